@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "meniscus/parallel/communicator.hpp"
+
+namespace meniscus {
+
+/// Starts and ends MPI and PETSc. Make it the first local of `main`.
+class Runtime {
+ public:
+  explicit Runtime(std::vector<std::string> petsc_options = {});
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+ private:
+  // PETSc keeps pointers into its arguments until it ends.
+  std::vector<std::string> words_;
+  std::vector<char*> arguments_;
+};
+
+}  // namespace meniscus

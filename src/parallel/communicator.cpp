@@ -1,0 +1,134 @@
+#include "meniscus/parallel/communicator.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <limits>
+#include <numeric>
+
+namespace meniscus {
+namespace {
+
+int message_size(std::size_t count) {
+  if (count > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
+    abort_job("a message is larger than MPI can count; use more ranks");
+  }
+  return static_cast<int>(count);
+}
+
+void reduce(std::span<double> values, MPI_Op operation, MPI_Comm handle) {
+  check(MPI_Allreduce(MPI_IN_PLACE, values.data(), message_size(values.size()), MPI_DOUBLE, operation, handle));
+}
+
+}  // namespace
+
+void abort_job(const std::string& what, const char* file, int line) {
+  int started = 0;
+  int rank = 0;
+  MPI_Initialized(&started);
+  if (started != 0) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const std::string path = file;
+  fmt::print(stderr, "meniscus: rank {}, {}:{}: {}\n", rank, path.substr(path.rfind('/') + 1), line, what);
+  if (started != 0) MPI_Abort(MPI_COMM_WORLD, 1);
+  std::_Exit(1);
+}
+
+Communicator::Communicator(MPI_Comm handle) : handle_(handle) {
+  check(MPI_Comm_rank(handle_, &rank_));
+  check(MPI_Comm_size(handle_, &size_));
+}
+
+void Communicator::barrier() const { check(MPI_Barrier(handle_)); }
+
+bool Communicator::any(bool value) const { return max(value ? 1.0 : 0.0) > 0.0; }
+
+double Communicator::sum(double value) const {
+  sum_each({&value, 1});
+  return value;
+}
+
+double Communicator::min(double value) const {
+  min_each({&value, 1});
+  return value;
+}
+
+double Communicator::max(double value) const {
+  max_each({&value, 1});
+  return value;
+}
+
+std::int64_t Communicator::sum(std::int64_t value) const {
+  check(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, handle_));
+  return value;
+}
+
+void Communicator::sum_each(std::span<double> values) const { reduce(values, MPI_SUM, handle_); }
+void Communicator::min_each(std::span<double> values) const { reduce(values, MPI_MIN, handle_); }
+void Communicator::max_each(std::span<double> values) const { reduce(values, MPI_MAX, handle_); }
+
+std::int64_t Communicator::offset(std::int64_t count) const {
+  std::int64_t through_mine = 0;
+  check(MPI_Scan(&count, &through_mine, 1, MPI_INT64_T, MPI_SUM, handle_));
+  return through_mine - count;
+}
+
+std::string Communicator::broadcast(std::string text, int root) const {
+  std::uint64_t length = text.size();
+  check(MPI_Bcast(&length, 1, MPI_UINT64_T, root, handle_));
+  text.resize(length);
+  check(MPI_Bcast(text.data(), message_size(length), MPI_CHAR, root, handle_));
+  return text;
+}
+
+std::optional<std::string> Communicator::first_finding(const std::optional<std::string>& finding) const {
+  const int finder = static_cast<int>(min(finding ? rank_ : size_));
+  if (finder == size_) return std::nullopt;
+  return broadcast(finding.value_or(""), finder);
+}
+
+Communicator::Bytes Communicator::gather_bytes(std::span<const std::byte> mine) const {
+  const int count = message_size(mine.size());
+  std::vector<int> counts(size_);
+  check(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, handle_));
+  Bytes all(message_size(std::accumulate(counts.begin(), counts.end(), std::size_t{0})));
+  std::vector<int> starts(size_);
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  check(MPI_Allgatherv(mine.data(), count, MPI_BYTE, all.data(), counts.data(), starts.data(), MPI_BYTE, handle_));
+  return all;
+}
+
+// The non-blocking consensus of Hoefler, Siebert and Lumsdaine (2010): a rank joins a barrier once its synchronous
+// sends have been received, and goes on receiving until the barrier completes.
+std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
+    const std::map<int, std::span<const std::byte>>& parcels) const {
+  std::map<int, Bytes> inbox;
+  if (size_ == 1) return inbox;
+  constexpr int tag = 1;
+  std::vector<MPI_Request> sends;
+  for (const auto& [rank, bytes] : parcels) {
+    check(MPI_Issend(bytes.data(), message_size(bytes.size()), MPI_BYTE, rank, tag, handle_, &sends.emplace_back()));
+  }
+  MPI_Request consensus = MPI_REQUEST_NULL;
+  for (int sent = 0, done = 0; done == 0;) {
+    int waiting = 0;
+    MPI_Status status;
+    check(MPI_Iprobe(MPI_ANY_SOURCE, tag, handle_, &waiting, &status));
+    if (waiting != 0) {
+      int count = 0;
+      check(MPI_Get_count(&status, MPI_BYTE, &count));
+      Bytes& bytes = inbox[status.MPI_SOURCE];
+      bytes.resize(count);
+      check(MPI_Recv(bytes.data(), count, MPI_BYTE, status.MPI_SOURCE, tag, handle_, MPI_STATUS_IGNORE));
+    }
+    if (sent != 0) {
+      check(MPI_Test(&consensus, &done, MPI_STATUS_IGNORE));
+    } else {
+      check(MPI_Testall(static_cast<int>(sends.size()), sends.data(), &sent, MPI_STATUSES_IGNORE));
+      if (sent != 0) check(MPI_Ibarrier(handle_, &consensus));
+    }
+  }
+  barrier();  // or a quick rank's next parcel could land in this inbox
+  return inbox;
+}
+
+}  // namespace meniscus

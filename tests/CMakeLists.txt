@@ -1,0 +1,38 @@
+find_package(GTest REQUIRED)
+
+add_library(test_main STATIC support/main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_main PUBLIC meniscus_parallel GTest::gtest)
+
+set(mpi_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1)
+
+# Builds tests/<folder>/*.cpp into test_<folder>, and runs it on each of the given rank counts.
+function(meniscus_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_compile_options(test_${folder} PRIVATE -Wall -Wextra -O1)
+  target_compile_definitions(test_${folder} PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_${folder} PRIVATE meniscus_${folder} test_main)
+  foreach(ranks ${ARGN})
+    add_test(NAME ${folder}.ranks${ranks}
+             COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_${folder}>)
+    set_tests_properties(${folder}.ranks${ranks} PROPERTIES
+                         TIMEOUT 900 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
+  endforeach()
+endfunction()
+
+meniscus_tests(core 1)
+meniscus_tests(geometry 1)
+meniscus_tests(parallel 1 3 5)
+meniscus_tests(input 1 2)
+meniscus_tests(io 1 3)
+meniscus_tests(grid 1 4)
+meniscus_tests(surface 1 4)
+meniscus_tests(bodies 1)
+meniscus_tests(membrane 1 3)
+meniscus_tests(app 1 2)
