@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "meniscus/geometry/shape.hpp"
+
+namespace meniscus {
+
+// Lengths are in m, and positive. Each shape is moved, never turned, so that its centroid is the origin.
+
+std::shared_ptr<const Shape> make_sphere(double radius);
+/// Along z.
+std::shared_ptr<const Shape> make_cylinder(double radius, double length);
+/// Along z; `length` is that of the straight part, and may be 0.
+std::shared_ptr<const Shape> make_capsule(double radius, double length);
+std::shared_ptr<const Shape> make_box(const Vec3& size);
+/// Everything within `radius` of the polyline through one or more `points`. Repeat the first point to close a loop.
+std::shared_ptr<const Shape> make_wire(double radius, std::vector<Vec3> points);
+/// The solid inside a closed mesh that faces outward, such as `parse_mesh` returns.
+std::shared_ptr<const Shape> make_mesh_shape(TriangleMesh mesh);
+
+}  // namespace meniscus
