@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "meniscus/geometry/shape.hpp"
+
+namespace meniscus {
+
+/// Adds balls at most `spacing` apart, or else 256 of them, from `from` up to but not including `to`.
+void add_row_of_balls(std::vector<Ball>& balls, const Vec3& from, const Vec3& to, double radius, double spacing);
+
+/// The points as balls of radius 0. More than 4096 are thinned to the outermost ones in each cell of a lattice.
+std::vector<Ball> balls_at_points(const std::vector<Vec3>& points);
+
+}  // namespace meniscus
