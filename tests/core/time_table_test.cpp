@@ -1,0 +1,53 @@
+#include "meniscus/core/time_table.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+namespace meniscus {
+namespace {
+
+TEST(TimeTable, ConstantHoldsForEverAndHasNoCorner) {
+  const TimeTable table = 3.0;
+  EXPECT_TRUE(table.is_constant());
+  EXPECT_EQ(table(-1.0), 3.0);
+  EXPECT_EQ(table(1e9), 3.0);
+  EXPECT_TRUE(std::isinf(table.next_corner(-1.0)));
+}
+
+TEST(TimeTable, IsLinearBetweenItsPointsAndConstantOutside) {
+  const TimeTable table({1.0, 2.0, 4.0}, {10.0, 30.0, 20.0});
+  EXPECT_EQ(table(0.0), 10.0);
+  EXPECT_EQ(table(1.25), 15.0);
+  EXPECT_EQ(table(2.0), 30.0);
+  EXPECT_EQ(table(3.0), 25.0);
+  EXPECT_EQ(table(9.0), 20.0);
+  EXPECT_EQ(table.largest(), 30.0);
+  EXPECT_EQ(table.next_corner(0.0), 1.0);
+  EXPECT_EQ(table.next_corner(2.0), 4.0);
+  EXPECT_TRUE(std::isinf(table.next_corner(4.0)));
+}
+
+TEST(TimeTable, RepeatsBeforeAndAfterItsPoints) {
+  const TimeTable table({1.0, 2.0, 4.0}, {10.0, 30.0, 10.0}, TimeTable::Outside::periodic);
+  EXPECT_EQ(table(1.25 + 300.0), 15.0);
+  EXPECT_EQ(table(1.25 - 3.0), 15.0);
+  EXPECT_EQ(table.next_corner(4.0), 5.0);
+  EXPECT_EQ(table.next_corner(-1.5), -1.0);
+}
+
+// The period 0.1 is not a binary fraction, so corners land on either side of a period's end.
+TEST(TimeTable, SteppingFromCornerToCornerAlwaysAdvances) {
+  const TimeTable table({0.0, 0.03, 0.1}, {0.0, 1.0, 0.0}, TimeTable::Outside::periodic);
+  int corners = 0;
+  for (double time = 0.0; time < 99.99; ++corners) {
+    const double next = table.next_corner(time);
+    ASSERT_GT(next, time);
+    ASSERT_LT(next - time, 0.0701);
+    time = next;
+  }
+  EXPECT_GE(corners, 2000);
+}
+
+}  // namespace
+}  // namespace meniscus
