@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "meniscus/input/case.hpp"
+#include "meniscus/parallel/communicator.hpp"
+
+namespace meniscus {
+
+inline constexpr std::size_t max_case_file_bytes = 4 << 20;
+inline constexpr double max_cells = 2e9;  ///< PETSc's indices have 32 bits
+inline constexpr double max_steps = 1e9;  ///< beyond this, rounding blurs the multiples of a step
+
+/// A case and what is known of its text.
+struct CaseFile {
+  Case setup;
+  std::string text;              ///< in SI, with every default and absolute paths; it reads back to the same bits
+  std::string spacing_location;  ///< such as "clip.yaml:7: domain.spacing", to start a message about the grid
+};
+
+/// Reads and checks a case and its meshes, after applying `overrides` such as "time.end=2s". Only rank 0 opens files.
+/// Collective; throws InputError.
+CaseFile load_case(const std::filesystem::path& path, const Communicator& ranks,
+                   const std::vector<std::string>& overrides = {});
+
+/// The same for a text in memory. `path` names it in messages, and its files are found beside `path`.
+CaseFile parse_case(const std::string& text, const std::filesystem::path& path, const Communicator& ranks,
+                    const std::vector<std::string>& overrides = {});
+
+/// The word for a model in case files.
+std::string model_name(ModelKind model);
+
+}  // namespace meniscus

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document.hpp"
+#include "meniscus/core/error.hpp"
+#include "meniscus/core/time_table.hpp"
+#include "meniscus/core/vec.hpp"
+#include "meniscus/input/units.hpp"
+#include "text.hpp"
+
+namespace meniscus {
+
+enum class Range { any, not_negative, positive, half_turn };
+
+/// A value of the case, with its path for messages. Reading it checks it, and rewrites it in the document in SI, or
+/// as its default if it was left out. So a document that has been read is the case as run, to the last bit.
+class Entry {
+ public:
+  explicit Entry(Node& node, std::string path = {}) : node_(&node), path_(std::move(path)) {}
+
+  bool is_given() const { return node_->kind != Node::Kind::absent; }
+  bool is_list() const { return node_->kind == Node::Kind::list; }
+  bool is_map() const { return node_->kind == Node::Kind::map; }
+  const std::string& key() const { return node_->key; }
+
+  /// Such as "clip.yaml:12: bodies.0.density".
+  std::string location() const;
+  [[noreturn]] void fail(std::string_view cause) const;
+  /// Refuses a documented feature that this release lacks.
+  [[noreturn]] void refuse_unbuilt(std::string_view feature) const;
+
+  /// Checks that this is a map, perhaps left out, with no keys but `known`, and puts them in that order.
+  void expect_keys(const Words& known, const Words& unbuilt = {}) const;
+  /// The one entry of a map such as {sphere: ...}.
+  Entry choice(const Words& known, const Words& unbuilt = {}) const;
+  Entry operator[](std::string_view key) const;
+
+  /// The items of a list, perhaps left out.
+  std::vector<Entry> items() const;
+  std::vector<Entry> items(std::size_t count) const;
+
+  /// Stands in for a value that was left out.
+  const Entry& or_text(std::string_view fallback) const;
+  const Entry& or_number(double fallback, const Quantity& kind = quantity::number) const;
+  const Entry& or_numbers(const std::vector<double>& fallback) const;
+  const Entry& or_vector(const Vec3& fallback) const { return or_numbers({fallback.begin(), fallback.end()}); }
+
+  std::string text() const;
+  /// Text that can name a row or a column.
+  std::string name() const;
+  void rewrite(std::string text) const;
+  /// Whether the value is this word, in any case.
+  bool is_word(std::string_view word) const;
+  /// The index of the value among `known`.
+  std::size_t keyword(const Words& known, const Words& unbuilt = {}) const;
+  bool flag(bool fallback) const;
+  int integer(int least) const;
+  double number(const Quantity& kind, Range range = Range::any) const;
+  std::vector<double> numbers(std::size_t count, const Quantity& kind, Range range = Range::any) const;
+  Vec3 vector(const Quantity& kind, Range range = Range::any) const;
+  /// A number, or a table {at, value, repeat}.
+  TimeTable table(const Quantity& kind, Range range) const;
+
+  /// Calls `read`, and adds this entry's location to an InputError from it.
+  template <class Read>
+  auto locate_errors(Read read) const {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
+
+ private:
+  Entry inner(Node& child, std::string_view name) const;
+  const std::string& scalar(std::string_view expected) const;
+
+  Node* node_;
+  std::string path_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sections.hpp"
+
+namespace meniscus {
+namespace {
+
+double read_amplitude(const Entry& wave) {
+  wave.expect_keys({"amplitude", "mode"});
+  return wave["amplitude"].number(quantity::length);
+}
+
+/// The radius and the wave of a drop or a jet.
+template <class Round>
+void read_wavy_radius(const Entry& entry, Round& shape) {
+  shape.radius = entry["radius"].number(quantity::length, Range::positive);
+  const Entry wave = entry["wave"];
+  if (!wave.is_given()) return;
+  shape.amplitude = read_amplitude(wave);
+  if (std::abs(shape.amplitude) >= shape.radius) wave["amplitude"].fail("must be less than the radius");
+  shape.mode = wave["mode"].integer(0);
+}
+
+Pool read_pool(const Entry& entry, const Domain& domain) {
+  entry.expect_keys({"level", "wave", "velocity"});
+  Pool pool;
+  pool.level = entry["level"].number(quantity::length);
+  const double lid = domain.bounds().max().z() + cell_tolerance * domain.spacing;
+  if (pool.level > lid) fail_outside(entry["level"], fmt::format("{:g} m is above the lid", pool.level), domain);
+  if (pool.level <= domain.origin.z()) fail_outside(entry["level"], "the level is not above the floor", domain);
+  const Entry wave = entry["wave"];
+  if (!wave.is_given()) return pool;
+  pool.amplitude = read_amplitude(wave);
+  if (pool.level + std::abs(pool.amplitude) > lid)
+    fail_outside(wave["amplitude"], "the crest is above the lid", domain);
+  const std::vector<Entry> mode = wave["mode"].items(2);
+  pool.mode = {mode[0].integer(0), mode[1].integer(0)};
+  return pool;
+}
+
+Drop read_drop(const Entry& entry, const Domain& domain) {
+  entry.expect_keys({"center", "radius", "wave", "velocity"});
+  Drop drop;
+  drop.center = entry["center"].vector(quantity::length);
+  read_wavy_radius(entry, drop);
+  const Bounds tank = domain.bounds();
+  if (tank.exteriorDistance(drop.center) >= drop.radius)
+    fail_outside(entry["center"], "the drop is outside the tank", domain);
+  const Vec3 to_far_corner = (tank.center() - drop.center).cwiseAbs() + 0.5 * tank.sizes();
+  if (to_far_corner.norm() < drop.radius) fail_outside(entry["radius"], "the drop swallows the tank", domain);
+  return drop;
+}
+
+LiquidBox read_box(const Entry& entry, const Domain& domain) {
+  entry.expect_keys({"min", "max", "velocity"});
+  LiquidBox box{entry["min"].vector(quantity::length), entry["max"].vector(quantity::length)};
+  if ((box.max - box.min).minCoeff() <= 0.0) entry["max"].fail("must be more than min along every axis");
+  if (domain.bounds().intersection(Bounds(box.min, box.max)).sizes().minCoeff() <= 0.0) {
+    fail_outside(entry, "the box is outside the tank", domain);
+  }
+  return box;
+}
+
+Jet read_jet(const Entry& entry, const Domain& domain) {
+  entry.expect_keys({"center", "radius", "wave", "velocity"});
+  Jet jet;
+  const std::vector<double> center = entry["center"].numbers(2, quantity::length);
+  jet.center = {center[0], center[1]};
+  read_wavy_radius(entry, jet);
+  if (domain.bounds().exteriorDistance(Vec3(center[0], center[1], domain.origin.z())) >= jet.radius) {
+    fail_outside(entry["center"], "the jet is outside the tank", domain);
+  }
+  return jet;
+}
+
+decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Domain& domain) {
+  if (entry.key() == "pool") return read_pool(entry, domain);
+  if (entry.key() == "drop") return read_drop(entry, domain);
+  if (entry.key() == "box") return read_box(entry, domain);
+  return read_jet(entry, domain);
+}
+
+}  // namespace
+
+std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain) {
+  std::vector<InitialLiquid> initial;
+  for (const Entry& item : list.items()) {
+    if (item.is_map() && item["velocity"].is_given())
+      item["velocity"].fail("belongs inside the shape; indent it further");
+    const Entry entry = item.choice({"pool", "drop", "box", "jet"}, {"surface"});
+    InitialLiquid liquid{read_shape(entry, domain)};
+    liquid.velocity = entry["velocity"].or_vector(liquid.velocity).vector(quantity::velocity);
+    initial.push_back(liquid);
+  }
+  return initial;
+}
+
+}  // namespace meniscus

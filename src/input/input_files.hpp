@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "meniscus/parallel/communicator.hpp"
+
+namespace meniscus {
+
+/// The bytes of a file, which only rank 0 opens. Collective; throws an InputError that starts with the path.
+std::string read_input_file(const std::filesystem::path& path, std::size_t max_bytes, const Communicator& ranks);
+
+}  // namespace meniscus

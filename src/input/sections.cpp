@@ -1,0 +1,188 @@
+#include "sections.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "meniscus/input/case_file.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr std::string_view axis_names = "xyz";
+const Words model_names = {"membrane"};  // in the order of ModelKind
+
+Liquid read_liquid(const Entry& entry) {
+  entry.expect_keys({"density", "viscosity", "surface_tension"});
+  const Liquid water;
+  return {entry["density"].or_number(water.density).number(quantity::density, Range::positive),
+          entry["viscosity"].or_number(water.viscosity).number(quantity::viscosity, Range::not_negative),
+          entry["surface_tension"].or_number(water.surface_tension(0.0)).table(quantity::tension, Range::not_negative)};
+}
+
+Vec3 read_gravity(const Entry& entry, const Vec3& fallback) {
+  if (entry.is_list()) return entry.vector(quantity::acceleration);
+  const double downward = entry.or_number(-fallback.z()).number(quantity::acceleration);
+  if (downward < 0.0) entry.fail("a single number is the pull downward; drop the sign, or give a vector [gx, gy, gz]");
+  return {0.0, 0.0, 0.0 - downward};
+}
+
+Wall read_wall(const Entry& entry, const Words& unbuilt) {
+  entry.expect_keys({"contact_angle", "slip"}, unbuilt);
+  Wall wall;
+  wall.contact_angle = read_contact_angle(entry["contact_angle"], wall.contact_angle);
+  if (!entry["slip"].flag(true)) entry["slip"].refuse_unbuilt("a wall without slip");
+  return wall;
+}
+
+Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
+  const Vec3 cells = size / spacing;
+  if (cells.cwiseMax(1.0).prod() > max_cells) {
+    domain["spacing"].fail(fmt::format("gives {:.3g} cells, but 32-bit indices allow {:.3g}; use a larger spacing",
+                                       cells.cwiseMax(1.0).prod(), max_cells));
+  }
+  Index3 whole = {};
+  for (int axis = 0; axis < 3; ++axis) {
+    whole.at(axis) = std::max(1, static_cast<int>(std::lround(cells[axis])));
+    if (std::abs(cells[axis] - whole.at(axis)) <= cell_tolerance) continue;
+    domain["size"].fail(
+        fmt::format("{:.9g} m along {} is {:.9g} cells of the spacing, {:.9g} m; it must be a whole number of them, "
+                    "such as {:.9g} m",
+                    size[axis], axis_names[axis], cells[axis], spacing, whole.at(axis) * spacing));
+  }
+  return whole;
+}
+
+Domain read_domain(const Entry& entry) {
+  entry.expect_keys({"size", "origin", "spacing", "walls", "floor"});
+  Domain domain;
+  const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
+  domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
+  domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
+  domain.cells = count_cells(entry, size, domain.spacing);
+  if (domain.origin.cwiseAbs().maxCoeff() * std::numeric_limits<double>::epsilon() > cell_tolerance * domain.spacing) {
+    entry["origin"].fail("is so far from 0 that rounding would blur the cells; move the tank nearer");
+  }
+  domain.walls = read_wall(entry["walls"], {});
+  domain.floor = read_wall(entry["floor"], {"heightmap", "height"});
+  return domain;
+}
+
+TimeSettings read_time(const Entry& entry) {
+  entry.expect_keys({"end", "step", "settle"});
+  TimeSettings time;
+  time.end = entry["end"].number(quantity::time, Range::not_negative);
+  const Entry step = entry["step"].or_text("auto");
+  if (!step.is_word("auto")) {
+    time.step = step.number(quantity::time, Range::positive);
+    if (time.end / *time.step > max_steps)
+      step.fail(fmt::format("gives more than {:g} steps; use a longer one", max_steps));
+  }
+  time.settle = entry["settle"].flag(time.settle);
+  return time;
+}
+
+Probe read_probe(const Entry& entry, const Domain& domain, std::set<std::string>& names) {
+  entry.expect_keys({"name", "height", "pressure"});
+  Probe probe;
+  probe.name = read_new_name(entry["name"], names);
+  const bool is_height = entry["height"].is_given();
+  if (is_height == entry["pressure"].is_given()) entry.fail("expected either height: [x, y] or pressure: [x, y, z]");
+  probe.kind = is_height ? Probe::Kind::height : Probe::Kind::pressure;
+  const Entry place = entry[is_height ? "height" : "pressure"];
+  probe.position = domain.origin;
+  std::ranges::copy(place.numbers(is_height ? 2 : 3, quantity::length), probe.position.data());
+  if (!is_in_tank(probe.position, domain)) fail_outside(place, "the probe is outside the tank", domain);
+  return probe;
+}
+
+std::vector<Probe> read_probes(const Entry& list, const Domain& domain) {
+  std::vector<Probe> probes;
+  std::set<std::string> columns = {"time"};
+  for (const Entry& item : list.items()) probes.push_back(read_probe(item, domain, columns));
+  return probes;
+}
+
+OutputSettings read_output(const Entry& entry, double end) {
+  entry.expect_keys({"every", "checkpoint_every", "keep_checkpoints"});
+  OutputSettings output;
+  const Entry every = entry["every"].or_number(end / 50.0);
+  if (!every.is_word("never")) output.every = every.number(quantity::time, Range::not_negative);
+  const Entry checkpoint_every = entry["checkpoint_every"].or_text("auto");
+  if (checkpoint_every.is_word("never")) {
+    output.checkpoint_every = std::numeric_limits<double>::infinity();
+  } else if (!checkpoint_every.is_word("auto")) {
+    output.checkpoint_every = checkpoint_every.number(quantity::time, Range::positive);
+  }
+  output.keep_checkpoints = entry["keep_checkpoints"].or_number(output.keep_checkpoints).integer(1);
+  return output;
+}
+
+MembraneSettings read_membrane(const Entry& entry) {
+  entry.expect_keys({"thickness", "refinement", "scheme"});
+  const MembraneSettings usual;
+  const Words schemes = {"second_order", "backward_euler"};
+  return {entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative),
+          entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive),
+          static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes))};
+}
+
+void refuse_sections_of_other_models(const Entry& root) {
+  constexpr std::pair<std::string_view, std::string_view> owners[] = {
+      {"sph", "sph"}, {"cellular", "cellular"}, {"sources", "cellular"}, {"drains", "cellular"}};
+  for (const auto& [section, model] : owners) {
+    if (root[section].is_given())
+      root[section].refuse_unbuilt(fmt::format("this belongs to the {} model, which", model));
+  }
+}
+
+}  // namespace
+
+Case read_case(const Entry& root, const CaseFolder& folder) {
+  Case setup;
+  setup.model =
+      static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names, {"sph", "cellular"}));
+  refuse_sections_of_other_models(root);
+  root.expect_keys(
+      {"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane"});
+  setup.liquid = read_liquid(root["liquid"]);
+  setup.gravity = read_gravity(root["gravity"], setup.gravity);
+  setup.domain = read_domain(root["domain"]);
+  setup.initial = read_initial(root["initial"], setup.domain);
+  setup.bodies = read_bodies(root["bodies"], setup, folder);
+  setup.time = read_time(root["time"]);
+  setup.probes = read_probes(root["probes"], setup.domain);
+  setup.output = read_output(root["output"], setup.time.end);
+  setup.membrane = read_membrane(root["membrane"]);
+  return setup;
+}
+
+std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }
+
+TimeTable read_contact_angle(const Entry& entry, const TimeTable& fallback) {
+  if (entry.is_word("pinned")) entry.refuse_unbuilt("a pinned contact line");
+  if (entry.is_map() && (entry["advancing"].is_given() || entry["receding"].is_given())) {
+    entry.refuse_unbuilt("hysteresis between an advancing and a receding angle");
+  }
+  return entry.or_number(fallback(0.0), quantity::angle).table(quantity::angle, Range::half_turn);
+}
+
+std::string read_new_name(const Entry& entry, std::set<std::string>& taken) {
+  std::string name = entry.name();
+  if (!taken.insert(name).second) entry.fail(fmt::format("the name \"{}\" is taken; choose another", excerpt(name)));
+  return name;
+}
+
+void fail_outside(const Entry& entry, std::string_view cause, const Domain& domain) {
+  const Bounds tank = domain.bounds();
+  entry.fail(fmt::format("{}; the tank spans [{:g}] to [{:g}] m, and a bare number is in metres", cause,
+                         fmt::join(tank.min(), ", "), fmt::join(tank.max(), ", ")));
+}
+
+bool is_in_tank(const Vec3& point, const Domain& domain) {
+  return domain.bounds().exteriorDistance(point) <= cell_tolerance * domain.spacing;
+}
+
+}  // namespace meniscus
