@@ -1,0 +1,77 @@
+#include "meniscus/io/csv_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+namespace meniscus {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string field(double number) { return fmt::format("{:.17g}", number); }
+
+/// Quoted as in RFC 4180, where that is needed. Some readers take a bare # for the start of a comment.
+std::string field(const std::string& text) {
+  if (text.find_first_of(",\"#\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string line(const CsvTable::Row& row) {
+  std::string text;
+  for (const auto& cell : row) text += std::visit([](const auto& value) { return field(value); }, cell) + ',';
+  text.back() = '\n';
+  return text;
+}
+
+}  // namespace
+
+CsvTable::CsvTable(fs::path path, const std::vector<std::string>& columns)
+    : path_(std::move(path)),
+      header_(line(Row(columns.begin(), columns.end()))),
+      time_column_(std::ranges::find(columns, "time") - columns.begin()) {}
+
+double CsvTable::time_of(std::string_view row) const {
+  for (std::ptrdiff_t column = 0; column < time_column_; ++column) row.remove_prefix(row.find(',') + 1);
+  return leading_number(row);
+}
+
+bool CsvTable::has_row_at(double time) const {
+  std::ifstream text(path_);
+  for (std::string row; std::getline(text, row);) {
+    if (time_of(row) == time) return true;
+  }
+  return false;
+}
+
+void CsvTable::cut_back(const Moment& moment) {
+  file_.reset();
+  if (!is_started()) return;
+  std::string old_header;
+  std::getline(std::ifstream(path_), old_header);
+  old_header += '\n';
+  const auto is_kept = [&](std::string_view row) { return time_of(row) <= moment.time; };
+  if (GrowingFile::cut_back(path_, old_header, "", is_kept) == 0) {
+    fs::remove(path_);
+  } else if (old_header != header_) {
+    fs::rename(path_, path_.parent_path() / fmt::format("{}_until_step_{}.csv", path_.stem().string(), moment.step));
+  }
+}
+
+void CsvTable::append(const std::vector<Row>& rows) {
+  if (rows.empty()) return;
+  if (!file_) file_.emplace(path_, header_, "");
+  std::string lines;
+  for (const Row& row : rows) lines += line(row);
+  file_->append(lines);
+}
+
+void CsvTable::sync() {
+  if (file_) file_->sync();
+}
+
+}  // namespace meniscus

@@ -1,0 +1,148 @@
+#include "meniscus/io/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <fstream>
+#include <limits>
+#include <system_error>
+#include <utility>
+
+namespace meniscus {
+namespace {
+
+namespace fs = std::filesystem;
+
+int open_flags(File::Mode mode) {
+  if (mode == File::Mode::read) return O_RDONLY;
+  return mode == File::Mode::change ? O_RDWR : O_RDWR | O_CREAT | O_TRUNC;
+}
+
+const fs::path& created_if_absent(const fs::path& path, std::string_view head, std::string_view tail) {
+  if (!fs::exists(path)) replace_file(path, fmt::format("{}{}", head, tail));
+  return path;
+}
+
+}  // namespace
+
+File::File(fs::path path, Mode mode)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), open_flags(mode) | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail(mode == Mode::read ? "read" : "write", errno);
+}
+
+File::~File() { ::close(descriptor_); }
+
+void File::fail(std::string_view verb, int error) const {
+  throw std::system_error(error, std::generic_category(), fmt::format("cannot {} {}", verb, path_.string()));
+}
+
+std::int64_t File::size() const {
+  const off_t end = ::lseek(descriptor_, 0, SEEK_END);
+  if (end < 0) fail("read", errno);
+  return end;
+}
+
+void File::read(std::int64_t offset, std::span<char> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::pread(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count <= 0) fail("read", count < 0 ? errno : ENODATA);
+    bytes = bytes.subspan(count);
+    offset += count;
+  }
+}
+
+void File::write(std::int64_t offset, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count <= 0) fail("write", count < 0 ? errno : ENOSPC);
+    bytes.remove_prefix(count);
+    offset += count;
+  }
+}
+
+void File::truncate(std::int64_t size) {
+  if (::ftruncate(descriptor_, size) != 0) fail("write", errno);
+}
+
+void File::reserve(std::int64_t size) {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && static_cast<rlim_t>(size) > limit.rlim_cur) fail("write", EFBIG);
+  if (::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, size) == 0) return;
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) fail("write", errno);
+}
+
+void File::sync() {
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write", errno);  // some file systems cannot sync a folder
+}
+
+bool File::try_lock() {
+  return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;  // some file systems have no locks
+}
+
+Draft::Draft(fs::path target) : target_(std::move(target)), file_(path_for(target_), File::Mode::create) {}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  fs::remove(path_for(target_), ignored);
+}
+
+void Draft::publish() {
+  file_.truncate(file_.size());  // gives back the space that was reserved but not used
+  file_.sync();
+  fs::rename(path_for(target_), target_);
+  File(fs::absolute(target_).parent_path(), File::Mode::read).sync();
+}
+
+void replace_file(const fs::path& path, std::string_view text) {
+  Draft draft(path);
+  draft.file().write(0, text);
+  draft.publish();
+}
+
+GrowingFile::GrowingFile(const fs::path& path, std::string_view head, std::string tail)
+    : file_(created_if_absent(path, head, tail), File::Mode::change),
+      tail_(std::move(tail)),
+      tail_offset_(file_.size() - std::ssize(tail_)) {}
+
+std::int64_t GrowingFile::cut_back(const fs::path& path, std::string_view head, std::string_view tail,
+                                   const LineTest& keep) {
+  File file(path, File::Mode::change);
+  std::int64_t end = std::ssize(head);
+  std::int64_t lines = 0;
+  std::ifstream text(path, std::ios::binary);
+  text.seekg(end);
+  for (std::string line; std::getline(text, line) && !text.eof() && keep(line); ++lines) end += std::ssize(line) + 1;
+  if (text.bad()) throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
+  file.write(end, tail);
+  file.truncate(end + std::ssize(tail));
+  return lines;
+}
+
+void GrowingFile::append(std::string_view lines) {
+  try {
+    file_.write(tail_offset_, fmt::format("{}{}", lines, tail_));
+  } catch (const std::system_error&) {
+    file_.truncate(tail_offset_ + std::ssize(tail_));
+    file_.write(tail_offset_, tail_);
+    throw;
+  }
+  tail_offset_ += std::ssize(lines);
+}
+
+bool file_starts_with(const fs::path& path, std::string_view head) {
+  std::string start(head.size(), '\0');
+  return std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) && start == head;
+}
+
+double leading_number(std::string_view text) {
+  double value = std::numeric_limits<double>::quiet_NaN();
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+}  // namespace meniscus
