@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "meniscus/core/timers.hpp"
+#include "meniscus/input/case.hpp"
+#include "meniscus/model/model.hpp"
+#include "meniscus/parallel/communicator.hpp"
+
+namespace meniscus {
+
+/// The case and the timers outlive the model.
+using ModelMaker = std::function<std::unique_ptr<Model>(const Case&, const Communicator&, Timers&)>;
+
+/// The model that the case names.
+std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers);
+Forecast forecast(const Case& setup);
+
+}  // namespace meniscus

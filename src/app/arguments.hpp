@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "meniscus/app/run.hpp"
+
+namespace meniscus {
+
+struct Arguments {
+  enum class Verb { run, check, reply };
+
+  Verb verb = Verb::reply;
+  std::string reply;  ///< the help or the version
+  std::filesystem::path case_path;
+  std::vector<std::string> overrides;
+  RunOptions run;
+};
+
+/// Throws InputError.
+Arguments parse_arguments(const std::vector<std::string>& words);
+
+}  // namespace meniscus

@@ -1,0 +1,96 @@
+#include "restart.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "meniscus/app/schedule.hpp"
+#include "meniscus/input/case_file.hpp"
+#include "meniscus/io/checkpoint.hpp"
+#include "meniscus/io/summary.hpp"
+
+namespace meniscus {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// As rank 0 sees them.
+std::vector<fs::path> checkpoints_newest_first(const ResultsFolder& folder, const Communicator& ranks) {
+  std::vector<fs::path> paths;
+  on_root<InputError>(ranks, [&] { paths = folder.checkpoints(); });
+  paths.resize(ranks.sum(std::int64_t{std::ssize(paths)}));
+  for (fs::path& path : paths) path = ranks.broadcast(path.string());
+  return {paths.rbegin(), paths.rend()};
+}
+
+void require_same_identity(const fs::path& checkpoint, const std::string& saved, const std::string& present) {
+  std::istringstream saved_lines(saved);
+  std::istringstream present_lines(present);
+  for (std::string was, is; std::getline(saved_lines, was) && std::getline(present_lines, is);) {
+    if (was == is) continue;
+    throw InputError(
+        fmt::format("{}: a restart cannot change the model, the domain or the list of bodies. The checkpoint has {}, "
+                    "but the case has {}",
+                    checkpoint.string(), was, is));
+  }
+}
+
+}  // namespace
+
+// Numbers are rounded, so that another spelling of a length or another compiler gives the same text.
+std::string identity_of(const Case& setup) {
+  const Domain& domain = setup.domain;
+  const Vec3 origin = domain.origin.array() + 0.0;  // without negative zeros
+  std::string text =
+      fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin [{:.9g}] m\n{} bodies\n",
+                  model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing, fmt::join(origin, ", "),
+                  setup.bodies.size());
+  for (const Body& body : setup.bodies) {
+    const MassProperties& solid = body.shape->mass_properties();
+    const Vec3 gyration = (solid.inertia.diagonal() / solid.volume).cwiseSqrt();
+    text += fmt::format("a body \"{}\" of volume {:.6g} m3 and radii of gyration [{:.6g}] m\n", body.name, solid.volume,
+                        fmt::join(gyration, ", "));
+  }
+  return text;
+}
+
+std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, const Communicator& ranks,
+                                                 Console& console) {
+  std::vector<fs::path> damaged;
+  for (const fs::path& path : checkpoints_newest_first(folder, ranks)) {
+    const std::optional<std::string> damage = checkpoint_damage(path, ranks);
+    if (!damage) return RestartPoint{path, damaged};
+    console.warn(fmt::format("{} is damaged, and is skipped: {}", path.string(), *damage));
+    damaged.push_back(path);
+  }
+  on_root<InputError>(ranks, [&] {
+    const bool had_checkpoints = !damaged.empty() || summary_has_status(folder.summary(), RunStatus::finished) ||
+                                 summary_has_status(folder.summary(), RunStatus::stopped);
+    if (had_checkpoints) {
+      throw InputError(folder.path().string() + ": no sound checkpoint is left; --overwrite starts again from time 0");
+    }
+  });
+  return std::nullopt;
+}
+
+RestartPoint restart_point_at(const fs::path& checkpoint, const Communicator& ranks) {
+  if (const std::optional<std::string> damage = checkpoint_damage(checkpoint, ranks)) {
+    throw InputError(fmt::format("{}: is not a sound checkpoint: {}", checkpoint.string(), *damage));
+  }
+  return {checkpoint};
+}
+
+void resume_from(const fs::path& checkpoint, const Communicator& ranks, Simulation& simulation) {
+  read_checkpoint(checkpoint, ranks, [&](const CheckpointLabel& label, const StateReader& state) {
+    require_same_identity(checkpoint, label.identity, identity_of(simulation.setup()));
+    const double end = simulation.setup().time.end;
+    if (label.moment.time - end > coincidence * label.moment.dt) {
+      throw InputError(
+          fmt::format("{}: is at {:g} s, past the time.end of {:g} s; name an earlier checkpoint or a later end",
+                      checkpoint.string(), label.moment.time, end));
+    }
+    simulation.resume(label.moment, state);
+  });
+}
+
+}  // namespace meniscus

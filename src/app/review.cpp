@@ -1,0 +1,160 @@
+#include "meniscus/app/review.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "console.hpp"
+
+namespace meniscus {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double characteristic_length(const Case& setup) {
+  double radius = infinity;
+  double depth = 0.0;
+  for (const Body& body : setup.bodies) radius = std::min(radius, body.shape->mass_properties().feature_radius());
+  for (const InitialLiquid& liquid : setup.initial) {
+    if (const auto* drop = std::get_if<Drop>(&liquid.shape)) radius = std::min(radius, drop->radius);
+    if (const auto* jet = std::get_if<Jet>(&liquid.shape)) radius = std::min(radius, jet->radius);
+    if (const auto* pool = std::get_if<Pool>(&liquid.shape))
+      depth = std::max(depth, pool->level - setup.domain.origin.z());
+    if (const auto* box = std::get_if<LiquidBox>(&liquid.shape)) depth = std::max(depth, box->max.z() - box->min.z());
+  }
+  if (radius < infinity) return radius;
+  return depth > 0.0 ? depth : setup.domain.size().z();
+}
+
+double largest_initial_speed(const Case& setup) {
+  double speed = 0.0;
+  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
+  for (const InitialLiquid& liquid : setup.initial) speed = std::max(speed, liquid.velocity.norm());
+  return speed;
+}
+
+double frame_count(const Case& setup, const Forecast& forecast) {
+  if (!setup.output.every) return 0.0;
+  const double multiples =
+      *setup.output.every > 0.0 ? std::ceil(setup.time.end / *setup.output.every - 1e-6) : infinity;
+  return 1.0 + std::min(multiples, std::ceil(forecast.steps));
+}
+
+/// Values that look as if they were typed in other units than SI and degrees.
+void warn_of_units(const Case& setup, Warnings& warnings) {
+  const auto check_density = [&](const std::string& key, double density) {
+    if (density >= 25.0) return;
+    warnings.push_back(
+        fmt::format("{}: a density of {:g} kg/m3 is very low; if g/cm3 was meant, write the unit", key, density));
+  };
+  const auto check_angle = [&](const std::string& key, const TimeTable& angle) {
+    const double degrees = angle.largest() * 180.0 / pi;
+    if (degrees == 0.0 || degrees > 3.15) return;
+    warnings.push_back(
+        fmt::format("{}.contact_angle: {:g} is in degrees; if radians were meant, write rad", key, degrees));
+  };
+  check_density("liquid", setup.liquid.density);
+  check_angle("domain.walls", setup.domain.walls.contact_angle);
+  check_angle("domain.floor", setup.domain.floor.contact_angle);
+  for (std::size_t i = 0; i < setup.bodies.size(); ++i) {
+    const Body& body = setup.bodies[i];
+    check_density(fmt::format("bodies.{}", i), body.mass / body.shape->mass_properties().volume);
+    check_angle(fmt::format("bodies.{}", i), body.contact_angle);
+  }
+  if (const double tension = setup.liquid.surface_tension.largest(); tension > 3.0) {
+    warnings.push_back(fmt::format(
+        "liquid.surface_tension: {:g} N/m is more than any liquid has; if mN/m was meant, write the unit", tension));
+  }
+}
+
+void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
+  const TimeSettings& time = setup.time;
+  if (setup.initial.empty()) warnings.emplace_back("initial: the tank holds no liquid");
+  if (time.end == 0.0) return;
+  if (time.step && *time.step > time.end)
+    warnings.emplace_back("time.step: is longer than the run, which will be one step");
+  const auto check_table = [&](const std::string& key, const TimeTable& table) {
+    if (table.is_constant() || table.outside() == TimeTable::Outside::periodic || table.times().front() < time.end)
+      return;
+    warnings.push_back(fmt::format("{}: the table starts at {:g} s, when the run is over", key, table.times().front()));
+  };
+  check_table("liquid.surface_tension", setup.liquid.surface_tension);
+  check_table("domain.walls.contact_angle", setup.domain.walls.contact_angle);
+  check_table("domain.floor.contact_angle", setup.domain.floor.contact_angle);
+  for (std::size_t i = 0; i < setup.bodies.size(); ++i) {
+    check_table(fmt::format("bodies.{}.contact_angle", i), setup.bodies[i].contact_angle);
+  }
+}
+
+void warn_of_cost(const Case& setup, const Forecast& forecast, Warnings& warnings) {
+  if (forecast.steps > 1e6)
+    warnings.push_back(fmt::format("time.end: the run takes about {:.2g} steps", forecast.steps));
+  if (const double frames = frame_count(setup, forecast); frames > 1e4) {
+    warnings.push_back(fmt::format("output.every: the run writes about {:.2g} frames, a file each", frames));
+  }
+}
+
+}  // namespace
+
+Regime regime_of(const Case& setup) {
+  const double rho = setup.liquid.density;
+  const double sigma = setup.liquid.surface_tension(0.0);
+  const double g = setup.gravity.norm();
+  const double length = characteristic_length(setup);
+  const double initial_speed = largest_initial_speed(setup);
+  const double speed = initial_speed > 0.0 ? initial_speed : std::sqrt(g * length);
+  if (sigma == 0.0) return {length, speed, infinity, infinity, infinity};
+  return {length, speed, rho * g * square(length) / sigma, rho * square(speed) * length / sigma,
+          setup.liquid.viscosity / std::sqrt(rho * sigma * length)};
+}
+
+std::vector<std::string> warnings_about(const Case& setup, const Forecast& forecast) {
+  Warnings warnings;
+  warn_of_units(setup, warnings);
+  warn_of_idle_settings(setup, warnings);
+  warn_of_cost(setup, forecast, warnings);
+  warnings.insert(warnings.end(), forecast.warnings.begin(), forecast.warnings.end());
+  return warnings;
+}
+
+double installed_memory_bytes(const Communicator& ranks) {
+  MPI_Comm machine = MPI_COMM_NULL;
+  check(MPI_Comm_split_type(ranks.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
+  const bool speaks_for_machine = Communicator(machine).is_root();
+  check(MPI_Comm_free(&machine));
+  const double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  return ranks.sum(speaks_for_machine ? bytes : 0.0);
+}
+
+std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double installed_bytes) {
+  if (forecast.memory_bytes <= installed_bytes) return std::nullopt;
+  return fmt::format("{}: {} cells need about {} of memory, and there are {} here; use a larger spacing or more nodes",
+                     file.spacing_location, fmt::join(file.setup.domain.cells, " x "),
+                     memory_text(forecast.memory_bytes), memory_text(installed_bytes));
+}
+
+std::string review_text(const CaseFile& file, const Forecast& forecast) {
+  const Case& setup = file.setup;
+  const Regime regime = regime_of(setup);
+  std::string text = file.text + '\n';
+  for (const Body& body : setup.bodies) {
+    const Vec3 size = body.shape->bounds().sizes();
+    text += fmt::format("# Body {}: {:.4g} m, {:.4g} m3, {:.4g} kg\n", body.name, fmt::join(size, " x "),
+                        body.shape->mass_properties().volume, body.mass);
+  }
+  text += fmt::format("# With a length of {:.3g} m and a speed of {:.3g} m/s:\n", regime.length, regime.speed);
+  text += fmt::format("#   Bond number {:.3g}\n#   Weber number {:.3g}\n#   Ohnesorge number {:.3g}\n", regime.bond,
+                      regime.weber, regime.ohnesorge);
+  text += fmt::format("# Grid: {} cells\n", fmt::join(setup.domain.cells, " x "));
+  text += fmt::format("# Expected memory: {} over all ranks, without the libraries' own\n",
+                      memory_text(forecast.memory_bytes));
+  return text +
+         fmt::format("# Expected steps: {:.0f}, with {:.0f} frames", forecast.steps, frame_count(setup, forecast));
+}
+
+}  // namespace meniscus
