@@ -36,17 +36,23 @@ void replace_points(TriangleMesh& mesh, const std::vector<int>& stand_in) {
   mesh.points = std::move(kept);
 }
 
-void join_equal_points(TriangleMesh& mesh) {
-  std::vector<int> order = first_indices(mesh.points.size());
-  std::ranges::stable_sort(order, {}, [&](int i) {
-    const Vec3& p = mesh.points[i];
-    return std::array{p.x(), p.y(), p.z()};
-  });
-  std::vector<int> stand_in = first_indices(mesh.points.size());
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    if (mesh.points[order[i]] == mesh.points[order[i - 1]]) stand_in[order[i]] = stand_in[order[i - 1]];
+/// For each item, the index of the first one with the same key.
+template <class Item, class KeyOf>
+std::vector<int> first_of_equals(const std::vector<Item>& items, const KeyOf& key_of) {
+  using Entry = std::pair<decltype(key_of(items[0])), int>;
+  std::vector<Entry> entries;
+  entries.reserve(items.size());
+  for (const Item& item : items) entries.emplace_back(key_of(item), static_cast<int>(entries.size()));
+  std::ranges::stable_sort(entries, {}, &Entry::first);
+  std::vector<int> first = first_indices(items.size());
+  for (std::size_t i = 1; i < entries.size(); ++i) {
+    if (entries[i].first == entries[i - 1].first) first[entries[i].second] = first[entries[i - 1].second];
   }
-  replace_points(mesh, stand_in);
+  return first;
+}
+
+void join_equal_points(TriangleMesh& mesh) {
+  replace_points(mesh, first_of_equals(mesh.points, [](const Vec3& p) { return std::array{p.x(), p.y(), p.z()}; }));
 }
 
 /// Joins nearby points on open edges only, so that the fine detail of a sound mesh stays.
@@ -82,12 +88,12 @@ void drop_collapsed_facets(TriangleMesh& mesh) {
 }
 
 void drop_repeated_facets(TriangleMesh& mesh) {
-  std::vector<Index3> sorted = mesh.triangles;
-  for (Index3& triangle : sorted) std::ranges::sort(triangle);
-  std::vector<int> order = first_indices(sorted.size());
-  std::ranges::stable_sort(order, {}, [&](int t) { return sorted[t]; });
-  for (std::size_t i = 1; i < order.size(); ++i) {
-    if (sorted[order[i]] == sorted[order[i - 1]]) mesh.triangles[order[i]] = {0, 0, 0};
+  const std::vector<int> first = first_of_equals(mesh.triangles, [](Index3 triangle) {
+    std::ranges::sort(triangle);
+    return triangle;
+  });
+  for (int t = 0; t < std::ssize(first); ++t) {
+    if (first[t] != t) mesh.triangles[t] = {0, 0, 0};
   }
   drop_collapsed_facets(mesh);
 }
