@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Runs every linter, and fails if any of them does. clang-tidy needs a configured build/.
+set -uo pipefail
+cd "$(dirname "$0")/.." || exit
+source jobs/setup.sh
+
+mapfile -t headers < <(find include src tests docs -name '*.hpp')
+mapfile -t sources < <(find src tests docs -name '*.cpp')
+mapfile -t scripts < <(find .ci/run jobs tests -name run -o -name '*.sh' -o -name '*.sbatch')
+commands=(postprocess/meniscus-*)
+
+status=0
+echo "clang-format"
+clang-format --dry-run --Werror "${headers[@]}" "${sources[@]}" || status=1
+echo "shellcheck"
+shellcheck --external-sources "${scripts[@]}" || status=1
+echo "flake8"
+/usr/bin/python3 -m flake8 --max-line-length 120 postprocess tests "${commands[@]}" || status=1
+echo "mypy"
+/usr/bin/python3 -m mypy --strict --config-file postprocess/mypy.ini --cache-dir build/mypy --scripts-are-modules \
+  postprocess/meniscus "${commands[@]}" || status=1
+echo "clang-tidy"
+printf '%s\0' "${sources[@]}" |
+  xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build --quiet 2>&1 |
+  sed '/^[0-9]* warnings\? generated\.$/d' || status=1
+exit $status

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage="Usage: tests/run.sh [--lint]
+Installs what is missing, builds Meniscus into build/, and runs the C++ and Python tests.
+  --lint  also run the linters, and install Slurm's controller to check the job scripts against it"
+
+lint=false
+case "$*" in
+  "") ;;
+  --lint) lint=true ;;
+  -h | --help) echo "$usage" && exit 0 ;;
+  *) echo "$usage" >&2 && exit 2 ;;
+esac
+
+cd "$(dirname "$0")/.."
+source jobs/setup.sh
+packages=("${postprocess_packages[@]}" dpkg-dev file)
+if $lint; then packages+=(clang-format clang-tidy flake8 mypy shellcheck munge slurmctld slurm-client); fi
+install_packages "${packages[@]}"
+build all
+cores=$(env -u OMP_NUM_THREADS nproc)
+allow_any_machine
+
+# Debian's packages serve Debian's Python, which need not be the first on PATH.
+failed=()
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$cores" || failed+=("C++ tests")
+PYTHONPATH=postprocess /usr/bin/python3 -m unittest discover --verbose tests/scripts || failed+=("Python tests")
+if $lint; then tests/lint.sh || failed+=("linters"); fi
+
+for part in "${failed[@]}"; do echo "FAILED: $part" >&2; done
+((${#failed[@]} == 0))
