@@ -1,0 +1,86 @@
+"""A folder of results."""
+
+import csv
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from .frames import Array, Series
+
+Table = dict[str, Array]
+
+
+class ResultsError(Exception):
+    """Results that are missing or damaged, or a request that they cannot meet."""
+
+
+class Run:
+    """The results in a folder, also of a run that is still going. Each table is read once, when it is first used."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        if not (self.folder / "diagnostics.csv").is_file():
+            raise ResultsError(f"{folder}: holds no diagnostics.csv; name the output folder of a run")
+
+    @cached_property
+    def diagnostics(self) -> Table:
+        """The columns of diagnostics.csv."""
+        return self._numbers("diagnostics.csv", *self._rows("diagnostics.csv"))
+
+    @cached_property
+    def probes(self) -> Table:
+        """`time` and a column for each probe; empty without probes."""
+        return self._numbers("probes.csv", *self._rows("probes.csv"))
+
+    @cached_property
+    def bodies(self) -> dict[str, Table]:
+        """For each body's name, its columns of bodies.csv."""
+        header, rows = self._rows("bodies.csv")
+        if not rows:
+            return {}
+        name = header.index("name")
+        del header[name]
+        by_name: dict[str, list[list[str]]] = {}
+        for row in rows:
+            by_name.setdefault(row.pop(name), []).append(row)
+        return {body: self._numbers("bodies.csv", header, rows) for body, rows in by_name.items()}
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """summary.json; empty until the run has ended."""
+        path = self.folder / "summary.json"
+        try:
+            return dict(json.loads(path.read_bytes())) if path.exists() else {}
+        except ValueError as error:
+            raise ResultsError(f"{path}: {error}") from error
+
+    def series(self, name: str) -> Series:
+        """The frames of `surface`, `bodies` or `grid`."""
+        path = self.folder / f"{name}.xdmf"
+        if not path.exists():
+            raise ResultsError(f"{path}: no such file; a run with `output.every: never` writes no frames")
+        try:
+            return Series(path)
+        except ElementTree.ParseError as error:
+            raise ResultsError(f"{path}: {error}") from error
+
+    def _rows(self, name: str) -> tuple[list[str], list[list[str]]]:
+        """The header and the rows, without a last line that is still being written."""
+        if not (self.folder / name).exists():
+            return [], []
+        with open(self.folder / name, encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = list(csv.reader(line for line in file if line.endswith("\n")))
+        for number, row in enumerate(rows, start=1):
+            if len(row) != len(rows[0]):
+                raise ResultsError(f"{self.folder / name}:{number}: {len(row)} values for {len(rows[0])} columns")
+        return (rows[0], rows[1:]) if rows else ([], [])
+
+    def _numbers(self, name: str, header: list[str], rows: list[list[str]]) -> Table:
+        try:
+            return dict(zip(header, np.array(rows, dtype=float).reshape(len(rows), len(header)).T))
+        except ValueError as error:
+            raise ResultsError(f"{self.folder / name}: {error}") from error

@@ -1,0 +1,78 @@
+"""The scene that ParaView draws. render.py runs this under pvpython, with its settings as JSON on standard input."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+FREE_SURFACE, TANK_SIDES = (-1, -1), (0, 5)  # ranges of the triangle data `solid`
+BACKGROUND = [0.93, 0.95, 0.97]
+LINES = [0.62, 0.69, 0.75]
+
+
+def shader(name: str, camera: dict[str, list[float]]) -> str:
+    """Replaces ParaView's lighting by the fragment shader <name>.glsl, which may use what studio.glsl defines."""
+    axes = ", ".join(str(x) for axis in ("right", "up", "back") for x in camera[axis])
+    parts = [Path(__file__).with_name(f"{part}.glsl").read_text() for part in ("studio", name)]
+    code = "\n".join(["//VTK::Light::Impl", "{", f"mat3 to_world = mat3({axes});", *parts, "}"])
+    return json.dumps([{"type": "fragment", "original": "//VTK::Light::Impl", "replacement": code}])
+
+
+def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacity: float = 1.0) -> None:
+    """Draws triangles smoothly, but for edges that bend by more than `crease` degrees."""
+    smooth = simple.GenerateSurfaceNormals(Input=simple.ExtractSurface(Input=source), FeatureAngle=crease)
+    display = simple.Show(smooth, view, Opacity=opacity, UseShaderReplacements=1, ShaderReplacements=replacements)
+    display.ColorArrayName = ["POINTS", ""]
+
+
+def show_liquid(path: Path, view: Any, camera: dict[str, list[float]]) -> None:
+    """The free surface and the liquid against the glass. Where it wets a body, only the body is drawn."""
+    boundary = simple.Xdmf3ReaderS(FileName=[str(path)])
+    for (lower, upper), crease in ((FREE_SURFACE, 80), (TANK_SIDES, 30)):
+        part = simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=lower, UpperThreshold=upper)
+        show_shaded(part, view, shader("water", camera), crease, opacity=0.5)
+
+
+def show_tank(origin: list[float], size: list[float], view: Any) -> None:
+    """An outline, over a tiled floor that shows how clear the liquid is."""
+    centre = [low + length / 2 for low, length in zip(origin, size)]
+    glass = simple.Box(Center=centre, XLength=size[0], YLength=size[1], ZLength=size[2])
+    simple.Show(glass, view, Representation="Outline", AmbientColor=LINES, DiffuseColor=LINES)
+    x, y, z = origin[0], origin[1], origin[2] - 0.002 * max(size)
+    along_x, along_y = (max(round(10 * length / max(size[:2])), 1) for length in size[:2])
+    floor = simple.Plane(Origin=[x, y, z], Point1=[x + size[0], y, z], Point2=[x, y + size[1], z],
+                         XResolution=along_x, YResolution=along_y)
+    simple.Show(floor, view, Representation="Surface With Edges", EdgeColor=LINES, Ambient=1.0, Diffuse=0.0)
+
+
+def aim(view: Any, camera: dict[str, list[float]], view_angle: float) -> None:
+    view.CameraPosition, view.CameraFocalPoint, view.CameraViewUp = camera["position"], camera["focus"], camera["up"]
+    view.CameraViewAngle = view_angle
+
+
+def main(settings: dict[str, Any]) -> None:
+    folder, camera = Path(settings["folder"]), settings["camera"]
+    simple._DisableFirstRenderCameraReset()
+    view = simple.CreateRenderView(ViewSize=settings["size"], OrientationAxesVisibility=0, UseFXAA=1,
+                                   UseColorPaletteForBackground=0, Background=BACKGROUND, MaximumNumberOfPeels=8)
+    show_tank(settings["origin"], settings["tank"], view)
+    show_liquid(folder / "surface.xdmf", view, camera)
+    if (folder / "bodies.xdmf").exists():
+        show_shaded(simple.Xdmf3ReaderS(FileName=[str(folder / "bodies.xdmf")]), view, shader("solid", camera), 35)
+    clock = simple.Text(Text="")
+    simple.Show(clock, view, Color=[0.2, 0.25, 0.3], FontSize=max(settings["size"][1] // 30, 8))
+    aim(view, camera, settings["view_angle"])
+    last = max(settings["pictures"].values())
+    for picture, time in settings["pictures"].items():
+        view.ViewTime = time
+        if settings["clock"]:
+            clock.Text = f"{time:.3f} s" if last >= 2 else f"{1e3 * time:.2f} ms"
+        if not simple.SaveScreenshot(picture, view, ImageResolution=settings["size"]):
+            raise SystemExit(f"{picture}: cannot be written")
+
+
+if __name__ == "__main__":
+    with os.fdopen(0, closefd=False) as standard_input:  # pvpython replaces sys.stdin
+        main(json.load(standard_input))
