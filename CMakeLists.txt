@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(meniscus VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+project(meniscus VERSION 0.1.0 LANGUAGES CXX)
 
 option(MENISCUS_TESTS "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
@@ -10,33 +10,17 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(MPI_CXX_SKIP_MPICXX ON)
-set(HDF5_PREFER_PARALLEL ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(PETSC REQUIRED IMPORTED_TARGET PETSc)
-find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
-  message(FATAL_ERROR "Meniscus needs an HDF5 built with MPI; point HDF5_ROOT at one.")
-endif()
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(yaml-cpp REQUIRED)
-find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(ZLIB REQUIRED)
+include(src/dependencies.cmake)
+include(GNUInstallDirs)
 
 # One library for each folder of src/, which links only to lower layers. A folder's tests are in tests/<folder>.
 function(meniscus_layer folder)
   file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
-  if(NOT sources)
-    add_library(meniscus_${folder} INTERFACE)
-    target_link_libraries(meniscus_${folder} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(meniscus_${folder} STATIC ${sources})
   target_include_directories(meniscus_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_options(meniscus_${folder} PRIVATE -Wall -Wextra -ffp-contract=off)
   target_link_libraries(meniscus_${folder} PUBLIC ${ARGN})
+  set(meniscus_layers ${meniscus_layers} meniscus_${folder} PARENT_SCOPE)
 endfunction()
 
 meniscus_layer(core Eigen3::Eigen fmt::fmt)
@@ -51,9 +35,18 @@ meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_bodies)
 meniscus_layer(app meniscus_membrane meniscus_input meniscus_io CLI11::CLI11)
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
 
+# All the layers as one target, for other projects.
+add_library(meniscus_library INTERFACE)
+add_library(meniscus::meniscus ALIAS meniscus_library)
+set_target_properties(meniscus_library PROPERTIES EXPORT_NAME meniscus)
+target_compile_features(meniscus_library INTERFACE cxx_std_20)
+target_link_libraries(meniscus_library INTERFACE meniscus_app)
+
 add_executable(meniscus src/main.cpp)
 target_compile_options(meniscus PRIVATE -Wall -Wextra)
-target_link_libraries(meniscus PRIVATE meniscus_app)
+target_link_libraries(meniscus PRIVATE meniscus::meniscus)
+
+include(src/install.cmake)
 
 if(MENISCUS_TESTS)
   enable_testing()

@@ -36,3 +36,15 @@ meniscus_tests(surface 1 4)
 meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
 meniscus_tests(app 1 2)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+foreach(source ${benchmarks})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -Wall -Wextra)
+  target_link_libraries(${name} PRIVATE meniscus_geometry meniscus_io)
+endforeach()
+
+# scripts/test_install.py builds the example against an installation. This target tells clang-tidy how to read it.
+add_executable(floating_ball EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/docs/example/floating_ball.cpp)
+target_link_libraries(floating_ball PRIVATE meniscus::meniscus)

@@ -1,0 +1,43 @@
+# What `cmake --install` and CPack's Debian package hold.
+
+include(CMakePackageConfigHelpers)
+set(data_folder ${CMAKE_INSTALL_DATADIR}/meniscus)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meniscus)
+
+# The program remembers where a cluster's modules keep their libraries.
+set_target_properties(meniscus PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS meniscus)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY inputs jobs postprocess DESTINATION ${data_folder} USE_SOURCE_PERMISSIONS
+        REGEX "/(demo\\.sh|setup\\.sh|mypy\\.ini|__pycache__)$" EXCLUDE)
+
+# Each Python command is a link to its place beside the package that it imports.
+file(RELATIVE_PATH postprocess_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/meniscus/postprocess)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+foreach(command meniscus-gather meniscus-plot meniscus-render)
+  file(CREATE_LINK ${postprocess_from_bin}/${command} ${PROJECT_BINARY_DIR}/links/${command} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ TYPE BIN)
+
+install(DIRECTORY include/meniscus TYPE INCLUDE)
+install(TARGETS ${meniscus_layers} meniscus_library EXPORT meniscus-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT meniscus-targets NAMESPACE meniscus:: DESTINATION ${package_folder})
+write_basic_package_version_file(meniscus-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES src/meniscus-config.cmake src/dependencies.cmake ${PROJECT_BINARY_DIR}/meniscus-config-version.cmake
+        DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Meniscus project" CACHE STRING "The Maintainer field of the Debian package")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Parallel simulation of liquids with surface tension")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Couples a liquid, its surface and floating rigid bodies, on any number of MPI ranks.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-h5py, python3-matplotlib")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS python3-paraview xvfb xauth ffmpeg
+       libpetsc-real-dev libhdf5-openmpi-dev libeigen3-dev libyaml-cpp-dev libfmt-dev libcli11-dev zlib1g-dev)
+include(CPack)

@@ -1,0 +1,102 @@
+import json
+import shutil
+import unittest
+
+import matplotlib.image
+import numpy as np
+from meniscus import ResultsError, Run
+from meniscus.plot import plot
+from support import BODY, CASE, PROGRAM, SOURCE, call, scratch_folder
+
+PLOT, RENDER = (SOURCE / "postprocess" / f"meniscus-{name}" for name in ("plot", "render"))
+
+
+def setUpModule():
+    global RESULTS
+    folder = scratch_folder(unittest.addModuleCleanup)
+    (folder / "case.yaml").write_text(CASE)
+    call("mpirun", "-n", 2, PROGRAM, "run", folder / "case.yaml", "--output", folder / "first")
+    RESULTS = (folder / "first").rename(folder / "moved & renamed 100%")
+
+
+class ResultsTest(unittest.TestCase):
+    def setUp(self):
+        self.results = shutil.copytree(RESULTS, scratch_folder(self.addCleanup) / RESULTS.name)
+
+
+class Loading(ResultsTest):
+    def test_tables_are_arrays(self):
+        run = Run(self.results)
+        np.testing.assert_allclose(run.diagnostics["time"], [0, 1e-3, 2e-3])
+        np.testing.assert_allclose([run.bodies[BODY][axis][0] for axis in "xyz"], [5e-3, 5e-3, 6.1e-3])
+        np.testing.assert_allclose(run.probes["edge"], 6.1e-3, rtol=0.01)
+        self.assertEqual(run.summary["status"], "finished")
+
+    def test_surface_encloses_the_reported_volume(self):
+        run = Run(self.results)
+        surface = run.series("surface")[-1]
+        volume = np.linalg.det(surface.points[surface.triangles]).sum() / 6
+        self.assertAlmostEqual(volume / run.diagnostics["volume"][-1], 1)
+        self.assertEqual(surface.point_data["velocity"].shape, surface.points.shape)
+        self.assertLessEqual({-1, 6}, set(surface.triangle_data["solid"]))
+
+    def test_grid_is_indexed_z_y_x(self):
+        first, _, last = Run(self.results).series("grid")[:]
+        self.assertAlmostEqual(last.time, 2e-3)
+        np.testing.assert_allclose([first.origin, first.size], [[1e-3, 2e-3, 3e-3], [8e-3, 6e-3, 5e-3]])
+        self.assertEqual(first.cell_data["velocity"].shape, (10, 12, 16, 3))
+        np.testing.assert_allclose(first.cell_data["liquid_fraction"][[0, -1], 0, 0], [1, 0], atol=1e-6)
+
+    def test_row_that_is_being_written_is_left_out(self):
+        with open(self.results / "diagnostics.csv", "a") as table:
+            table.write("3,0.00")
+        self.assertEqual(len(Run(self.results).diagnostics["time"]), 3)
+
+    def test_damaged_row_is_named(self):
+        with open(self.results / "diagnostics.csv", "a") as table:
+            table.write("3,0.003\n")
+        with self.assertRaisesRegex(ResultsError, "diagnostics.csv:5"):
+            Run(self.results).diagnostics
+
+
+class Plotting(ResultsTest):
+    def test_command_writes_each_plot(self):
+        call(PLOT, self.results)
+        for kind in ("bodies", "probes", "energies"):
+            self.assertGreater(matplotlib.image.imread(self.results / "plots" / f"{kind}.png").std(), 0.02)
+
+    def test_comparison_draws_each_run_under_its_name(self):
+        runs = [Run(RESULTS), Run(self.results)]
+        figure = plot("bodies", runs)
+        height = next(axis for axis in figure.axes if axis.get_ylabel() == "position z [m]")
+        np.testing.assert_array_equal([line.get_ydata() for line in height.lines], [runs[0].bodies[BODY]["z"]] * 2)
+        labels = [text.get_text().strip() for text in figure.axes[0].get_legend().texts]
+        self.assertEqual(labels, [f"{run.folder} {BODY}" for run in runs])
+
+    def test_missing_results_are_named(self):
+        (self.results / "probes.csv").unlink()
+        self.assertIn("no probes", call(PLOT, self.results, "--only", "probes", status=2).stderr)
+        self.assertIn("holds no diagnostics.csv", call(PLOT, self.results.parent, status=2).stderr)
+
+
+class Rendering(ResultsTest):
+    def test_movie_has_every_frame(self):
+        call(RENDER, self.results, "--size", "161x121")
+        self.assertEqual(len(list(self.results.glob("render/frame_*.png"))), 3)
+        probe = call("ffprobe", "-show_streams", "-of", "json", self.results / "render" / "movie.mp4")
+        self.assertEqual(json.loads(probe.stdout)["streams"][0]["nb_frames"], "3")
+
+    def test_view_from_above_shows_a_grey_body_in_blue_water(self):
+        call(RENDER, self.results, "--frame", -1, "--size", "200x200", "--elevation", 90, "--focus", BODY, "--zoom", 2)
+        (path,) = (self.results / "render").iterdir()
+        self.assertEqual(path.name, "frame_00002.png")
+        picture = matplotlib.image.imread(path)
+        blueness = picture[..., 2] - picture[..., 0]
+        self.assertLess(blueness[95:105, 95:105].max(), 0.01)
+        self.assertGreater(np.median(blueness[95:105, 170:190]), 0.1)
+
+    def test_wrong_requests_are_named(self):
+        self.assertIn("frames 0 to 2", call(RENDER, self.results, "--frame", 3, status=2).stderr)
+        self.assertIn("no body is named", call(RENDER, self.results, "--focus", "bal", status=2).stderr)
+        (self.results / "surface.xdmf").unlink()
+        self.assertIn("writes no frames", call(RENDER, self.results, status=2).stderr)
