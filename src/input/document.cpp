@@ -172,8 +172,26 @@ std::string syntax_fault(const YAML::Exception& error, std::string_view line) {
                      excerpt(error.msg));
 }
 
-Node parse(const std::string& text, const Locator& locate) {
-  const bool is_utf16 = text.find('\0') != std::string::npos;
+/// Makes a lone carriage return a line feed, and a no-break space from a web page a space where YAML needs one.
+std::string with_plain_blanks(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00a0";
+  constexpr std::string_view before_a_blank = " \n:,-[{";
+  std::string plain;
+  while (!text.empty()) {
+    if (text.starts_with(no_break_space) && (plain.empty() || before_a_blank.find(plain.back()) != std::string::npos)) {
+      plain += ' ';
+      text.remove_prefix(no_break_space.size());
+    } else {
+      plain += text.front() == '\r' && !text.starts_with("\r\n") ? '\n' : text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
+Node parse(const std::string& original, const Locator& locate) {
+  const bool is_utf16 = original.find('\0') != std::string::npos;
+  const std::string text = is_utf16 ? original : with_plain_blanks(original);
   std::istringstream stream(is_utf16 ? text : fmt::format("{}\n{}\n", text, end_comment));
   TreeBuilder builder(locate);
   try {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -37,16 +36,6 @@ std::string_view broken_rule(double value, Range range) {
   if (range == Range::positive && value <= 0.0) return "must be more than 0";
   if (range == Range::half_turn && (value < 0.0 || value > pi)) return "must be from 0 to 180 degrees";
   return {};
-}
-
-bool is_printable_utf8(std::string_view text) {
-  int awaited = 0;  // bytes that continue the current letter
-  for (const unsigned char byte : text) {
-    const int leading_ones = std::countl_one(byte);
-    if (byte < ' ' || byte == 0x7f || leading_ones > 4 || (leading_ones == 1) != (awaited > 0)) return false;
-    awaited = leading_ones > 1 ? leading_ones - 1 : awaited - leading_ones;
-  }
-  return awaited == 0 && text.find("\ufffd") == std::string_view::npos;
 }
 
 }  // namespace
@@ -122,6 +111,7 @@ const Entry& Entry::or_numbers(const std::vector<double>& fallback) const {
 const std::string& Entry::scalar(std::string_view expected) const {
   if (node_->is_empty()) fail(fmt::format("{}; expected {}", is_given() ? "has no value" : "missing", expected));
   if (node_->kind != Kind::scalar) fail(fmt::format("expected {}, not a {}", expected, is_list() ? "list" : "map"));
+  if (!is_utf8(node_->text)) fail("holds a letter in another encoding; save the file as UTF-8");
   return node_->text;
 }
 
@@ -129,9 +119,7 @@ std::string Entry::text() const { return scalar("a text"); }
 
 std::string Entry::name() const {
   const std::string& name = scalar("a name");
-  if (trimmed(name).empty() || !is_printable_utf8(name)) {
-    fail("a name is one line of printable text; if it looks so, save the file as UTF-8");
-  }
+  if (trimmed(name).empty() || std::ranges::any_of(name, is_control)) fail("a name is one line of printable text");
   return name;
 }
 

@@ -3,25 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
-#include <numeric>
-#include <utility>
 
 namespace meniscus {
 namespace {
 
-/// Levenshtein's distance: the fewest letters to add, drop or change.
+/// The fewest letters to add, drop, change or swap with a neighbour.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t changed = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({changed, row[j] + 1, row[j - 1] + 1}));
+  std::vector edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));  // between the first i and j letters
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& fewest = edits[i][j];
+      fewest = i + j;
+      if (i == 0 || j == 0) continue;
+      fewest =
+          std::min({edits[i - 1][j] + 1, edits[i][j - 1] + 1, edits[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) fewest = std::min(fewest, edits[i - 2][j - 2] + 1);
     }
   }
-  return row.back();
+  return edits.back().back();
 }
 
 }  // namespace
@@ -50,12 +52,21 @@ Words split(std::string_view text, char separator) {
   return parts;
 }
 
+bool is_utf8(std::string_view text) {
+  int awaited = 0;  // bytes that continue the current letter
+  for (const unsigned char byte : text) {
+    const int leading_ones = std::countl_one(byte);
+    if (leading_ones > 4 || (leading_ones == 1) != (awaited > 0)) return false;
+    awaited = leading_ones > 1 ? leading_ones - 1 : awaited - leading_ones;
+  }
+  return awaited == 0;
+}
+
 std::string excerpt(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;  // inside a UTF-8 letter
   std::string shown(text.substr(0, length));
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::ranges::replace_if(shown, is_control, ' ');
   return length < text.size() ? shown + "..." : shown;
 }
 
@@ -68,7 +79,7 @@ std::optional<int> parse_digits(std::string_view text) {
 }
 
 std::string suggestion(std::string_view word, const Words& choices) {
-  const auto distance = [&](std::string_view choice) { return edit_distance(word, choice); };
+  const auto distance = [&](std::string_view choice) { return edit_distance(excerpt(word), choice); };
   const std::string_view nearest = *std::ranges::min_element(choices, {}, distance);
   if (distance(nearest) <= nearest.size() / 3) return fmt::format("(did you mean \"{}\"?)", nearest);
   return fmt::format("(expected {}{})", choices.size() > 1 ? "one of " : "", fmt::join(choices, ", "));

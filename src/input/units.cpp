@@ -123,6 +123,7 @@ int take_power(std::string_view& text) {
 /// A product of powers of named units. Whatever follows a slash is below the line.
 std::optional<Unit> compound_unit(std::string_view text) {
   constexpr std::string_view separators = " *.-()/";
+  if (text.empty() || text.starts_with('.') || text.starts_with('-') || text.ends_with('/')) return std::nullopt;
   Unit product;
   int side = 1;
   while (!text.empty()) {

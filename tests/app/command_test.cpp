@@ -1,0 +1,129 @@
+#include "meniscus/app/command.hpp"
+
+#include <gtest/gtest.h>
+
+#include "app/fixtures.hpp"
+#include "meniscus/app/review.hpp"
+#include "meniscus/app/version.hpp"
+#include "support/scratch.hpp"
+
+namespace meniscus {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Works in the scratch folder, which holds ball.yaml.
+class Command : public ScratchTest {
+ protected:
+  Command() {
+    write_text(scratch / "ball.yaml", ball_case);
+    fs::current_path(scratch);
+  }
+  ~Command() override { fs::current_path(before_); }
+
+  ExitCode call(const std::vector<std::string>& words) {
+    Capture out(std::cout);
+    Capture err(std::cerr);
+    const ExitCode code = run_command(words, ranks);
+    output = out.take();
+    errors = err.take();
+    return code;
+  }
+
+  std::string output;
+  std::string errors;
+
+ private:
+  fs::path before_ = fs::current_path();
+};
+
+TEST_F(Command, GivesHelpAndItsVersionOnce) {
+  EXPECT_EQ(call({"--version"}), ExitCode::finished);
+  EXPECT_EQ(output, "meniscus " + version() + "\n");
+  EXPECT_EQ(call({"--help"}), ExitCode::finished);
+  EXPECT_EQ(occurrences(output, "--walltime"), 1);
+  EXPECT_EQ(call({"run", "--help"}), ExitCode::finished);
+  EXPECT_EQ(occurrences(output, "--walltime"), 1);
+}
+
+TEST_F(Command, BadUsageGetsOneLineAndWritesNothing) {
+  const std::pair<std::vector<std::string>, const char*> faults[] = {
+      {{}, "expected run CASE.yaml"},
+      {{"rn", "ball.yaml"}, "rn"},
+      {{"run"}, "case is required"},
+      {{"run", "absent.yaml"}, "absent.yaml: cannot be read"},
+      {{"run", "ball.yaml", "-ksp_monitor"}, "-ksp_monitor"},
+      {{"run", "ball.yaml", "--walltime", "soon"}, "--walltime: \"soon\""},
+      {{"run", "ball.yaml", "--restart", "--overwrite"}, "excludes"},
+      {{"run", "ball.yaml", "--restart", "ball.yaml"}, "is not a sound checkpoint"},
+      {{"run", "ball.yaml", "--output", ""}, "--output"},
+      {{"run", "ball.yaml", "--set", "time.edn=1"}, "did you mean \"end\""},
+      {{"check", "ball.yaml", "--quiet"}, "--quiet"},
+  };
+  for (const auto& [words, message] : faults) {
+    EXPECT_EQ(call(words), ExitCode::bad_input) << message;
+    EXPECT_PRED2(contains, errors, message);
+    EXPECT_EQ(occurrences(errors, "\n"), 1) << errors;
+  }
+  EXPECT_FALSE(fs::exists("runs"));
+}
+
+TEST_F(Command, CheckPrintsACaseThatRunsAndWritesNothing) {
+  EXPECT_EQ(call({"check", "--set", "gravity=[0, 0, -1]", "--set=bodies.0.density=7.9", "ball.yaml"}),
+            ExitCode::finished);
+  EXPECT_EQ(parse_case(output, "output", ranks).setup.gravity.z(), -1.0);
+  EXPECT_PRED2(contains, output, "Bond number 0.0549");
+  EXPECT_EQ(occurrences(errors, "warning: bodies.0: a density of 7.9 kg/m3"), 1);
+  EXPECT_FALSE(fs::exists("runs"));
+}
+
+TEST_F(Command, RunStopsWith75AndFinishesWith0) {
+  const std::vector<std::string> quick = {"run", "ball.yaml", "--set", "time={end: 1 ms, step: 1 ms}", "--quiet"};
+  const auto with = [&](const char* option) {
+    std::vector<std::string> words = quick;
+    words.emplace_back(option);
+    return words;
+  };
+  EXPECT_EQ(call(with("--walltime=0.001s")), ExitCode::stopped);
+  EXPECT_EQ(call(quick), ExitCode::bad_input);
+  EXPECT_EQ(call(with("--restart")), ExitCode::finished);
+  EXPECT_EQ(output, "");
+  EXPECT_PRED2(contains, text_of("runs/ball/summary.json"), "\"steps\": 1,");
+}
+
+TEST(Review, TheNumbersUseTheBodysRadiusAndSpeed) {
+  const Regime regime = regime_of(ball({"bodies.0.velocity=[0.3, 0, 0.4]"}).setup);
+  EXPECT_NEAR(regime.bond, 1000 * 9.81 * square(2e-3) / 0.0728, 1e-12);
+  EXPECT_NEAR(regime.weber, 1000 * square(0.5) * 2e-3 / 0.0728, 1e-12);
+  EXPECT_NEAR(regime.ohnesorge, 1e-3 / std::sqrt(1000 * 0.0728 * 2e-3), 1e-12);
+  EXPECT_EQ(regime_of(ball({"bodies=[]"}).setup).length, 5.2e-3);
+}
+
+TEST(Review, EachSlipGetsOneWarning) {
+  EXPECT_TRUE(warnings_about(ball().setup, {}).empty());
+  const std::pair<const char*, const char*> slips[] = {
+      {"liquid.density=1", "g/cm3"},
+      {"liquid.surface_tension=72.8", "mN/m"},
+      {"bodies.0.contact_angle=1.57", "radians"},
+      {"liquid.surface_tension={at: [20, 120], value: [0.07, 0.04]}", "when the run is over"},
+      {"initial=[]", "no liquid"},
+      {"time.step=2", "longer than the run"},
+      {"output.every=1e-5", "frames"},
+  };
+  for (const auto& [slip, message] : slips) {
+    const std::vector<std::string> warnings = warnings_about(ball({slip}).setup, {0.0, 1e5, {}});
+    EXPECT_EQ(warnings.size(), 1) << slip;
+    EXPECT_PRED2(contains, warnings.at(0), message);
+  }
+}
+
+TEST(Review, AGridTooLargeForMemoryIsNamed) {
+  const double installed = installed_memory_bytes(Communicator::world());
+  EXPECT_EQ(installed, installed_memory_bytes(Communicator::self()));  // one machine is counted once
+  EXPECT_FALSE(memory_shortage(ball(), {0.5 * installed, 1.0, {}}, installed));
+  EXPECT_PRED2(contains, memory_shortage(ball(), {2.0 * installed, 1.0, {}}, installed).value_or(""),
+               "ball.yaml:1: domain.spacing: 16 x 16 x 16 cells need");
+}
+
+}  // namespace
+}  // namespace meniscus
