@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <limits>
+#include <set>
+#include <span>
 
 #include "meniscus/geometry/box_tree.hpp"
 
@@ -37,20 +39,21 @@ Interval within_capsule(const Vec3& p, const Vec3& d, const Segment& segment, do
   return inside.extend(within_radius(p - segment.start, d, radius)).extend(within_radius(p - segment.end(), d, radius));
 }
 
-/// Adds the parts of a rod that lie in none of the `earlier` capsules.
-void add_uncovered(Moments& moments, const Segment& rod, double cross_section, const std::vector<Segment>& earlier,
+/// Adds the parts of a rod that lie in none of the `earlier` capsules. The latest of them holds most of a short rod, so
+/// taking them from the last leaves a stub that the others mostly miss.
+void add_uncovered(Moments& moments, Segment rod, double cross_section, std::span<const Segment> earlier,
                    double radius) {
-  std::vector<std::pair<double, double>> covered = {{rod.length, rod.length}};
-  for (const Segment& other : earlier) {
+  for (; !earlier.empty() && rod.length > 0.0; earlier = earlier.first(earlier.size() - 1)) {
+    const Segment& other = earlier.back();
+    const Vec3 middle = rod.at(0.5 * rod.length);
+    if ((middle - other.at(other.along(middle))).squaredNorm() > square(radius + 0.5 * rod.length)) continue;
     const Interval inside = within_capsule(rod.start, rod.direction, other, radius).clamp(interval(0.0, rod.length));
-    if (!inside.isEmpty()) covered.emplace_back(inside.min()[0], inside.max()[0]);
+    if (inside.isEmpty()) continue;
+    const Segment before = {rod.start, rod.direction, inside.min()[0]};
+    add_uncovered(moments, before, cross_section, earlier.first(earlier.size() - 1), radius);
+    rod = {rod.at(inside.max()[0]), rod.direction, rod.length - inside.max()[0]};
   }
-  std::ranges::sort(covered);
-  double reached = 0.0;
-  for (const auto& [from, to] : covered) {
-    if (from > reached) moments.add_rod(rod.at(reached), rod.at(from), cross_section);
-    reached = std::max(reached, to);
-  }
+  if (rod.length > 0.0) moments.add_rod(rod.start, rod.end(), cross_section);
 }
 
 /// A rod at a distance rho from the axis overhangs each end by h = sqrt(r^2 - rho^2), and rho d rho = h dh.
@@ -84,10 +87,12 @@ Moments wire_moments(const std::vector<Segment>& segments, double radius) {
   const BoxTree tree(boxes);
   Moments moments;
   for (int i = 0; i < std::ssize(segments); ++i) {
-    std::vector<Segment> earlier;
+    std::set<int> nearby;
     tree.visit_overlapping(grown(boxes[i], 2.0 * radius), [&](int other) {
-      if (other < i) earlier.push_back(segments[other]);
+      if (other < i) nearby.insert(other);
     });
+    std::vector<Segment> earlier;
+    for (const int other : nearby) earlier.push_back(segments[other]);
     add_capsule(moments, segments[i], earlier, radius);
   }
   return moments;
