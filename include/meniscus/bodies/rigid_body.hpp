@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "meniscus/geometry/shape.hpp"
+
+namespace meniscus {
+
+/// A translation followed by a rotation about the centre of mass, or a force and its torque, in the tank's axes.
+using Vec6 = Eigen::Matrix<double, 6, 1>;
+using Mat6 = Eigen::Matrix<double, 6, 6>;
+
+inline Vec6 stacked(const Vec3& linear, const Vec3& angular) {
+  Vec6 both;
+  both << linear, angular;
+  return both;
+}
+
+/// Every rank holds every body.
+struct RigidBody {
+  std::shared_ptr<const Shape> shape;
+  double mass = 0.0;
+  std::array<bool, 6> locked = {};  ///< these components of the velocity never change
+
+  Vec3 position = Vec3::Zero();
+  Quaternion rotation = Quaternion::Identity();
+  Vec6 velocity = Vec6::Zero();
+  Vec6 drift = Vec6::Zero();  ///< the mean velocity over the last step, which predicts the next
+  Vec6 momentum = Vec6::Zero();
+  Vec6 earlier_momentum = Vec6::Zero();  ///< at the start of the last step
+  Vec6 liquid_force = Vec6::Zero();
+  Vec6 inviscid_force = Vec6::Zero();  ///< all that accelerated it in the last step, other than viscosity
+
+  double feature_radius() const { return shape->mass_properties().feature_radius(); }
+  /// No point of it is further than this from its centre of mass.
+  double outer_radius() const;
+  Mat6 inertia() const;
+  /// The change of velocity for a unit impulse; zero in the locked components.
+  Mat6 mobility() const;
+
+  Vec3 to_body(const Vec3& point) const { return rotation.conjugate() * (point - position); }
+  Vec3 to_tank(const Vec3& point) const { return position + rotation * point; }
+  Nearest nearest(const Vec3& point) const;
+  /// The signed distance, or `reach` if that is less.
+  double distance(const Vec3& point, double reach) const;
+
+  /// What a motion of the body does at a point.
+  Vec3 motion_at(const Vec6& motion, const Vec3& point) const {
+    return motion.head<3>() + motion.tail<3>().cross(point - position);
+  }
+  /// A force at a point, with its torque.
+  Vec6 wrench(const Vec3& force, const Vec3& point) const { return stacked(force, (point - position).cross(force)); }
+  /// The furthest that a motion takes any point.
+  double reach_of(const Vec6& motion) const { return motion.head<3>().norm() + outer_radius() * motion.tail<3>().norm(); }
+
+  void displace(const Vec6& displacement);
+};
+
+}  // namespace meniscus

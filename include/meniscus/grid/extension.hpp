@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "meniscus/grid/grid.hpp"
+
+namespace meniscus {
+
+/// Carries values outward from the cells or faces where they are known, one ring of neighbours at a time.
+/// The result does not depend on the partition.
+template <int layers>
+class Extension {
+ public:
+  enum class Order { constant, linear };
+
+  /// Plans five rings around the places where `amount` exceeds `least`; its halo must be filled. Collective.
+  Extension(const Grid& grid, const Field<double, layers>& amount, double least);
+
+  /// Fills the rings and the halo, and zeroes the rest. A linear extension keeps its slope for two rings. Collective.
+  void apply(Field<double, layers>& field, Order order) const;
+
+ private:
+  using Ring = std::uint8_t;
+  static constexpr Ring near_rings = 2;
+  static constexpr Ring all_rings = 5;
+  static constexpr Ring unreached = 254;
+  static constexpr Ring outside = 255;
+
+  void grow(Ring first, Ring last);
+  double extrapolate(const Field<double, layers>& field, int index, Order order) const;
+
+  const Grid& grid_;
+  std::array<int, 6> neighbours_;
+  Field<Ring, layers> rings_;
+  std::array<std::vector<int>, 2> near_and_far_;  ///< the places to fill before and after an exchange, in order
+};
+
+}  // namespace meniscus

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "meniscus/parallel/partition.hpp"
+
+namespace meniscus {
+
+/// Values at a rank's cells and their halo, `layers` to a cell. `Grid::index` and `Grid::face` locate them.
+template <class Value, int layers>
+struct Field {
+  std::vector<Value> values;
+
+  Value& operator[](int index) { return values[index]; }
+  const Value& operator[](int index) const { return values[index]; }
+};
+
+template <class Value = double>
+using CellField = Field<Value, 1>;
+/// A value on the upper x, y and z face of each cell. The tank's sides are the faces at -1 and at cells - 1.
+template <class Value = double>
+using FaceField = Field<Value, 3>;
+
+/// A rank's columns of a staggered (MAC) grid, stored with z running fastest and a halo around them.
+class Grid {
+ public:
+  static constexpr int halo = 4;     ///< in x and y
+  static constexpr int padding = 2;  ///< in z, outside the tank
+
+  explicit Grid(Partition partition)
+      : partition_(std::move(partition)),
+        stored_(partition_.mine().padded(halo)),
+        height_(cells(2) + 2 * padding),
+        strides_{stored_.width(1) * height_, height_, 1},
+        size_(stored_.width(0) * strides_[0]) {}
+
+  const Partition& partition() const { return partition_; }
+  const Communicator& ranks() const { return partition_.ranks(); }
+  const Lattice& lattice() const { return partition_.lattice(); }
+  const Rectangle& mine() const { return partition_.mine(); }
+  double spacing() const { return lattice().spacing; }
+  int cells(int axis) const { return lattice().cells[axis]; }
+
+  /// The number of stored cells.
+  int size() const { return size_; }
+  int stride(int axis) const { return strides_[axis]; }
+  int index(const Index3& cell) const {
+    return (cell[0] - stored_.begin[0]) * strides_[0] + (cell[1] - stored_.begin[1]) * strides_[1] + cell[2] + padding;
+  }
+  Index3 cell(int index) const {
+    return {index / strides_[0] + stored_.begin[0], index % strides_[0] / height_ + stored_.begin[1],
+            index % height_ - padding};
+  }
+  int face(int axis, int index) const { return axis * size_ + index; }
+  /// Whether a cell's upper face along `axis` lies between two cells, and not on the tank.
+  bool has_inner_face(const Index3& cell, int axis) const { return 0 <= cell[axis] && cell[axis] < cells(axis) - 1; }
+  /// The nearest cell in the tank.
+  Index3 clamped(Index3 cell) const {
+    for (int axis = 0; axis < 3; ++axis) cell[axis] = std::clamp(cell[axis], 0, cells(axis) - 1);
+    return cell;
+  }
+
+  template <class Value = double>
+  CellField<Value> cell_field(Value value = {}) const {
+    return {std::vector<Value>(size_, value)};
+  }
+  template <class Value = double>
+  FaceField<Value> face_field(Value value = {}) const {
+    return {std::vector<Value>(3 * static_cast<std::size_t>(size_), value)};
+  }
+
+  /// Calls visit(cell, index) for this rank's cells, and for those within `margin` columns of them.
+  template <class Visit>
+  void for_each_cell(Visit visit, int margin = 0) const {
+    const Rectangle area = mine().padded(margin) & partition_.whole();
+    for (int i = area.begin[0]; i < area.end[0]; ++i) {
+      for (int j = area.begin[1]; j < area.end[1]; ++j) {
+        const int bottom = index({i, j, 0});
+        for (int k = 0; k < cells(2); ++k) visit(Index3{i, j, k}, bottom + k);
+      }
+    }
+  }
+
+  /// Copies the owners' values into the halo. Collective.
+  template <class Value, int layers>
+  void fill_halo(Field<Value, layers>& field) const {
+    transfer(*this, field, field, 0, halo, assign<Value>);
+  }
+
+  /// Adds the values in the halo to their owners'. Collective.
+  template <class Value, int layers>
+  void collect_halo(Field<Value, layers>& field) const {
+    transfer(*this, field, field, halo, 0, [](Value& to, const Value& from) { to += from; });
+  }
+
+  /// A field of the same lattice under another partition, with its halo filled. Collective.
+  template <class Value, int layers>
+  Field<Value, layers> adopt(const Grid& other, const Field<Value, layers>& source) const {
+    Field<Value, layers> field{std::vector<Value>(layers * static_cast<std::size_t>(size_))};
+    transfer(other, source, field, 0, halo, assign<Value>);
+    return field;
+  }
+
+ private:
+  template <class Value>
+  static constexpr auto assign = [](Value& to, const Value& from) { to = from; };
+
+  /// Calls visit(index) with the start of each stored column of `area` in each layer.
+  template <class Visit>
+  void for_each_column(const Rectangle& area, int layers, Visit visit) const {
+    for (int layer = 0; layer < layers; ++layer) {
+      for (int i = area.begin[0]; i < area.end[0]; ++i) {
+        for (int j = area.begin[1]; j < area.end[1]; ++j) visit(face(layer, index({i, j, -padding})));
+      }
+    }
+  }
+
+  /// Merges each rank's source, over its rectangle and margin, into each rank's target, over its own.
+  template <class Value, int layers, class Merge>
+  void transfer(const Grid& from, const Field<Value, layers>& source, Field<Value, layers>& target, int source_margin,
+                int target_margin, Merge merge) const {
+    const auto overlap = [&](int sender, int receiver) {
+      return from.partition_.rectangle(sender).padded(source_margin) &
+             partition_.rectangle(receiver).padded(target_margin) & partition_.whole();
+    };
+    const int me = ranks().rank();
+    std::vector<int> receivers;
+    partition_.find_owners(from.mine().padded(source_margin + target_margin), receivers);
+    if (&source == &target) std::erase(receivers, me);
+
+    Mail<Value> outbox;
+    for (const int receiver : receivers) {
+      std::vector<Value>& parcel = outbox[receiver];
+      from.for_each_column(overlap(me, receiver), layers,
+                           [&](int start) { parcel.insert(parcel.end(), &source[start], &source[start] + height_); });
+    }
+    for (const auto& parcel : ranks().exchange(std::move(outbox))) {
+      const Value* next = parcel.second.data();
+      for_each_column(overlap(parcel.first, me), layers, [&](int start) {
+        for (int k = 0; k < height_; ++k) merge(target[start + k], *next++);
+      });
+    }
+  }
+
+  Partition partition_;
+  Rectangle stored_;
+  int height_;
+  Index3 strides_;
+  int size_;
+};
+
+/// The vector at a cell's centre, from the faces on either side.
+inline Vec3 at_centre(const Grid& grid, const FaceField<>& field, int index) {
+  const auto mean = [&](int axis) {
+    return 0.5 * (field[grid.face(axis, index)] + field[grid.face(axis, index - grid.stride(axis))]);
+  };
+  return {mean(0), mean(1), mean(2)};
+}
+
+inline Vec3 to_vector(const Index3& cell) { return Vec3(cell[0], cell[1], cell[2]); }
+
+}  // namespace meniscus

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "meniscus/core/id.hpp"
+#include "meniscus/core/short_list.hpp"
+#include "meniscus/core/vec.hpp"
+
+namespace meniscus {
+
+// The liquid's whole boundary is one closed mesh that faces outward. A triangle is free, or wet: it lies on a solid.
+// Solids are numbered: the tank's lower and upper sides along x, y and z, then the bodies.
+
+inline constexpr int no_solid = -1;
+inline constexpr int tank_floor = 4;
+inline constexpr int tank_lid = 5;
+inline constexpr int first_body = 6;
+
+struct Vertex {
+  Id id = 0;
+  Vec3 position = Vec3::Zero();
+  Vec3 drift = Vec3::Zero();             ///< m/s: the mean velocity over the last step, which predicts the next
+  Vec3 velocity = Vec3::Zero();          ///< at the end of the last step
+  Vec3 earlier_velocity = Vec3::Zero();  ///< at its start
+  double edge_length = 0.0;              ///< the length that edges should have here
+  int piece = 0;                         ///< of liquid
+  int touching = no_solid;               ///< a solid that it has run into, and does not yet wet
+};
+
+struct Triangle {
+  Index3 corners;  ///< anticlockwise seen from outside the liquid
+  int solid = no_solid;
+
+  bool is_free() const { return solid == no_solid; }
+  bool has(int vertex) const { return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex; }
+  /// The corners, starting with `vertex`.
+  Index3 from(int vertex) const {
+    if (corners[0] == vertex) return corners;
+    if (corners[1] == vertex) return {corners[1], corners[2], corners[0]};
+    return {corners[2], corners[0], corners[1]};
+  }
+};
+
+/// The surfaces that a vertex lies on: those of its triangles.
+struct Contact {
+  bool free = false;
+  ShortList<int, 3> solids;
+
+  void add(int solid) {
+    if (solid == no_solid) {
+      free = true;
+    } else if (!solids.contains(solid) && !solids.full()) {
+      solids.push_back(solid);
+    }
+  }
+  int surfaces() const { return solids.size() + (free ? 1 : 0); }
+  bool is_dry() const { return solids.empty(); }
+  bool on_contact_line() const { return free && !solids.empty(); }
+  bool includes(const Contact& other) const {
+    return (free || !other.free) &&
+           std::all_of(other.solids.begin(), other.solids.end(), [&](int solid) { return solids.contains(solid); });
+  }
+  /// The index of the body that it lies on, or -1.
+  int body() const {
+    for (const int solid : solids) {
+      if (solid >= first_body) return solid - first_body;
+    }
+    return -1;
+  }
+};
+
+using Corners = std::array<Vec3, 3>;
+
+/// The normal times the area.
+inline Vec3 area_vector(const Corners& corners) { return 0.5 * (corners[1] - corners[0]).cross(corners[2] - corners[0]); }
+inline Vec3 centroid(const Corners& corners) { return (corners[0] + corners[1] + corners[2]) / 3.0; }
+/// The signed volume of the tetrahedron on a triangle with its tip at `apex`.
+inline double cone_volume(const Corners& corners, const Vec3& apex) {
+  return area_vector(corners).dot(corners[0] - apex) / 3.0;
+}
+
+/// Some of the surface's triangles, and their vertices.
+struct Mesh {
+  std::vector<Vertex> vertices;
+  std::vector<Triangle> triangles;
+
+  Corners positions(const Index3& corners) const {
+    return {vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position};
+  }
+  Corners positions(const Triangle& triangle) const { return positions(triangle.corners); }
+
+  /// Right for each vertex whose triangles are all here.
+  std::vector<Contact> contacts() const;
+  /// The chosen triangles, with only the vertices that they use.
+  Mesh part(std::span<const int> chosen) const;
+  void append(const Mesh& other);
+  /// Merges vertices of the same id, and puts everything in an order that depends on the ids alone.
+  void make_canonical();
+};
+
+}  // namespace meniscus

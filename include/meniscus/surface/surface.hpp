@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "meniscus/parallel/partition.hpp"
+#include "meniscus/surface/mesh.hpp"
+
+namespace meniscus {
+
+/// Sends each triangle of `mesh`, with its vertices, to the ranks that `address` appends to a list. Returns what
+/// arrives here, in canonical order. Collective.
+Mesh deliver(Mesh mesh, const Communicator& ranks, const std::function<void(const Corners&, std::vector<int>&)>& address);
+
+struct NamedTriangle {
+  std::array<Id, 3> corners;
+  int solid;
+};
+
+/// Makes a mesh of this rank's triangles, whose vertices may have been given by any rank. Collective.
+Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTriangle>& triangles,
+                const Communicator& ranks);
+
+/// The distributed mesh. A vertex belongs to the rank that held its column when the surface was made, and a triangle
+/// to the owner of its lowest-id vertex. A rank also holds, as ghosts, all that lies within a cell of its columns.
+class Surface {
+ public:
+  /// Each triangle is given by one rank, any rank. Collective.
+  Surface(Partition partition, Mesh given);
+
+  const Partition& partition() const { return partition_; }
+  const Communicator& ranks() const { return partition_.ranks(); }
+  const Mesh& mesh() const { return mesh_; }
+  const std::vector<int>& owned_vertices() const { return owned_vertices_; }
+  const std::vector<int>& owned_triangles() const { return owned_triangles_; }
+  /// The owned triangles.
+  Mesh owned_part() const { return mesh_.part(owned_triangles_); }
+
+  /// Calls change(index, vertex) on the owned vertices, and passes the result on to their ghosts. Collective.
+  template <class Change>
+  void change_vertices(Change change) {
+    for (const int v : owned_vertices_) change(v, mesh_.vertices[v]);
+    share(mesh_.vertices);
+  }
+
+  /// Copies each owned vertex's value to its ghosts. Collective.
+  template <class Value>
+  void share(std::vector<Value>& by_vertex) const {
+    Mail<Value> outbox;
+    for (const auto& [rank, vertices] : lent_) {
+      for (const int v : vertices) outbox[rank].push_back(by_vertex[v]);
+    }
+    for (const auto& [rank, values] : ranks().exchange(std::move(outbox))) {
+      const std::vector<int>& ghosts = borrowed_.at(rank);
+      for (std::size_t g = 0; g < ghosts.size(); ++g) by_vertex[ghosts[g]] = values[g];
+    }
+  }
+
+ private:
+  void link_ghosts();
+
+  Partition partition_;
+  Mesh mesh_;
+  std::vector<int> owned_vertices_;
+  std::vector<int> owned_triangles_;
+  Mail<int> lent_;      ///< owned vertices, by the rank that holds ghosts of them
+  Mail<int> borrowed_;  ///< ghosts, by their owner
+};
+
+}  // namespace meniscus

@@ -1,0 +1,200 @@
+#include "editor.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+namespace meniscus {
+namespace {
+
+constexpr int removed = -1;
+
+}  // namespace
+
+Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
+    : mesh_(std::move(mesh)),
+      fans_(mesh_.vertices.size()),
+      editable_(mesh_.vertices.size(), 1),
+      changed_(mesh_.vertices.size(), 1) {
+  for (std::vector<int>& fan : fans_) fan.reserve(8);
+  // Around a closed fan each neighbour comes once after the vertex and once before it, so the hashes cancel.
+  std::vector<std::uint64_t> openings(mesh_.vertices.size(), 0);
+  for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
+    for (const int v : triangle(t).corners) {
+      const Index3 corners = triangle(t).from(v);
+      openings[v] += static_cast<std::uint64_t>(hashed_id(corners[1]) - hashed_id(corners[2]));
+      if (!fans_[v].empty() && tiles[fans_[v].front()] != tiles[t]) editable_[v] = 0;
+      fans_[v].push_back(t);
+    }
+  }
+  for (std::size_t v = 0; v < openings.size(); ++v) {
+    if (openings[v] != 0) editable_[v] = 0;
+  }
+}
+
+Mesh Editor::finish() const {
+  std::vector<int> kept;
+  for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
+    if (triangle(t).corners[0] != removed) kept.push_back(t);
+  }
+  return mesh_.part(kept);
+}
+
+std::vector<int> Editor::take_changed() {
+  std::vector<int> changed;
+  for (int v = 0; v < static_cast<int>(changed_.size()); ++v) {
+    if (std::exchange(changed_[v], 0) != 0 && is_editable(v)) changed.push_back(v);
+  }
+  return changed;
+}
+
+Contact Editor::contact(int v) const {
+  Contact contact;
+  for (const int t : fan(v)) contact.add(triangle(t).solid);
+  return contact;
+}
+
+int Editor::triangle_along(int v, int to) const {
+  for (const int t : fan(v)) {
+    if (triangle(t).from(v)[1] == to) return t;
+  }
+  return -1;
+}
+
+std::optional<Edge> Editor::edge(int from, int to) const {
+  Edge edge{from, to, -1, -1, -1, -1};
+  for (const int t : fan(from)) {
+    const Index3 corners = triangle(t).from(from);
+    if (corners[1] == to) {
+      edge.left = t;
+      edge.left_tip = corners[2];
+    } else if (corners[2] == to) {
+      edge.right = t;
+      edge.right_tip = corners[1];
+    }
+  }
+  if (edge.left < 0 || edge.right < 0) return std::nullopt;
+  return edge;
+}
+
+bool Editor::are_neighbours(int v, int other) const { return triangle_along(v, other) >= 0; }
+
+std::optional<int> Editor::third_neighbour(const Edge& edge) const {
+  for (const int t : fan(edge.from)) {
+    const int other = triangle(t).from(edge.from)[1];
+    if (other != edge.left_tip && other != edge.right_tip && are_neighbours(edge.to, other)) return other;
+  }
+  return std::nullopt;
+}
+
+int Editor::add_vertex(const Vertex& vertex) {
+  mesh_.vertices.push_back(vertex);
+  fans_.emplace_back();
+  editable_.push_back(1);
+  changed_.push_back(1);
+  return static_cast<int>(fans_.size()) - 1;
+}
+
+void Editor::mark_changed(int t) {
+  for (const int v : triangle(t).corners) changed_[v] = 1;
+}
+
+void Editor::add_triangle(const Index3& corners, int solid) {
+  const int t = static_cast<int>(mesh_.triangles.size());
+  mesh_.triangles.push_back({corners, solid});
+  for (const int v : corners) fans_[v].push_back(t);
+  mark_changed(t);
+}
+
+void Editor::remove_triangle(int t) {
+  mark_changed(t);
+  for (const int v : triangle(t).corners) std::erase(fans_[v], t);
+  mesh_.triangles[t].corners[0] = removed;
+}
+
+void Editor::replace_corner(int t, int old_vertex, int new_vertex) {
+  mark_changed(t);
+  std::replace(mesh_.triangles[t].corners.begin(), mesh_.triangles[t].corners.end(), old_vertex, new_vertex);
+  std::erase(fans_[old_vertex], t);
+  fans_[new_vertex].push_back(t);
+  changed_[new_vertex] = 1;
+}
+
+void Editor::set_vertex(int v, const Vertex& vertex) {
+  mesh_.vertices[v] = vertex;
+  for (const int t : fan(v)) mark_changed(t);
+}
+
+void Editor::set_solid(int t, int solid) {
+  mesh_.triangles[t].solid = solid;
+  mark_changed(t);
+}
+
+void Editor::split(const Edge& edge, const Vertex& middle) {
+  const int m = add_vertex(middle);
+  // The same edge may be made and split again, but not with the same tips at the same place.
+  const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(middle.position[axis]); };
+  mesh_.vertices[m].id = hashed_id(vertex(edge.from).id, vertex(edge.to).id, vertex(edge.left_tip).id,
+                                   vertex(edge.right_tip).id, bits(0), bits(1), bits(2));
+  replace_corner(edge.left, edge.to, m);
+  replace_corner(edge.right, edge.to, m);
+  add_triangle({m, edge.to, edge.left_tip}, triangle(edge.left).solid);
+  add_triangle({edge.to, m, edge.right_tip}, triangle(edge.right).solid);
+}
+
+void Editor::collapse(const Edge& edge) {
+  remove_triangle(edge.left);
+  remove_triangle(edge.right);
+  while (!fan(edge.from).empty()) replace_corner(fan(edge.from).back(), edge.from, edge.to);
+  editable_[edge.from] = 0;
+}
+
+void Editor::flip(const Edge& edge) {
+  replace_corner(edge.left, edge.to, edge.right_tip);
+  replace_corner(edge.right, edge.from, edge.left_tip);
+}
+
+int Editor::common_solid(const Index3& triangles) const {
+  const int solid = triangle(triangles[0]).solid;
+  return triangle(triangles[1]).solid == solid && triangle(triangles[2]).solid == solid ? solid : no_solid;
+}
+
+void Editor::cut(const Index3& loop) {
+  Index3 left_neighbours;
+  Index3 right_neighbours;
+  std::array<std::vector<int>, 3> left_side;
+  for (int i = 0; i < 3; ++i) {
+    const int v = loop[i];
+    const int next = loop[(i + 1) % 3];
+    left_neighbours[i] = triangle_along(v, next);
+    right_neighbours[i] = triangle_along(next, v);
+    for (int spoke = next; spoke != loop[(i + 2) % 3]; spoke = triangle(left_side[i].back()).from(v)[2]) {
+      left_side[i].push_back(triangle_along(v, spoke));
+    }
+  }
+  Index3 twins;
+  for (int i = 0; i < 3; ++i) {
+    Vertex twin = vertex(loop[i]);
+    twin.id = hashed_id(twin.id, vertex(loop[(i + 1) % 3]).id, std::bit_cast<std::uint64_t>(twin.position.sum()));
+    twins[i] = add_vertex(twin);
+    for (const int t : left_side[i]) replace_corner(t, loop[i], twins[i]);
+  }
+  add_triangle({twins[0], twins[2], twins[1]}, common_solid(left_neighbours));
+  add_triangle(loop, common_solid(right_neighbours));
+}
+
+void Editor::bridge(const Edge& one, const Edge& other) {
+  const int left_solid = triangle(one.left).solid;
+  const int right_solid = triangle(one.right).solid;
+  for (const int t : {one.left, one.right, other.left, other.right}) remove_triangle(t);
+  const auto add_wall = [&](int a, int b, int facing_b, int facing_a, int solid) {
+    add_triangle({a, b, facing_b}, solid);
+    add_triangle({a, facing_b, facing_a}, solid);
+  };
+  add_wall(one.to, one.left_tip, other.left_tip, other.from, left_solid);
+  add_wall(one.left_tip, one.from, other.to, other.left_tip, left_solid);
+  add_wall(one.from, one.right_tip, other.right_tip, other.to, right_solid);
+  add_wall(one.right_tip, one.to, other.from, other.right_tip, right_solid);
+}
+
+}  // namespace meniscus

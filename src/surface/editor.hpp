@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "meniscus/surface/mesh.hpp"
+
+namespace meniscus {
+
+/// An edge and its two triangles: (from, to, left_tip) and (to, from, right_tip).
+struct Edge {
+  int from;
+  int to;
+  int left;
+  int right;
+  int left_tip;
+  int right_tip;
+
+  Edge reversed() const { return {to, from, right, left, right_tip, left_tip}; }
+};
+
+/// Local changes to a mesh that keep it a closed manifold. It knows connections, and leaves geometry to the caller.
+///
+/// Each triangle lies in a tile. A vertex is editable if all its triangles are here and in one tile. Changes are made
+/// between editable vertices only, so tiles never affect each other, whichever ranks hold them.
+class Editor {
+ public:
+  /// `tiles` names the tile of each triangle.
+  Editor(Mesh mesh, const std::vector<Id>& tiles);
+  Mesh finish() const;
+
+  const Mesh& mesh() const { return mesh_; }
+  const Vertex& vertex(int v) const { return mesh_.vertices[v]; }
+  const Vec3& position(int v) const { return vertex(v).position; }
+  const Triangle& triangle(int t) const { return mesh_.triangles[t]; }
+  /// The triangles at a vertex, in no order.
+  const std::vector<int>& fan(int v) const { return fans_[v]; }
+  bool is_editable(int v) const { return editable_[v] != 0; }
+  /// The editable vertices whose triangles have changed since the last call; at first, all.
+  std::vector<int> take_changed();
+
+  // These take an editable vertex as their first argument.
+  Contact contact(int v) const;
+  std::optional<Edge> edge(int from, int to) const;
+  bool are_neighbours(int v, int other) const;
+  /// A common neighbour of an edge's ends other than its tips. An edge that has one cannot collapse.
+  std::optional<int> third_neighbour(const Edge& edge) const;
+
+  void set_vertex(int v, const Vertex& vertex);
+  void set_solid(int t, int solid);
+  void split(const Edge& edge, const Vertex& middle);
+  /// Merges `edge.from` into `edge.to`.
+  void collapse(const Edge& edge);
+  void flip(const Edge& edge);
+  /// Cuts along a loop of three edges and caps both sides. A cap is wet if its three neighbours wet one solid.
+  void cut(const Index3& loop);
+  /// Replaces the triangles of two edges that face each other with a tube. `one.from` faces `other.to`.
+  void bridge(const Edge& one, const Edge& other);
+
+ private:
+  int add_vertex(const Vertex& vertex);
+  void add_triangle(const Index3& corners, int solid);
+  void remove_triangle(int t);
+  void replace_corner(int t, int old_vertex, int new_vertex);
+  void mark_changed(int t);
+  /// The triangle that holds the directed edge, or -1.
+  int triangle_along(int v, int to) const;
+  int common_solid(const Index3& triangles) const;
+
+  Mesh mesh_;
+  std::vector<std::vector<int>> fans_;
+  std::vector<char> editable_;
+  std::vector<char> changed_;
+};
+
+}  // namespace meniscus

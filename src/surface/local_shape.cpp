@@ -1,0 +1,50 @@
+#include "local_shape.hpp"
+
+#include <algorithm>
+
+namespace meniscus {
+
+Vec3 vertex_normal(const Editor& editor, int v, int solid) {
+  Vec3 sum = Vec3::Zero();
+  for (const int t : editor.fan(v)) {
+    if (editor.triangle(t).solid == solid) sum += area_vector(editor.mesh().positions(editor.triangle(t)));
+  }
+  return sum.normalized();
+}
+
+double soundness(const Corners& corners, const Vec3& direction) {
+  const Vec3 area = area_vector(corners);
+  const double sides = (corners[1] - corners[0]).squaredNorm() + (corners[2] - corners[1]).squaredNorm() +
+                       (corners[0] - corners[2]).squaredNorm();
+  return sides > 0.0 ? area.dot(direction) / (area.norm() + 0.005 * sides) : 0.0;
+}
+
+Vec3 into_solid(const Surroundings& surroundings, int solid, const Corners& corners) {
+  return -surroundings.nearest(solid, centroid(corners)).normal;
+}
+
+double soundness_if_moved(const Editor& editor, const Surroundings& surroundings, int v, const Vec3& place,
+                          int except) {
+  const Vec3 free_normal = vertex_normal(editor, v, no_solid);
+  double least = 1.0;
+  for (const int t : editor.fan(v)) {
+    const Triangle& triangle = editor.triangle(t);
+    if (triangle.has(except)) continue;
+    Corners corners = editor.mesh().positions(triangle.from(v));
+    corners[0] = place;
+    const Vec3 direction = triangle.is_free() ? free_normal : into_solid(surroundings, triangle.solid, corners);
+    least = std::min(least, soundness(corners, direction));
+  }
+  return least;
+}
+
+Vertex mean_vertex(const Vertex& a, const Vertex& b) {
+  Vertex mean = a;
+  mean.position = 0.5 * (a.position + b.position);
+  mean.drift = 0.5 * (a.drift + b.drift);
+  mean.velocity = 0.5 * (a.velocity + b.velocity);
+  mean.earlier_velocity = 0.5 * (a.earlier_velocity + b.earlier_velocity);
+  return mean;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,74 @@
+#include "meniscus/surface/mesh.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace meniscus {
+
+std::vector<Contact> Mesh::contacts() const {
+  std::vector<Contact> contacts(vertices.size());
+  for (const Triangle& triangle : triangles) {
+    for (const int v : triangle.corners) contacts[v].add(triangle.solid);
+  }
+  return contacts;
+}
+
+Mesh Mesh::part(std::span<const int> chosen) const {
+  constexpr int unused = -1;
+  std::vector<int> new_index(vertices.size(), unused);
+  for (const int t : chosen) {
+    for (const int v : triangles[t].corners) new_index[v] = 0;
+  }
+  Mesh part;
+  part.vertices.reserve(std::min(vertices.size(), 3 * chosen.size()));
+  for (std::size_t v = 0; v < vertices.size(); ++v) {
+    if (new_index[v] == unused) continue;
+    new_index[v] = static_cast<int>(part.vertices.size());
+    part.vertices.push_back(vertices[v]);
+  }
+  part.triangles.reserve(chosen.size());
+  for (const int t : chosen) {
+    for (int& v : part.triangles.emplace_back(triangles[t]).corners) v = new_index[v];
+  }
+  return part;
+}
+
+void Mesh::append(const Mesh& other) {
+  const int shift = static_cast<int>(vertices.size());
+  vertices.insert(vertices.end(), other.vertices.begin(), other.vertices.end());
+  for (const Triangle& triangle : other.triangles) {
+    for (int& v : triangles.emplace_back(triangle).corners) v += shift;
+  }
+}
+
+void Mesh::make_canonical() {
+  const auto out_of_order = [](const Vertex& one, const Vertex& next) { return one.id >= next.id; };
+  if (std::adjacent_find(vertices.begin(), vertices.end(), out_of_order) != vertices.end()) {
+    std::vector<std::pair<Id, int>> by_id;
+    by_id.reserve(vertices.size());
+    for (const Vertex& vertex : vertices) by_id.emplace_back(vertex.id, static_cast<int>(by_id.size()));
+    std::stable_sort(by_id.begin(), by_id.end());  // a merge sort, which is quick on the sorted runs that arrive
+    std::vector<int> new_index(vertices.size());
+    std::vector<Vertex> merged;
+    merged.reserve(vertices.size());
+    for (const auto& [id, v] : by_id) {
+      if (merged.empty() || merged.back().id != id) merged.push_back(vertices[v]);
+      new_index[v] = static_cast<int>(merged.size()) - 1;
+    }
+    vertices = std::move(merged);
+    for (Triangle& triangle : triangles) {
+      for (int& v : triangle.corners) v = new_index[v];
+    }
+  }
+  for (Triangle& triangle : triangles) {
+    triangle.corners = triangle.from(*std::min_element(triangle.corners.begin(), triangle.corners.end()));
+  }
+  const auto earlier = [](const Triangle& a, const Triangle& b) {
+    return a.corners[0] != b.corners[0] ? a.corners[0] < b.corners[0] : a.corners[1] < b.corners[1];
+  };
+  if (!std::is_sorted(triangles.begin(), triangles.end(), earlier)) {
+    std::stable_sort(triangles.begin(), triangles.end(), earlier);
+  }
+}
+
+}  // namespace meniscus

@@ -1,0 +1,180 @@
+#include "meniscus/surface/pieces.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "meniscus/core/disjoint_sets.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr int no_piece = -1;
+
+Vec3 tank_centre(const Surface& surface) {
+  const Lattice& lattice = surface.partition().lattice();
+  return lattice.origin + 0.5 * lattice.spacing * Vec3(lattice.cells[0], lattice.cells[1], lattice.cells[2]);
+}
+
+/// Numbers the connected shells from 0, alike on all ranks, and returns each vertex's. Collective.
+std::pair<std::vector<int>, int> find_shells(const Surface& surface) {
+  const Mesh& mesh = surface.mesh();
+  DisjointSets patches(mesh.vertices.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    patches.unite(triangle.corners[0], triangle.corners[1]);
+    patches.unite(triangle.corners[0], triangle.corners[2]);
+  }
+  // A patch is named by its lowest id. A ghost ties its patch here to its patch at home.
+  std::vector<Id> here(mesh.vertices.size());
+  for (std::size_t v = 0; v < here.size(); ++v) here[v] = mesh.vertices[patches.find(static_cast<int>(v))].id;
+  std::vector<Id> at_home = here;
+  surface.share(at_home);
+  std::set<std::array<Id, 2>> mine;
+  for (std::size_t v = 0; v < here.size(); ++v) mine.insert({here[v], at_home[v]});
+  const auto ties = surface.ranks().gather_all(std::vector(mine.begin(), mine.end()));
+
+  std::map<Id, int> number;
+  for (const auto& tie : ties) number.emplace(tie[0], 0);
+  int count = 0;
+  for (auto& entry : number) entry.second = count++;
+  DisjointSets shells(count);
+  for (const auto& tie : ties) shells.unite(number.at(tie[0]), number.at(tie[1]));
+  std::vector<int> shell_of_patch(count);
+  int shell_count = 0;
+  for (int p = 0; p < count; ++p) shell_of_patch[p] = shells.find(p) == p ? shell_count++ : shell_of_patch[shells.find(p)];
+
+  std::vector<int> shell_of_vertex(here.size());
+  for (std::size_t v = 0; v < here.size(); ++v) shell_of_vertex[v] = shell_of_patch[number.at(here[v])];
+  return {shell_of_vertex, shell_count};
+}
+
+struct Shell {
+  double volume = 0.0;  ///< negative for an inner shell
+  double free_edge = 0.0;  ///< the least target edge length on its free triangles
+  Bounds bounds;
+  int family = 0;  ///< the lowest of the old pieces that it descends from, or that have joined those
+  int piece = no_piece;
+
+  bool is_too_small() const { return std::abs(volume) < cube(free_edge); }
+  bool is_outer() const { return volume > 0.0 && !is_too_small(); }
+};
+
+/// Also unites, in `families`, the old pieces that now share a shell. Collective.
+std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>& shell_of_vertex, int count,
+                                  DisjointSets& families) {
+  constexpr double none = std::numeric_limits<double>::infinity();
+  const Mesh& mesh = surface.mesh();
+  const Vec3 apex = tank_centre(surface);
+  std::vector<double> volumes(count, 0.0);
+  Eigen::Matrix<double, 7, Eigen::Dynamic> least = Eigen::MatrixXd::Constant(7, count, none);  // x, -x, edge
+  for (const int t : surface.owned_triangles()) {
+    const Vertex& corner = mesh.vertices[mesh.triangles[t].corners[0]];
+    const int shell = shell_of_vertex[mesh.triangles[t].corners[0]];
+    volumes[shell] += cone_volume(mesh.positions(mesh.triangles[t]), apex);
+    if (mesh.triangles[t].is_free()) least(6, shell) = std::min(least(6, shell), corner.edge_length);
+  }
+  std::set<std::array<int, 2>> descents;
+  for (const int v : surface.owned_vertices()) {
+    auto column = least.col(shell_of_vertex[v]);
+    column.head<3>() = column.head<3>().cwiseMin(mesh.vertices[v].position);
+    column.segment<3>(3) = column.segment<3>(3).cwiseMin(-mesh.vertices[v].position);
+    descents.insert({shell_of_vertex[v], mesh.vertices[v].piece});
+  }
+  surface.ranks().sum_each(volumes);
+  surface.ranks().min_each({least.data(), static_cast<std::size_t>(least.size())});
+
+  std::vector<int> ancestor(count, no_piece);
+  for (const auto& [shell, piece] : surface.ranks().gather_all(std::vector(descents.begin(), descents.end()))) {
+    if (ancestor[shell] == no_piece) ancestor[shell] = piece;
+    families.unite(ancestor[shell], piece);
+  }
+  std::vector<Shell> shells;
+  for (int s = 0; s < count; ++s) {
+    const Bounds bounds(Vec3(least.col(s).head<3>()), Vec3(-least.col(s).segment<3>(3)));
+    shells.push_back({volumes[s], least(6, s) == none ? 0.0 : least(6, s), bounds, families.find(ancestor[s])});
+  }
+  return shells;
+}
+
+/// Gives each outer shell a piece, and each inner shell that of the smallest relative whose bounds hold its own, or
+/// else of the largest. Returns the outer shells by piece.
+std::vector<int> assign_pieces(std::vector<Shell>& shells) {
+  std::vector<int> outer;
+  for (int s = 0; s < static_cast<int>(shells.size()); ++s) {
+    if (shells[s].is_outer()) outer.push_back(s);
+  }
+  std::stable_sort(outer.begin(), outer.end(), [&](int a, int b) { return shells[a].volume > shells[b].volume; });
+  for (int piece = 0; piece < static_cast<int>(outer.size()); ++piece) shells[outer[piece]].piece = piece;
+  for (Shell& inner : shells) {
+    if (inner.is_outer() || inner.is_too_small()) continue;
+    for (const int s : outer) {
+      if (shells[s].family != inner.family) continue;
+      if (inner.piece == no_piece || shells[s].bounds.contains(inner.bounds)) inner.piece = shells[s].piece;
+    }
+  }
+  return outer;
+}
+
+/// The volume of a family that has no piece left goes to the largest piece.
+std::vector<double> share_volumes(const std::vector<double>& old_volumes, DisjointSets& families,
+                                  const std::vector<Shell>& shells, const std::vector<int>& outer) {
+  std::vector<double> owed(old_volumes.size(), 0.0);
+  for (int old = 0; old < static_cast<int>(owed.size()); ++old) owed[families.find(old)] += old_volumes[old];
+  std::vector<double> held(owed.size(), 0.0);
+  std::vector<double> volumes(outer.size(), 0.0);
+  for (const Shell& shell : shells) {
+    if (shell.piece == no_piece) continue;
+    held[shell.family] += shell.volume;
+    volumes[shell.piece] += shell.volume;
+  }
+  for (std::size_t piece = 0; piece < outer.size(); ++piece) {
+    const int family = shells[outer[piece]].family;
+    volumes[piece] = owed[family] * (volumes[piece] / held[family]);
+  }
+  for (std::size_t family = 0; family < owed.size(); ++family) {
+    if (held[family] == 0.0 && !volumes.empty()) volumes.front() += owed[family];
+  }
+  return volumes;
+}
+
+}  // namespace
+
+std::vector<Piece> measure_pieces(const Surface& surface, std::size_t count) {
+  const Mesh& mesh = surface.mesh();
+  const Vec3 apex = tank_centre(surface);
+  Eigen::Matrix<double, 6, Eigen::Dynamic> sums = Eigen::MatrixXd::Zero(6, static_cast<Eigen::Index>(count));
+  for (const int t : surface.owned_triangles()) {
+    const Triangle& triangle = mesh.triangles[t];
+    const Corners corners = mesh.positions(triangle);
+    auto sum = sums.col(mesh.vertices[triangle.corners[0]].piece);
+    const double volume = cone_volume(corners, apex);
+    sum.head<3>() += 0.75 * volume * (centroid(corners) - apex);
+    sum[3] += volume;
+    sum[triangle.is_free() ? 4 : 5] += area_vector(corners).norm();
+  }
+  surface.ranks().sum_each({sums.data(), static_cast<std::size_t>(sums.size())});
+  std::vector<Piece> pieces;
+  for (const auto& sum : sums.colwise()) pieces.push_back({sum[3], apex + sum.head<3>() / sum[3], sum[4], sum[5]});
+  return pieces;
+}
+
+std::vector<double> label_pieces(Surface& surface, const std::vector<double>& volumes) {
+  const auto found = find_shells(surface);
+  const std::vector<int>& shell_of_vertex = found.first;
+  DisjointSets families(volumes.size());
+  std::vector<Shell> shells = measure_shells(surface, shell_of_vertex, found.second, families);
+  const std::vector<int> outer = assign_pieces(shells);
+
+  surface.change_vertices([&](int v, Vertex& vertex) { vertex.piece = shells[shell_of_vertex[v]].piece; });
+  if (std::any_of(shells.begin(), shells.end(), [](const Shell& shell) { return shell.piece == no_piece; })) {
+    const Mesh& mesh = surface.mesh();
+    std::vector<int> kept = surface.owned_triangles();
+    std::erase_if(kept, [&](int t) { return mesh.vertices[mesh.triangles[t].corners[0]].piece == no_piece; });
+    surface = Surface(surface.partition(), mesh.part(kept));
+  }
+  return share_volumes(volumes, families, shells, outer);
+}
+
+}  // namespace meniscus

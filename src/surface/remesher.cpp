@@ -1,0 +1,260 @@
+#include "remesher.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "local_shape.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr double sound = 0.5;      // the soundness below which a change is refused unless it is forced
+constexpr double crowded = 0.25;   // in target lengths: nothing on a solid may stay closer than this
+constexpr double gentle_fold = 0.88;  // the cosine of the sharpest fold that a flip may make
+
+double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
+  return std::atan2((a - tip).cross(b - tip).norm(), (a - tip).dot(b - tip));
+}
+
+bool share_a_solid(const Contact& a, const Contact& b) {
+  return std::any_of(a.solids.begin(), a.solids.end(), [&](int solid) { return b.solids.contains(solid); });
+}
+
+}  // namespace
+
+Vec3 Remesher::across_seam(int v, int solid) const {
+  Vec3 chord = Vec3::Zero();
+  for (const int t : editor_.fan(v)) {
+    const Index3 corners = editor_.triangle(t).from(v);
+    if (editor_.triangle(t).solid == solid) chord += editor_.position(corners[1]) - editor_.position(corners[2]);
+  }
+  return surroundings_.nearest(solid, editor_.position(v)).normal.cross(chord).normalized();
+}
+
+// The middle of the cubic that leaves each end at right angles to a normal: x + ((d . n_b) n_b - (d . n_a) n_a) / 8.
+Vec3 Remesher::curved_middle(const Edge& edge) const {
+  const Vec3 along = editor_.position(edge.to) - editor_.position(edge.from);
+  const Vec3 middle = editor_.position(edge.from) + 0.5 * along;
+  const int solid = std::max(editor_.triangle(edge.left).solid, editor_.triangle(edge.right).solid);
+  if (!editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) return middle;
+  const auto bulge = [&](int v) -> Vec3 {
+    if (editor_.contact(v).solids.size() > 1 && solid != no_solid) return Vec3::Zero();  // the line has a corner here
+    const Vec3 normal = solid == no_solid ? vertex_normal(editor_, v, no_solid) : across_seam(v, solid);
+    return along.dot(normal) * normal;
+  };
+  return middle + (bulge(edge.to) - bulge(edge.from)) / 8.0;
+}
+
+void Remesher::split_long_edges(int v) {
+  find_edge(editor_, v, [&](int other) {
+    if (length(editor_, v, other) <= limits_.longest * target_length(editor_, v, other)) return false;
+    const Edge edge = *editor_.edge(v, other);
+    Contact contact;
+    contact.add(editor_.triangle(edge.left).solid);
+    contact.add(editor_.triangle(edge.right).solid);
+    Vertex middle = mean_vertex(editor_.vertex(v), editor_.vertex(other));
+    middle.position = curved_middle(edge);
+    surroundings_.place(middle, contact);
+    editor_.split(edge, middle);
+    return true;
+  });
+}
+
+// The vertex that stays must lie on every surface that the other does, and a seam must keep its course.
+bool Remesher::may_collapse(const Edge& edge) const {
+  const Contact leaving = editor_.contact(edge.from);
+  const bool tetrahedron = editor_.fan(edge.from).size() + editor_.fan(edge.to).size() <= 6;
+  return !tetrahedron && editor_.contact(edge.to).includes(leaving) &&
+         (leaving.surfaces() == 1 || is_seam(editor_, edge));
+}
+
+bool Remesher::stretches_an_edge(const Edge& edge) const {
+  return std::any_of(editor_.fan(edge.from).begin(), editor_.fan(edge.from).end(), [&](int t) {
+    const int other = editor_.triangle(t).from(edge.from)[1];
+    return length(editor_, edge.to, other) > limits_.longest * target_length(editor_, edge.to, other);
+  });
+}
+
+// Three edges that close a loop around no triangle either hold a lone vertex, or are a neck.
+bool Remesher::open_loop(const Edge& edge, int third) {
+  for (const int tip : {edge.left_tip, edge.right_tip}) {
+    if (!editor_.is_editable(tip) || editor_.fan(tip).size() != 3) continue;
+    for (const int end : {edge.from, edge.to, third}) {
+      const std::optional<Edge> spoke = editor_.edge(tip, end);
+      if (!spoke || !editor_.is_editable(end) || !may_collapse(*spoke)) continue;
+      editor_.collapse(*spoke);
+      return true;
+    }
+  }
+  if (!limits_.repairs || !editor_.is_editable(third)) return false;
+  Contact touched;
+  for (const int v : {edge.from, edge.to, third}) {
+    for (const int t : editor_.fan(v)) touched.add(editor_.triangle(t).solid);
+  }
+  if (!touched.free || touched.solids.size() > 1) return false;
+  editor_.cut({edge.from, edge.to, third});
+  return true;
+}
+
+bool Remesher::shorten(const Edge& edge) {
+  if (const std::optional<int> third = editor_.third_neighbour(edge)) return open_loop(edge, *third);
+  std::optional<Edge> best;
+  double best_soundness = -2.0;
+  for (const Edge& way : {edge, edge.reversed()}) {
+    if (!may_collapse(way) || (!limits_.repairs && stretches_an_edge(way))) continue;
+    const double result = soundness_if_moved(editor_, surroundings_, way.from, editor_.position(way.to), way.to);
+    if (result > best_soundness) {
+      best = way;
+      best_soundness = result;
+    }
+  }
+  if (!best) return false;
+  const bool dry = editor_.contact(best->to).is_dry();
+  if (best_soundness < sound) {
+    const bool too_short = length(editor_, edge.from, edge.to) < crowded * target_length(editor_, edge.from, edge.to);
+    if (!too_short && !(limits_.repairs && dry)) return false;
+    if (dry) editor_.set_vertex(best->to, mean_vertex(editor_.vertex(best->to), editor_.vertex(best->from)));
+  }
+  editor_.collapse(*best);
+  return true;
+}
+
+void Remesher::collapse_short_edges(int v) {
+  find_edge(editor_, v, [&](int other) {
+    return length(editor_, v, other) < limits_.shortest * target_length(editor_, v, other) &&
+           shorten(*editor_.edge(v, other));
+  });
+}
+
+// Whether triangle t lies on a contact edge, with v at its tip too close to that edge or past it.
+bool Remesher::is_in_the_way(int v, int t) const {
+  const Triangle& triangle = editor_.triangle(t);
+  const Index3 corners = triangle.from(v);
+  if (!editor_.is_editable(corners[1])) return false;
+  const Edge base = *editor_.edge(corners[1], corners[2]);
+  if (editor_.triangle(base.right).is_free() == triangle.is_free()) return false;
+  const Corners points = editor_.mesh().positions(corners);
+  const Vec3 area = area_vector(points);
+  const bool turned = !triangle.is_free() && area.dot(into_solid(surroundings_, triangle.solid, points)) < 0.0;
+  return turned || 2.0 * area.norm() < crowded * editor_.vertex(v).edge_length * length(editor_, base.from, base.to);
+}
+
+void Remesher::clear_contact_line(int v) {
+  if (!editor_.is_editable(v)) return;
+  const Contact contact = editor_.contact(v);
+  if (contact.on_contact_line()) return;
+  const int entered = editor_.vertex(v).touching;
+  const std::vector<int>& fan = editor_.fan(v);
+  const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) { return is_in_the_way(v, t); });
+  if (!in_the_way && (!contact.free || entered == no_solid)) return;
+
+  std::optional<Edge> best;
+  double best_soundness = -2.0;
+  find_edge(editor_, v, [&](int other) {
+    const Contact there = editor_.contact(other);
+    const Edge edge = *editor_.edge(v, other);
+    if (!there.on_contact_line() || !(in_the_way || there.solids.contains(entered))) return false;
+    if (!may_collapse(edge) || editor_.third_neighbour(edge)) return false;
+    const double result = soundness_if_moved(editor_, surroundings_, v, editor_.position(other), other);
+    if (result > best_soundness) {
+      best = edge;
+      best_soundness = result;
+    }
+    return false;
+  });
+  if (best) editor_.collapse(*best);
+}
+
+bool Remesher::should_flip(const Edge& edge) const {
+  if (is_seam(editor_, edge)) return false;
+  const int solid = editor_.triangle(edge.left).solid;
+  const Vec3& a = editor_.position(edge.from);
+  const Vec3& b = editor_.position(edge.to);
+  const Vec3& c = editor_.position(edge.left_tip);
+  const Vec3& d = editor_.position(edge.right_tip);
+  const Vec3 left = area_vector({a, b, c});
+  const Vec3 right = area_vector({b, a, d});
+  // A free edge between two vertices on one solid lies flat on that solid, and cannot take the contact angle.
+  const auto spans_solid = [&](int one, int other) {
+    return solid == no_solid && editor_.is_editable(one) && editor_.is_editable(other) &&
+           share_a_solid(editor_.contact(one), editor_.contact(other));
+  };
+  const bool must = spans_solid(edge.from, edge.to) || (solid != no_solid && left.dot(right) < 0.0);
+  if (!must) {
+    if ((a - c).dot(b - c) >= 0.0 && (a - d).dot(b - d) >= 0.0) return false;
+    if (angle_at(c, a, b) + angle_at(d, a, b) <= pi + limits_.angle_excess) return false;
+  }
+  const bool left_is_known = editor_.is_editable(edge.left_tip);
+  if (!left_is_known && !editor_.is_editable(edge.right_tip)) return false;
+  if (left_is_known ? editor_.are_neighbours(edge.left_tip, edge.right_tip)
+                    : editor_.are_neighbours(edge.right_tip, edge.left_tip)) {
+    return false;
+  }
+  if (edge.left_tip == edge.right_tip || spans_solid(edge.left_tip, edge.right_tip)) return false;
+
+  const Corners new_left = {a, d, c};
+  const Corners new_right = {b, c, d};
+  const Vec3 direction = solid == no_solid ? (left + right).normalized() : into_solid(surroundings_, solid, {a, b, c});
+  const double before = std::min(soundness({a, b, c}, direction), soundness({b, a, d}, direction));
+  const double after = std::min(soundness(new_left, direction), soundness(new_right, direction));
+  if (must) return after > std::min(before, solid == no_solid ? 0.0 : 1.0);
+  const double old_fold = left.normalized().dot(right.normalized());
+  const double new_fold = area_vector(new_left).normalized().dot(area_vector(new_right).normalized());
+  return after > std::min(before, sound) && (before < sound || new_fold >= std::min(old_fold, gentle_fold));
+}
+
+void Remesher::flip_edges(int v) {
+  find_edge(editor_, v, [&](int other) {
+    if (other < v) return false;
+    const Edge edge = *editor_.edge(v, other);
+    if (!should_flip(edge)) return false;
+    editor_.flip(edge);
+    return true;
+  });
+}
+
+// Along a seam, or at right angles to the volume's gradient, so that the volume stays. Zero if within the limit.
+Vec3 Remesher::offset_from_centre(int v, const Contact& contact) const {
+  ShortList<Vec3, 3> along_seam;
+  Vec3 sum = Vec3::Zero();
+  double squares = 0.0;
+  int count = 0;
+  for (const int t : editor_.fan(v)) {
+    const int other = editor_.triangle(t).from(v)[1];
+    const Vec3 spoke = editor_.position(other) - editor_.position(v);
+    if (contact.surfaces() > 1) {
+      if (!is_seam(editor_, *editor_.edge(v, other)) || along_seam.full()) continue;
+      along_seam.push_back(spoke);
+    }
+    sum += spoke;
+    squares += spoke.squaredNorm();
+    ++count;
+  }
+  const double allowed = square(limits_.off_centre) * squares / count;
+  Vec3 offset = sum / count;
+  if (offset.squaredNorm() <= allowed || (contact.surfaces() > 1 && count != 2)) return Vec3::Zero();
+  if (contact.surfaces() > 1) {
+    const Vec3 tangent = (along_seam[0] - along_seam[1]).normalized();
+    offset = offset.dot(tangent) * tangent;
+  } else {
+    offset = tangential(offset, vertex_normal(editor_, v, contact.free ? no_solid : contact.solids[0]));
+  }
+  return offset.squaredNorm() <= allowed ? Vec3::Zero() : offset;
+}
+
+void Remesher::centre(int v) {
+  if (!editor_.is_editable(v)) return;
+  const Contact contact = editor_.contact(v);
+  if (contact.surfaces() > 2) return;
+  const Vec3 offset = offset_from_centre(v, contact);
+  if (offset.isZero(0.0)) return;
+  Vertex moved = editor_.vertex(v);
+  moved.position += 0.5 * offset;
+  surroundings_.place(moved, contact);
+  const double after = soundness_if_moved(editor_, surroundings_, v, moved.position, -1);
+  if (after > sound || after > soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1)) {
+    editor_.set_vertex(v, moved);
+  }
+}
+
+}  // namespace meniscus

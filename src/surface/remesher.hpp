@@ -1,0 +1,39 @@
+#pragma once
+
+#include "editor.hpp"
+#include "meniscus/surface/remesh.hpp"
+
+namespace meniscus {
+
+/// The serial part of remeshing: splits, collapses, flips and smoothing, each at one vertex.
+class Remesher {
+ public:
+  Remesher(Editor& editor, const Surroundings& surroundings, const RemeshLimits& limits)
+      : editor_(editor), surroundings_(surroundings), limits_(limits) {}
+
+  void split_long_edges(int v);
+  void collapse_short_edges(int v);
+  /// Merges a vertex into a contact line that is about to run over it.
+  void clear_contact_line(int v);
+  void flip_edges(int v);
+  void centre(int v);
+
+ private:
+  Vec3 curved_middle(const Edge& edge) const;
+  /// The unit vector across a seam at one of its vertices, in the surface of `solid`.
+  Vec3 across_seam(int v, int solid) const;
+
+  bool may_collapse(const Edge& edge) const;
+  bool stretches_an_edge(const Edge& edge) const;
+  bool shorten(const Edge& edge);
+  bool open_loop(const Edge& edge, int third);
+  bool is_in_the_way(int v, int t) const;
+  bool should_flip(const Edge& edge) const;
+  Vec3 offset_from_centre(int v, const Contact& contact) const;
+
+  Editor& editor_;
+  const Surroundings& surroundings_;
+  const RemeshLimits& limits_;
+};
+
+}  // namespace meniscus

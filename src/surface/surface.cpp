@@ -1,0 +1,107 @@
+#include "meniscus/surface/surface.hpp"
+
+#include <algorithm>
+
+namespace meniscus {
+namespace {
+
+/// The index of a vertex in a list that is sorted by id.
+int find_vertex(const std::vector<Vertex>& vertices, Id id) {
+  const auto found = std::lower_bound(vertices.begin(), vertices.end(), id,
+                                      [](const Vertex& vertex, Id wanted) { return vertex.id < wanted; });
+  if (found == vertices.end() || found->id != id) abort_job("a triangle's vertex is missing");
+  return static_cast<int>(found - vertices.begin());
+}
+
+/// The vertices that arrive here, sorted by id. Collective.
+std::vector<Vertex> exchange_vertices(Mail<Vertex> outbox, const Communicator& ranks) {
+  Mesh arrived;
+  for (auto& [rank, vertices] : ranks.exchange(std::move(outbox))) arrived.append({std::move(vertices), {}});
+  arrived.make_canonical();
+  return std::move(arrived.vertices);
+}
+
+}  // namespace
+
+Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTriangle>& triangles,
+                const Communicator& ranks) {
+  const auto keeper = [&](Id id) { return static_cast<int>(id % ranks.size()); };
+  Mail<Vertex> deposits;
+  for (const Vertex& vertex : vertices) deposits[keeper(vertex.id)].push_back(vertex);
+  const std::vector<Vertex> kept = exchange_vertices(std::move(deposits), ranks);
+
+  std::vector<Id> wanted;
+  for (const NamedTriangle& triangle : triangles) wanted.insert(wanted.end(), triangle.corners.begin(), triangle.corners.end());
+  std::sort(wanted.begin(), wanted.end());
+  wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+  Mail<Id> requests;
+  for (const Id id : wanted) requests[keeper(id)].push_back(id);
+  Mail<Vertex> replies;
+  for (const auto& [rank, ids] : ranks.exchange(std::move(requests))) {
+    for (const Id id : ids) replies[rank].push_back(kept[find_vertex(kept, id)]);
+  }
+
+  Mesh mesh{exchange_vertices(std::move(replies), ranks), {}};
+  for (const auto& [ids, solid] : triangles) {
+    mesh.triangles.push_back(
+        {{find_vertex(mesh.vertices, ids[0]), find_vertex(mesh.vertices, ids[1]), find_vertex(mesh.vertices, ids[2])}, solid});
+  }
+  return mesh;
+}
+
+Mesh deliver(Mesh mesh, const Communicator& ranks,
+             const std::function<void(const Corners&, std::vector<int>&)>& address) {
+  if (ranks.size() > 1) {
+    Mail<int> chosen;
+    std::vector<int> receivers;
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+      receivers.clear();
+      address(mesh.positions(mesh.triangles[t]), receivers);
+      for (const int rank : receivers) chosen[rank].push_back(static_cast<int>(t));
+    }
+    Mail<Vertex> vertices;
+    Mail<Triangle> triangles;
+    for (const auto& [rank, list] : chosen) {
+      Mesh parcel = mesh.part(list);
+      vertices[rank] = std::move(parcel.vertices);
+      triangles[rank] = std::move(parcel.triangles);
+    }
+    vertices = ranks.exchange(std::move(vertices));
+    mesh = {};
+    for (auto& [rank, arrived] : ranks.exchange(std::move(triangles))) {
+      mesh.append({std::move(vertices[rank]), std::move(arrived)});
+    }
+  }
+  mesh.make_canonical();
+  return mesh;
+}
+
+Surface::Surface(Partition partition, Mesh given) : partition_(std::move(partition)) {
+  mesh_ = deliver(std::move(given), ranks(), [&](const Corners& corners, std::vector<int>& receivers) {
+    const Column low = partition_.lattice().column(corners[0].cwiseMin(corners[1]).cwiseMin(corners[2]));
+    const Column high = partition_.lattice().column(corners[0].cwiseMax(corners[1]).cwiseMax(corners[2]));
+    partition_.find_owners(Rectangle{low, {high[0] + 1, high[1] + 1}}.padded(1), receivers);
+  });
+  std::vector<bool> is_owned(mesh_.vertices.size());
+  for (int v = 0; v < static_cast<int>(mesh_.vertices.size()); ++v) {
+    const int owner = partition_.owner(mesh_.vertices[v].position);
+    is_owned[v] = owner == ranks().rank();
+    (is_owned[v] ? owned_vertices_ : borrowed_[owner]).push_back(v);
+  }
+  for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
+    if (is_owned[mesh_.triangles[t].corners[0]]) owned_triangles_.push_back(t);
+  }
+  link_ghosts();
+}
+
+void Surface::link_ghosts() {
+  Mail<Id> requests;
+  for (const auto& [owner, ghosts] : borrowed_) {
+    for (const int v : ghosts) requests[owner].push_back(mesh_.vertices[v].id);
+  }
+  for (const auto& [rank, ids] : ranks().exchange(std::move(requests))) {
+    for (const Id id : ids) lent_[rank].push_back(find_vertex(mesh_.vertices, id));
+  }
+}
+
+}  // namespace meniscus
