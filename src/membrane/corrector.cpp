@@ -1,0 +1,234 @@
+#include "corrector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/core/error.hpp"
+#include "meniscus/grid/extension.hpp"
+#include "viscosity.hpp"
+
+namespace meniscus {
+namespace {
+
+/// Throws StepError where the surface has folded through itself by more than a repair can follow. Collective.
+Coupling couple_untangled(const Grid& grid, const Surface& surface, Timers& timers) {
+  constexpr double worst_misfit = 0.75;
+  const auto clipping = timers.time("clip");
+  Coupling coupling = couple(grid, surface);
+  std::optional<std::string> finding;
+  if (!(coupling.volumes.misfit < worst_misfit)) {
+    const Vec3 place = grid.lattice().point(to_vector(coupling.volumes.misfit_cell));
+    finding = fmt::format("the surface crosses itself near ({:.4g}, {:.4g}, {:.4g}) m", place.x(), place.y(), place.z());
+  }
+  if (const auto first = grid.ranks().first_finding(finding)) throw StepError(*first);
+  return coupling;
+}
+
+}  // namespace
+
+FlowSummary summarise(const Grid& grid, const Coupling& coupling, const FaceField<>& velocity, double density) {
+  double energy = 0.0;
+  for (const Link& link : coupling.links) energy += coupling.volumes.face[link.face] * square(velocity[link.face]);
+  double fastest = 0.0;
+  for (const Node& node : coupling.nodes) {
+    if (coupling.volumes.cell[node.cell] < 0.25) continue;  // its centre is well outside the liquid
+    fastest = std::max(fastest, at_centre(grid, velocity, node.cell).squaredNorm());
+  }
+  return {0.5 * density * cube(grid.spacing()) * grid.ranks().sum(energy), std::sqrt(grid.ranks().max(fastest))};
+}
+
+Corrector::Corrector(const Case& setup, const Grid& grid, const Scene& predicted, const Flow& flow,
+                     const StepWeights& weights, double time, Timers& timers)
+    : setup_(setup),
+      grid_(grid),
+      scene_(predicted),
+      flow_(flow),
+      weights_(weights),
+      timers_(timers),
+      sigma_(setup.liquid.surface_tension(time)),
+      thick_(setup.liquid.viscosity * weights.tau > 0.5 * setup.liquid.density * square(grid.spacing())),
+      coupling_(couple_untangled(grid, predicted.surface, timers)),
+      pieces_(measure_pieces(predicted.surface, predicted.volumes.size())),
+      freedoms_(find_freedoms(predicted, Solids(setup, predicted.bodies))),
+      numbering_(CoupledSystem::number(predicted, freedoms_, coupling_, thick_)),
+      unknowns_(predicted, freedoms_, numbering_),
+      statics_(unknowns_, pieces_, setup, time, Statics::LineDamping::on),
+      viscous_forces_(predicted.bodies.size(), Vec6::Zero()) {
+  const double cell_mass = setup.liquid.density * cube(grid.spacing());
+  masses_.reserve(coupling_.links.size());
+  for (const Link& link : coupling_.links) masses_.push_back(cell_mass * coupling_.volumes.face[link.face]);
+}
+
+void Corrector::solve(double tolerance) {
+  {
+    const auto advecting = timers_.time("advect");
+    arrivals_ = advect(grid_, flow_, weights_, coupling_, scene_.surface);
+  }
+  film_ = prepare_film(unknowns_, pieces_, arrivals_.expected, setup_, sigma_, weights_);
+  std::vector<double> velocities(coupling_.links.size());
+  for (std::size_t l = 0; l < velocities.size(); ++l) velocities[l] = weights_.inertial(arrivals_.latest[l], arrivals_.earlier[l]);
+  std::vector<Vec6> momenta;
+  for (const RigidBody& body : scene_.bodies) momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
+  if (setup_.liquid.viscosity > 0.0) {
+    const auto diffusing = timers_.time("viscosity");
+    strain_.emplace(grid_, coupling_, scene_.bodies, setup_.liquid.viscosity);
+    if (!thick_) diffuse_first(velocities, momenta);
+  }
+
+  const auto assembling = timers_.time("assemble");
+  const CoupledProblem problem{setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, flow_, thick_ ? &*strain_ : nullptr};
+  answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
+  if (thick_) {
+    Motion motion{grid_.face_field(), answer_.body_motions};
+    for (std::size_t l = 0; l < velocities.size(); ++l) motion.faces[coupling_.links[l].face] = answer_.velocities[l];
+    for (std::size_t b = 0; b < momenta.size(); ++b) motion.bodies[b] += scene_.bodies[b].drift;
+    measure_friction(motion);
+  }
+  update_bodies();
+}
+
+// Viscosity acts on the motion that the last step's other forces would give; the coupled solve then finds those forces
+// anew. Splitting the two without that estimate is wrong at first order.
+void Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta) {
+  const std::vector<Link>& links = coupling_.links;
+  const double tau = weights_.tau;
+  Motion motion{grid_.face_field(), {}};
+  for (std::size_t l = 0; l < links.size(); ++l) motion.faces[links[l].face] = velocities[l] + tau * flow_.acceleration[links[l].face];
+  for (std::size_t b = 0; b < momenta.size(); ++b) {
+    const RigidBody& body = scene_.bodies[b];
+    const Vec6 impulse = momenta[b] + tau * body.inviscid_force - body.inertia() * body.velocity;
+    motion.bodies.emplace_back(body.velocity + body.mobility() * impulse);
+  }
+  diffuse(motion, *strain_, grid_, links, masses_, scene_.bodies, tau);
+  measure_friction(motion);
+  for (std::size_t l = 0; l < links.size(); ++l) velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
+  for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
+  strain_.reset();
+}
+
+void Corrector::measure_friction(Motion& motion) {
+  Motion resistance;
+  dissipation_ = strain_->apply(motion, resistance);
+  for (std::size_t b = 0; b < viscous_forces_.size(); ++b) viscous_forces_[b] = -resistance.bodies[b];
+}
+
+Vec3 Corrector::change(int v) const {
+  return answer_.speeds[v] * freedoms_[v].direction + unknowns_.carried(v, answer_.body_motions);
+}
+
+void Corrector::update_bodies() {
+  bodies_ = scene_.bodies;
+  if (bodies_.empty()) return;
+  std::vector<Vec3> corrections(freedoms_.size(), Vec3::Zero());
+  for (const int v : scene_.surface.owned_vertices()) corrections[v] = -weights_.tau * change(v);
+  scene_.surface.share(corrections);
+  std::vector<Vec3> forces = statics_.elastic_forces(corrections);
+  for (const int v : scene_.surface.owned_vertices()) {
+    for (const Flux& flux : coupling_.fluxes[v]) forces[v] += answer_.pressure[flux.node.cell] * flux.area;
+    const Vec3 normal = freedoms_[v].free_area.normalized();
+    forces[v] += (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
+  }
+  const std::vector<Vec6> wrenches = statics_.body_wrenches(forces);
+  for (std::size_t b = 0; b < bodies_.size(); ++b) {
+    RigidBody& body = bodies_[b];
+    const Vec6 inertial = weights_.inertial(body.momentum, body.earlier_momentum);
+    body.velocity = body.drift + answer_.body_motions[b];
+    body.drift += weights_.tau / weights_.dt * answer_.body_motions[b];
+    body.earlier_momentum = std::exchange(body.momentum, body.inertia() * body.velocity);
+    body.liquid_force = wrenches[b] + viscous_forces_[b];
+    body.inviscid_force = (body.momentum - inertial) / weights_.tau - viscous_forces_[b];
+  }
+}
+
+Flow Corrector::corrected_flow() const {
+  const auto extending = timers_.time("extend");
+  Flow flow(grid_);
+  flow.pressure = answer_.pressure;
+  const double per_mass = 1.0 / (setup_.liquid.density * grid_.spacing());
+  for (std::size_t l = 0; l < coupling_.links.size(); ++l) {
+    const Link& link = coupling_.links[l];
+    flow.velocity[link.face] = answer_.velocities[l];
+    flow.earlier_velocity[link.face] = arrivals_.latest[l];
+    flow.acceleration[link.face] = per_mass * (flow.pressure[link.lower.cell] - flow.pressure[link.upper.cell]);
+  }
+  // A sliver's velocity has almost no mass behind it, and so says little about the liquid's.
+  static const double trusted = std::getenv("TRUST") ? std::atof(std::getenv("TRUST")) : 1e-2;
+  const Extension<3> faces(grid_, coupling_.volumes.face, trusted);
+  faces.apply(flow.velocity, Extension<3>::Order::linear);
+  faces.apply(flow.earlier_velocity, Extension<3>::Order::linear);
+  faces.apply(flow.acceleration, Extension<3>::Order::constant);
+  Extension<1>(grid_, coupling_.volumes.cell, 1e-6).apply(flow.pressure, Extension<1>::Order::constant);
+  return flow;
+}
+
+// x = x^ + tau (v - D), and the new drift is the mean velocity over the step, D + (tau / dt) (v - D).
+Scene Corrector::corrected_scene() const {
+  const double tau = weights_.tau;
+  Scene scene = scene_;
+  std::vector<RigidBody> bodies = bodies_;
+  for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].displace(tau * answer_.body_motions[b]);
+  separate(bodies, setup_.domain.bounds());
+  const auto correct = [&](int v, Vertex& vertex) -> Vec3 {
+    const Vec3 velocity = film_[v].expected + change(v);
+    const Vec3 surprise = velocity - film_[v].drift;
+    vertex.earlier_velocity = std::exchange(vertex.velocity, velocity);
+    vertex.drift = film_[v].drift + tau / weights_.dt * surprise;
+    vertex.drift += film_[v].roughness * (arrivals_.expected[v] - vertex.drift);
+    return tau * surprise;
+  };
+  move_scene(scene, setup_, bodies, correct, weights_.dt);
+  return scene;
+}
+
+Activity Corrector::activity(double last_step) const {
+  // The sums that the ranks share: by axis the mass, u.u, u, u.j and j; then the rest.
+  Eigen::Matrix<double, 3, 6> sums = Eigen::Matrix<double, 3, 6>::Zero();
+  const double dt = weights_.dt;
+  const double earlier_dt = last_step > 0.0 ? last_step : dt;
+  const auto second_derivative = [&](const auto& next, const auto& latest, const auto& earlier) {
+    return 2.0 * ((next - latest) / dt - (latest - earlier) / earlier_dt) / (dt + earlier_dt);
+  };
+  double& energy = sums(0, 5);
+  double& stiffness = sums(1, 5);
+  for (std::size_t l = 0; l < masses_.size(); ++l) {
+    const double u = arrivals_.latest[l];
+    const double j = second_derivative(answer_.velocities[l], u, arrivals_.earlier[l]);
+    sums.row(coupling_.links[l].axis).head<5>() += masses_[l] * Eigen::Matrix<double, 1, 5>(1.0, u * u, u, u * j, j);
+    energy += masses_[l] * square(answer_.velocities[l]);
+  }
+  std::vector<Vec3> motions(freedoms_.size(), Vec3::Zero());
+  std::vector<Vec6> body_velocities;
+  for (const RigidBody& body : bodies_) body_velocities.push_back(body.velocity);
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Vec3 carried = unknowns_.carried(v, body_velocities);
+    const double speed = (film_[v].expected + change(v) - carried).dot(freedoms_[v].direction);
+    motions[v] = carried + speed * freedoms_[v].direction;
+    stiffness += statics_.sliding_stiffness(v) * square(speed);
+  }
+  scene_.surface.share(motions);
+  const std::vector<Vec3> forces = statics_.elastic_forces(motions);
+  for (const int v : scene_.surface.owned_vertices()) stiffness += forces[v].dot(motions[v]);
+  grid_.ranks().sum_each({sums.data(), static_cast<std::size_t>(sums.size())});
+
+  Activity activity{energy, sums.col(1).sum(), sums.col(3).sum(), dissipation_, stiffness, sums(0, 0)};
+  for (int axis = 0; bodies_.empty() && axis < 3 && sums(axis, 0) > 0.0; ++axis) {
+    activity.stirring -= square(sums(axis, 2)) / sums(axis, 0);
+    activity.jerk -= sums(axis, 2) * sums(axis, 4) / sums(axis, 0);
+  }
+  for (std::size_t b = 0; b < bodies_.size(); ++b) {
+    const RigidBody& before = scene_.bodies[b];
+    const Vec6 jerk = second_derivative(bodies_[b].momentum, before.momentum, before.earlier_momentum);
+    activity.energy += bodies_[b].velocity.dot(bodies_[b].momentum);
+    activity.stirring += before.velocity.dot(before.momentum);
+    activity.jerk += before.velocity.dot(jerk);
+    activity.mass += before.mass;
+  }
+  activity.stirring = std::max(activity.stirring, 0.0);
+  activity.jerk = std::abs(activity.jerk);
+  return activity;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "advection.hpp"
+#include "coupled_system.hpp"
+#include "step_control.hpp"
+
+namespace meniscus {
+
+/// The grid's part of the diagnostics.
+struct FlowSummary {
+  double kinetic_energy = 0.0;
+  double max_speed = 0.0;
+};
+
+/// Collective.
+FlowSummary summarise(const Grid& grid, const Coupling& coupling, const FaceField<>& velocity, double density);
+
+/// The second half of a step: at the predicted positions it advects, applies viscosity and solves the coupled system.
+/// All of it is collective.
+class Corrector {
+ public:
+  /// `time` is that at the end of the step.
+  Corrector(const Case& setup, const Grid& grid, const Scene& predicted, const Flow& flow, const StepWeights& weights,
+            double time, Timers& timers);
+
+  void solve(double tolerance);
+
+  // The rest follows `solve`.
+  int iterations() const { return answer_.iterations; }
+  const Coupling& coupling() const { return coupling_; }
+  Flow corrected_flow() const;
+  /// With their new velocities and forces, where they were predicted to be.
+  const std::vector<RigidBody>& bodies() const { return bodies_; }
+  Scene corrected_scene() const;
+  /// All but its speed. `last_step` is the length of the step before this one.
+  Activity activity(double last_step) const;
+
+ private:
+  void diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta);
+  void measure_friction(Motion& motion);
+  void update_bodies();
+  /// T y at an owned vertex.
+  Vec3 change(int v) const;
+
+  const Case& setup_;
+  const Grid& grid_;
+  const Scene& scene_;
+  const Flow& flow_;
+  const StepWeights& weights_;
+  Timers& timers_;
+  double sigma_;
+  /// Viscosity reaches so far in a step that it must be solved together with the pressure.
+  bool thick_;
+
+  Coupling coupling_;
+  std::vector<Piece> pieces_;
+  std::vector<Freedom> freedoms_;
+  Numbering numbering_;
+  SurfaceUnknowns unknowns_;
+  Statics statics_;
+  std::vector<double> masses_;  ///< by link
+  Arrivals arrivals_;
+  std::vector<FilmVertex> film_;
+  std::optional<Strain> strain_;
+  std::vector<Vec6> viscous_forces_;
+  double dissipation_ = 0.0;
+  CoupledAnswer answer_;
+  std::vector<RigidBody> bodies_;
+};
+
+}  // namespace meniscus

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "coupling.hpp"
+#include "film.hpp"
+#include "statics.hpp"
+#include "strain.hpp"
+
+namespace meniscus {
+
+/// What the coupled solve starts from, at the predicted positions.
+struct CoupledProblem {
+  const Case& setup;
+  const Grid& grid;
+  const Coupling& coupling;
+  const StepWeights& weights;
+  double sigma;
+  const std::vector<double>& velocities;  ///< u*: each link's, were there no pressure
+  const std::vector<Vec6>& momenta;       ///< each body's, were there no forces
+  const Flow& guess;                      ///< the last step's
+  const Strain* strain;                   ///< if viscosity is part of the system
+};
+
+struct CoupledAnswer {
+  CellField<> pressure;            ///< with its halo
+  std::vector<double> velocities;  ///< by link
+  std::vector<double> speeds;      ///< by owned vertex, beyond the expected
+  std::vector<Vec6> body_motions;  ///< beyond the drifts
+  int iterations = 0;
+};
+
+/// The one symmetric system of a step, in the impulse p^ = tau p and the changes y of the membrane's and the bodies'
+/// velocities from those expected, v_0:
+///
+///   [ L         B T             ] [ p^ ]   [ G^T A u* - B v_0        ]
+///   [ (B T)^T   -(M + tau^2 K)  ] [ y  ] = [ -(M (v* - v_0) + tau f) ]
+///
+/// G takes differences across the links, A holds their apertures, and L = G^T A G / (rho dx). A thick liquid keeps the
+/// links' velocities as a fourth block, in place of L.
+class CoupledSystem {
+ public:
+  static constexpr int pressure_block = 0;
+  static constexpr int velocity_block = 3;
+
+  /// Collective.
+  static Numbering number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
+                          bool with_velocities);
+
+  /// Collective.
+  CoupledSystem(const CoupledProblem& problem, const Numbering& numbering, const SurfaceUnknowns& unknowns,
+                const Statics& statics, const std::vector<FilmVertex>& film);
+
+  /// `tolerance` is the factor by which the guess's residual must fall. Collective.
+  CoupledAnswer solve(double tolerance, Timers& timers) &&;
+
+ private:
+  double aperture(const Link& link) const;
+  void add_projection();
+  void add_momentum_and_continuity();
+  void add_film(const std::vector<FilmVertex>& film);
+  void add_fluxes(const std::vector<FilmVertex>& film);
+  void add_bodies();
+
+  const CoupledProblem& problem_;
+  const SurfaceUnknowns& unknowns_;
+  const Scene& scene_;
+  double rho_;
+  double dx_;
+  double tau_;
+  BlockSystem system_;
+  NodeNumbers pressures_;
+};
+
+}  // namespace meniscus

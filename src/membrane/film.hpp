@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "flow.hpp"
+#include "freedoms.hpp"
+#include "meniscus/surface/pieces.hpp"
+
+namespace meniscus {
+
+/// The membrane's part in one step, at an owned vertex. The solve finds its velocity as `expected` plus T y.
+struct FilmVertex {
+  Vec3 drift = Vec3::Zero();     ///< the vertex's, less what its solids do not allow
+  Vec3 expected = Vec3::Zero();  ///< the drift, but moving with the liquid along the surface
+  double mass = 0.0;             ///< acts along the free surface's normal only
+  double momentum = 0.0;         ///< along that normal, less that of moving at `expected`
+  double roughness = 0.0;        ///< from 0 where the mesh follows the surface to 1 where it is crumpled
+};
+
+/// `liquid` is the liquid's likely velocity at each vertex. Collective.
+std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
+                                     const std::vector<Vec3>& liquid, const Case& setup, double sigma,
+                                     const StepWeights& weights);
+
+}  // namespace meniscus

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "initial_liquid.hpp"
+#include "meniscus/membrane/membrane.hpp"
+#include "solids.hpp"
+#include "step_control.hpp"
+
+namespace meniscus {
+namespace {
+
+/// The share of the tank that the initial liquid fills, from a fixed number of samples.
+double filled_share(const Case& setup) {
+  constexpr int samples = 32;
+  const InitialShapes liquid(setup);
+  int inside = 0;
+  for (int n = 0; n < samples * samples * samples; ++n) {
+    const Index3 place = {n % samples, n / samples % samples, n / (samples * samples)};
+    const Vec3 share = Vec3(place[0] + 0.5, place[1] + 0.5, place[2] + 0.5) / samples;
+    inside += liquid.level(setup.domain.origin + share.cwiseProduct(setup.domain.size())) < 0.0 ? 1 : 0;
+  }
+  return inside / cube(samples);
+}
+
+double expected_memory(const Case& setup, double step) {
+  const double dx = setup.domain.spacing;
+  const double cells = setup.domain.size().prod() / cube(dx);
+  const double liquid_cells = filled_share(setup) * cells;
+  double area = 8.0 * square(std::cbrt(liquid_cells) * setup.membrane.refinement);  // in squared edges
+  for (const Body& body : setup.bodies) area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, setup));
+  const bool thick = setup.liquid.viscosity * step > setup.liquid.density * square(dx);
+  return 300.0 * cells + (thick ? 6000.0 : 1000.0) * liquid_cells + 4000.0 * area;
+}
+
+void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {
+  const double dx = setup.domain.spacing;
+  for (const Body& body : setup.bodies) {
+    const double radius = body.shape->mass_properties().feature_radius();
+    if (radius < 0.5 * dx) {
+      warnings.push_back(fmt::format("body \"{}\" is thinner than the surface mesh can follow; use a spacing under {:.3g} m",
+                                     body.name, 2.0 * radius));
+    } else if (radius < 1.5 * dx) {
+      warnings.push_back(fmt::format("body \"{}\" is under two cells thick: where it rests is right, but the flow around it is rough",
+                                     body.name));
+    }
+  }
+  const double nu = setup.liquid.viscosity / setup.liquid.density;
+  const double layer = std::sqrt(nu * setup.time.end);
+  if (!setup.bodies.empty() && layer > 0.0 && layer < dx) {
+    warnings.push_back(fmt::format("the boundary layer on the bodies ({:.3g} m by the end) is thinner than a cell, so their viscous drag is rough", layer));
+  }
+}
+
+void warn_of_liquid(const Case& setup, std::vector<std::string>& warnings) {
+  const double dx = setup.domain.spacing;
+  for (std::size_t i = 0; i < setup.initial.size(); ++i) {
+    const auto* drop = std::get_if<Drop>(&setup.initial[i].shape);
+    const auto* jet = std::get_if<Jet>(&setup.initial[i].shape);
+    const double radius = drop != nullptr ? drop->radius : jet != nullptr ? jet->radius : HUGE_VAL;
+    if (radius < 3.0 * dx) {
+      warnings.push_back(fmt::format("initial.{} has {:.2g} cells to its radius; it needs 3 to keep its shape, and 8 for 1% accuracy", i, radius / dx));
+    }
+  }
+  const double sigma = setup.liquid.surface_tension.largest();
+  const double capillary_length = std::sqrt(sigma / (setup.liquid.density * setup.gravity.norm()));
+  if (sigma > 0.0 && capillary_length < 2.0 * open_edge_length(setup)) {
+    warnings.push_back(fmt::format("the capillary length ({:.3g} m) is under two edges of the surface mesh, so menisci are not resolved", capillary_length));
+  }
+}
+
+}  // namespace
+
+Forecast forecast_membrane(const Case& setup) {
+  // Automatic steps are a few times the shortest while the surface is lively, and far longer once it is calm.
+  const double step = setup.time.step.value_or(4.0 * shortest_step(setup));
+  Forecast forecast{expected_memory(setup, step), std::ceil(setup.time.end / step - 1e-6) + 0.0, {}};
+  warn_of_bodies(setup, forecast.warnings);
+  warn_of_liquid(setup, forecast.warnings);
+  return forecast;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,71 @@
+#include <cstdint>
+
+#include "results.hpp"
+
+namespace meniscus {
+namespace {
+
+void append(Attribute& attribute, const Vec3& vector) {
+  attribute.values.insert(attribute.values.end(), vector.begin(), vector.end());
+}
+
+MeshFrame surface_frame(const Surface& surface) {
+  const Mesh& mesh = surface.mesh();
+  MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"solid", 1, {}}, {"piece", 1, {}}}};
+  std::vector<std::int64_t> numbers(mesh.vertices.size());
+  std::int64_t next = surface.ranks().offset(static_cast<std::int64_t>(surface.owned_vertices().size()));
+  for (const int v : surface.owned_vertices()) {
+    numbers[v] = next++;
+    frame.points.push_back(mesh.vertices[v].position);
+    append(frame.point_data[0], mesh.vertices[v].velocity);
+  }
+  surface.share(numbers);
+  for (const int t : surface.owned_triangles()) {
+    const Index3& v = mesh.triangles[t].corners;
+    frame.triangles.push_back({numbers[v[0]], numbers[v[1]], numbers[v[2]]});
+    frame.triangle_data[0].values.push_back(mesh.triangles[t].solid);
+    frame.triangle_data[1].values.push_back(mesh.vertices[v[0]].piece);
+  }
+  return frame;
+}
+
+GridFrame grid_frame(const State& state, const Case& setup) {
+  const Grid& grid = state.grid;
+  const CellField<> fractions = cut_volumes(grid, state.scene.surface).cell;
+  GridFrame frame{grid.lattice().origin, grid.spacing(), block_of(grid), {{"liquid_fraction", 1, {}}, {"pressure", 1, {}}, {"velocity", 3, {}}}};
+  for_each_in_block(grid, [&](int index) {
+    const bool wet = fractions[index] > 0.0;
+    const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));
+    frame.cell_data[0].values.push_back(fractions[index]);
+    frame.cell_data[1].values.push_back(wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, centre) : 0.0);
+    append(frame.cell_data[2], wet ? at_centre(grid, state.flow.velocity, index) : Vec3::Zero());
+  });
+  return frame;
+}
+
+MeshFrame bodies_frame(const std::vector<RigidBody>& bodies, const Communicator& ranks) {
+  MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"body", 1, {}}}};
+  for (std::size_t b = 0; ranks.is_root() && b < bodies.size(); ++b) {
+    const TriangleMesh mesh = bodies[b].shape->triangulation();
+    const auto first = static_cast<std::int64_t>(frame.points.size());
+    for (const Vec3& point : mesh.points) {
+      frame.points.push_back(bodies[b].to_tank(point));
+      append(frame.point_data[0], bodies[b].motion_at(bodies[b].velocity, frame.points.back()));
+    }
+    for (const Index3& v : mesh.triangles) frame.triangles.push_back({first + v[0], first + v[1], first + v[2]});
+    frame.triangle_data[0].values.resize(frame.triangles.size(), static_cast<double>(b));
+  }
+  return frame;
+}
+
+}  // namespace
+
+std::vector<Frame> make_frames(const State& state, const Case& setup) {
+  std::vector<Frame> frames;
+  frames.push_back({"surface", surface_frame(state.scene.surface)});
+  frames.push_back({"grid", grid_frame(state, setup)});
+  if (!setup.bodies.empty()) frames.push_back({"bodies", bodies_frame(state.scene.bodies, state.grid.ranks())});
+  return frames;
+}
+
+}  // namespace meniscus

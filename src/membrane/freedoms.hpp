@@ -1,0 +1,89 @@
+#pragma once
+
+#include <vector>
+
+#include "meniscus/parallel/block_system.hpp"
+#include "scene.hpp"
+#include "solids.hpp"
+
+namespace meniscus {
+
+/// How a vertex may move. A dry vertex has one speed, along its normal. A vertex on a contact line has one, along the
+/// solid and across the line. A vertex on a body also moves with the body.
+struct Freedom {
+  Contact contact;
+  Vec3 direction = Vec3::Zero();        ///< of its own speed, out of the liquid; zero if it has none
+  Vec3 volume_gradient = Vec3::Zero();  ///< m^2
+  Vec3 free_area = Vec3::Zero();        ///< a third of its free triangles' area vectors
+  Vec3 solid_normal = Vec3::Zero();     ///< of its body, or else of its first solid
+  double curvature = 0.0;               ///< of that solid along `direction`
+  double line_length = 0.0;             ///< its share of the contact line
+  ShortList<double, 3> wetting;         ///< for each solid, the area wetted by a unit move along `direction`
+
+  bool has_speed() const { return !direction.isZero(0.0); }
+  /// The part of a vector that a body's rotation drives. Sliding along the line or the solid changes no shape.
+  Vec3 shape_changing(const Vec3& vector) const {
+    return vector.dot(solid_normal) * solid_normal + vector.dot(direction) * direction;
+  }
+};
+
+/// For every vertex, ghosts too. Collective.
+std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids);
+
+struct Term {
+  Unknown unknown;
+  double weight;
+};
+/// A linear function of the unknowns.
+using Terms = ShortList<Term, 7>;
+
+/// The unknowns y of the surface and the bodies, and the map v = T y to the vertices' velocities. The rows of these
+/// unknowns in a BlockSystem read  -S y + ... = -f,  with S positive.
+class SurfaceUnknowns {
+ public:
+  static constexpr int surface_block = 1;
+  static constexpr int body_block = 2;
+
+  /// This rank's counts of the two blocks. The first rank holds the bodies' unknowns.
+  static std::array<int, 2> counts(const Scene& scene, const std::vector<Freedom>& freedoms);
+  /// Collective.
+  SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering);
+
+  const Scene& scene() const { return scene_; }
+  const Freedom& freedom(int v) const { return freedoms_[v]; }
+
+  /// The velocity of a vertex, dotted with `vector`.
+  Terms along(int v, const Vec3& vector) const;
+  /// Its own speed.
+  Terms speed(int v) const;
+  /// The velocity of a body, dotted with `wrench`.
+  Terms of_body(int body, const Vec6& wrench) const;
+  /// The force and torque that a force on a vertex puts on the vertex's body.
+  Vec6 wrench(int v, const Vec3& force) const;
+  /// The velocity that a motion of its body gives a vertex; zero if it is on none.
+  Vec3 carried(int v, const std::vector<Vec6>& motions) const;
+
+  /// A solution's body motions. Collective.
+  std::vector<Vec6> body_motions(const Solution& solution) const;
+  /// The own speed of an owned vertex in a solution.
+  double speed(int v, const Solution& solution) const;
+
+ private:
+  const Scene& scene_;
+  const std::vector<Freedom>& freedoms_;
+  Unknown first_;
+  std::vector<Unknown> speeds_;
+  std::vector<std::array<Unknown, 6>> body_unknowns_;
+};
+
+/// Adds a force that does the work `force` times `terms`.
+void add_force(BlockSystem& system, const Terms& terms, double force);
+/// Adds `weight` times rows columns^T to S.
+void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight);
+/// Adds a matrix to one body's block of S.
+void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, const Mat6& matrix);
+
+/// Sums a list of wrenches over the ranks. Collective.
+void sum_wrenches(const Communicator& ranks, std::vector<Vec6>& wrenches);
+
+}  // namespace meniscus

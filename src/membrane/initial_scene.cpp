@@ -1,0 +1,143 @@
+#include "initial_scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "freedoms.hpp"
+#include "initial_liquid.hpp"
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/core/error.hpp"
+#include "meniscus/surface/contour.hpp"
+#include "meniscus/surface/pieces.hpp"
+#include "meniscus/surface/remesh.hpp"
+#include "solids.hpp"
+
+namespace meniscus {
+namespace {
+
+Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const Partition& partition) {
+  const InitialShapes liquid(setup);
+  const double spacing = setup.domain.spacing;
+  double sampling = spacing;
+  for (const RigidBody& body : bodies) sampling = std::min(sampling, 2.5 * edge_length_on(*body.shape, setup));
+  return contour(partition, static_cast<int>(std::ceil(spacing / sampling)), [&](const Vec3& point) {
+    Levels levels{liquid.level(point), 2.0 * spacing, no_solid};
+    for (int b = 0; b < static_cast<int>(bodies.size()); ++b) {
+      const double distance = bodies[b].distance(point, levels.solid);
+      if (distance < levels.solid) levels = {levels.liquid, distance, first_body + b};
+    }
+    return levels;
+  });
+}
+
+/// Moves every vertex onto the true surfaces that it stands for. Collective.
+void snap_to_shapes(Scene& scene, const Case& setup) {
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Freedom> freedoms = find_freedoms(scene, solids);
+  scene.surface.change_vertices([&](int v, Vertex& vertex) {
+    const Freedom& freedom = freedoms[v];
+    solids.place(vertex, freedom.contact);
+    if (!freedom.contact.free) return;
+    const double limit = 0.2 * vertex.edge_length;
+    for (int iteration = 0; iteration < 2; ++iteration) {
+      vertex.position += std::clamp(liquid.offset(vertex.position, freedom.direction), -limit, limit) * freedom.direction;
+    }
+    solids.place(vertex, freedom.contact);
+  });
+}
+
+/// The volume between a triangle, whose corners lie on a true surface, and that surface. Each halving of the edges
+/// takes in three quarters of what is left on a smooth surface.
+template <class Snap>
+double volume_above(const Corners& corners, const Snap& snap, int halvings) {
+  const Vec3 area = area_vector(corners);
+  Corners middles;
+  double rise = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 chord = 0.5 * (corners[i] + corners[(i + 1) % 3]);
+    middles[i] = snap(chord, area.normalized());
+    rise += (middles[i] - chord).dot(area) / 3.0;
+  }
+  const bool smooth = std::abs(rise) < 0.05 * area.norm() * std::sqrt(area.norm());
+  if (smooth || halvings == 0) return rise;
+  double volume = 0.75 * rise + volume_above(middles, snap, halvings - 1);
+  for (int i = 0; i < 3; ++i) volume += volume_above({corners[i], middles[i], middles[(i + 2) % 3]}, snap, halvings - 1);
+  return volume;
+}
+
+/// The volumes of the shapes that the pieces' facets stand for. Collective.
+std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, scene.bodies);
+  const Mesh& mesh = scene.surface.mesh();
+  std::vector<double> volumes(scene.volumes.size(), 0.0);
+  for (const int t : scene.surface.owned_triangles()) {
+    const Triangle& triangle = mesh.triangles[t];
+    const Vertex& corner = mesh.vertices[triangle.corners[0]];
+    const auto snap = [&](const Vec3& point, const Vec3& normal) -> Vec3 {
+      if (!triangle.is_free()) return solids.nearest(triangle.solid, point).point;
+      const double limit = 0.5 * corner.edge_length;
+      return point + std::clamp(liquid.offset(point, normal), -limit, limit) * normal;
+    };
+    volumes[corner.piece] += volume_above(mesh.positions(triangle), snap, 3);
+  }
+  scene.surface.ranks().sum_each(volumes);
+  const std::vector<Piece> pieces = measure_pieces(scene.surface, volumes.size());
+  for (std::size_t p = 0; p < pieces.size(); ++p) volumes[p] += pieces[p].volume;
+  return volumes;
+}
+
+}  // namespace
+
+std::vector<RigidBody> make_bodies(const Case& setup) {
+  std::vector<RigidBody> bodies;
+  for (const Body& body : setup.bodies) bodies.push_back({body.shape, body.mass, body.locked, body.position, body.rotation});
+  return bodies;
+}
+
+Scene make_scene(const Case& setup, const Partition& partition) {
+  std::vector<RigidBody> bodies = make_bodies(setup);
+  separate(bodies, setup.domain.bounds());
+  Scene scene{Surface(partition, rough_mesh(setup, bodies, partition)), bodies, {0.0}};
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  scene.surface.change_vertices([&](int v, Vertex& vertex) { solids.place(vertex, contacts[v]); });
+
+  constexpr int tidying_rounds = 3;
+  for (int round = 0; round <= tidying_rounds; ++round) {
+    const RemeshLimits limits = round < tidying_rounds ? RemeshLimits::tidying() : RemeshLimits::running();
+    remesh(scene.surface, solids, limits, open_edge_length(setup));
+    snap_to_shapes(scene, setup);
+  }
+  scene.volumes = label_pieces(scene.surface, scene.volumes);
+  if (scene.volumes.empty() && !setup.initial.empty()) {
+    throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
+  }
+  scene.volumes = exact_volumes(scene, setup);
+  restore_volumes(scene);
+  redistribute(scene, partition);
+  return scene;
+}
+
+void set_in_motion(Scene& scene, const Case& setup) {
+  for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
+    RigidBody& body = scene.bodies[b];
+    body.velocity = body.drift = stacked(setup.bodies[b].velocity, setup.bodies[b].angular_velocity);
+    body.momentum = body.earlier_momentum = body.inertia() * body.velocity;
+  }
+  const InitialShapes liquid(setup);
+  const std::vector<Freedom> freedoms = find_freedoms(scene, Solids(setup, scene.bodies));
+  scene.surface.change_vertices([&](int v, Vertex& vertex) {
+    const Freedom& freedom = freedoms[v];
+    Vec3 velocity = liquid.velocity(vertex.position);
+    if (const int b = freedom.contact.body(); b >= 0) {
+      velocity = scene.bodies[b].motion_at(scene.bodies[b].velocity, vertex.position);
+    } else if (!freedom.contact.is_dry()) {
+      velocity = velocity.dot(freedom.direction) * freedom.direction;
+    }
+    vertex.drift = vertex.velocity = vertex.earlier_velocity = velocity;
+  });
+}
+
+}  // namespace meniscus

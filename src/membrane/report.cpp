@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "meniscus/grid/interpolation.hpp"
+#include "results.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr double nowhere = -std::numeric_limits<double>::infinity();
+
+/// What the vertical line through a point meets.
+struct Sounding {
+  double top = nowhere;  ///< the liquid's
+  int winding = 0;       ///< 1 if the point is in the liquid
+};
+
+Sounding sound(const Mesh& mesh, const Vec3& point) {
+  Sounding sounding;
+  for (const Triangle& triangle : mesh.triangles) {
+    const Corners x = mesh.positions(triangle);
+    Vec3 weights;
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 a = x[(i + 1) % 3] - point;
+      const Vec3 b = x[(i + 2) % 3] - point;
+      weights[i] = a.x() * b.y() - a.y() * b.x();
+    }
+    if (weights.minCoeff() <= 0.0 && weights.maxCoeff() >= 0.0) continue;
+    const double z = weights.dot(Vec3(x[0].z(), x[1].z(), x[2].z())) / weights.sum();
+    sounding.top = std::max(sounding.top, z);
+    if (z > point.z()) sounding.winding += weights.sum() > 0.0 ? 1 : -1;
+  }
+  return sounding;
+}
+
+/// The probe's value on the rank that holds its column, and `nowhere` on the others.
+double read_probe(const Probe& probe, const State& state, const Case& setup) {
+  // A probe may lie on a wall, and at a round number that the mesh's edges share. A tiny, uneven shift avoids both.
+  const Vec3 shift = 1e-8 * setup.domain.spacing * Vec3(1.0, std::numbers::sqrt2, 1.0);
+  const Bounds tank = setup.domain.bounds();
+  const Vec3 point = probe.position.cwiseMax(tank.min()).cwiseMin(tank.max() - 2.0 * shift) + shift;
+  if (state.grid.partition().owner(point) != state.grid.ranks().rank()) return nowhere;
+  const Sounding sounding = sound(state.scene.surface.mesh(), point);
+  if (probe.kind == Probe::Kind::height) return std::max(sounding.top, tank.min().z());
+  if (sounding.winding <= 0) return 0.0;
+  return Stencil<2>(state.grid, state.grid.lattice().coordinates(point))(state.flow.pressure) +
+         hydrostatic_pressure(setup, probe.position);
+}
+
+/// Zero if there is no liquid. Collective.
+Bounds extent(const Surface& surface) {
+  Vec6 furthest = Vec6::Constant(nowhere);
+  for (const int v : surface.owned_vertices()) {
+    const Vec3& x = surface.mesh().vertices[v].position;
+    furthest = furthest.cwiseMax(stacked(-x, x));
+  }
+  surface.ranks().max_each({furthest.data(), 6});
+  if (furthest[0] == nowhere) return {Vec3::Zero(), Vec3::Zero()};
+  return {Vec3(-furthest.head<3>()), Vec3(furthest.tail<3>())};
+}
+
+}  // namespace
+
+Report make_report(const State& state, const Case& setup) {
+  const Scene& scene = state.scene;
+  Piece all;
+  for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
+    all.volume += piece.volume;
+    all.centroid += piece.volume * piece.centroid;
+    all.free_area += piece.free_area;
+    all.wet_area += piece.wet_area;
+  }
+  if (all.volume > 0.0) all.centroid /= all.volume;
+  const Bounds bounds = extent(scene.surface);
+
+  Report report;
+  report.diagnostics = {{"volume", all.volume},
+                        {"kinetic_energy", state.summary.kinetic_energy},
+                        {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity.dot(all.centroid)},
+                        {"max_speed", state.summary.max_speed},
+                        {"com_x", all.centroid.x()},
+                        {"com_y", all.centroid.y()},
+                        {"com_z", all.centroid.z()},
+                        {"min_x", bounds.min().x()},
+                        {"max_x", bounds.max().x()},
+                        {"min_y", bounds.min().y()},
+                        {"max_y", bounds.max().y()},
+                        {"min_z", bounds.min().z()},
+                        {"max_z", bounds.max().z()},
+                        {"iterations", static_cast<double>(state.iterations)},
+                        {"surface_area", all.free_area},
+                        {"wetted_area", all.wet_area},
+                        {"pieces", static_cast<double>(scene.volumes.size())}};
+  for (const RigidBody& body : scene.bodies) {
+    report.bodies.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(),
+                             body.liquid_force.head<3>(), body.liquid_force.tail<3>()});
+  }
+  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state, setup));
+  state.grid.ranks().max_each(report.probes);
+  return report;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "meniscus/core/timers.hpp"
+#include "scene.hpp"
+
+namespace meniscus {
+
+/// Brings the liquid and the bodies to the nearest equilibrium, each body keeping its x, y and heading. It needs no
+/// grid. Throws RunError if they do not come to rest. Collective.
+void settle(Scene& scene, const Case& setup, Timers& timers);
+
+}  // namespace meniscus

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "corrector.hpp"
+#include "flow.hpp"
+#include "meniscus/io/state.hpp"
+#include "scene.hpp"
+#include "step_control.hpp"
+
+namespace meniscus {
+
+/// All that the membrane model carries from one step to the next.
+struct State {
+  Grid grid;
+  Flow flow;
+  Scene scene;
+  StepControl control;
+  FlowSummary summary = {};
+  int iterations = 0;
+  double last_step = 0.0;       ///< 0 before the first
+  bool smooth_history = false;  ///< whether the last step's velocities may be extrapolated
+};
+
+inline Lattice lattice_of(const Domain& domain) { return {domain.origin, domain.spacing, domain.cells}; }
+
+/// This rank's cells, as the files take them.
+inline GridBlock block_of(const Grid& grid) {
+  const Rectangle& mine = grid.mine();
+  return {grid.lattice().cells, {mine.begin[0], mine.begin[1], 0}, {mine.end[0], mine.end[1], grid.cells(2)}};
+}
+
+/// Calls visit(index) for this rank's cells in the files' order: x fastest, z slowest.
+template <class Visit>
+void for_each_in_block(const Grid& grid, Visit visit) {
+  for (int k = 0; k < grid.cells(2); ++k) {
+    for (int j = grid.mine().begin[1]; j < grid.mine().end[1]; ++j) {
+      for (int i = grid.mine().begin[0]; i < grid.mine().end[0]; ++i) visit(grid.index({i, j, k}));
+    }
+  }
+}
+
+/// Collective.
+void save_state(const State& state, StateWriter& writer);
+/// On as many ranks as saved it, the partition is the same too, and the run goes on to the bit. Collective.
+State load_state(const StateReader& reader, const Case& setup, const Communicator& ranks);
+
+/// Moves the ranks' rectangles if one rank has a fifth more than its share of the work. Collective.
+void rebalance(State& state);
+
+}  // namespace meniscus

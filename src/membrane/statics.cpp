@@ -1,0 +1,199 @@
+#include "statics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace meniscus {
+
+Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const Case& setup, double time,
+                 LineDamping damping)
+    : unknowns_(unknowns),
+      scene_(unknowns.scene()),
+      mesh_(scene_.surface.mesh()),
+      setup_(setup),
+      sigma_(setup.liquid.surface_tension(time)),
+      forces_(mesh_.vertices.size(), Vec3::Zero()),
+      sliding_forces_(mesh_.vertices.size(), 0.0),
+      sliding_stiffness_(mesh_.vertices.size(), 0.0),
+      wrenches_(scene_.bodies.size(), Vec6::Zero()),
+      spin_stiffness_(scene_.bodies.size(), 0.0) {
+  add_tension();
+  add_wetting(time, damping);
+  add_gravity(pieces, hand_out_tangential_tension());
+}
+
+// f_a = -sigma dA/da = (sigma / 2) n x (b - c), and cyclically for b and c.
+void Statics::add_tension() {
+  for (const Triangle& triangle : mesh_.triangles) {
+    if (!triangle.is_free()) continue;
+    const Corners x = mesh_.positions(triangle);
+    const Vec3 pull = 0.5 * sigma_ * area_vector(x).normalized();
+    for (int i = 0; i < 3; ++i) forces_[triangle.corners[i]] += pull.cross(x[(i + 1) % 3] - x[(i + 2) % 3]);
+  }
+}
+
+// On a mesh, tension has a small part along the surface, which no vertex can answer. Left out, it would push a drop or
+// a body along for ever. So a body takes it from the vertices within two radii, and the piece of liquid takes the rest.
+std::vector<Vec3> Statics::hand_out_tangential_tension() {
+  std::vector<Vec3> unbalanced(scene_.volumes.size(), Vec3::Zero());
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Freedom& freedom = unknowns_.freedom(v);
+    if (!freedom.contact.free || freedom.contact.body() >= 0 || freedom.contact.solids.size() > 1) continue;
+    Vec3 force = tangential(tangential(forces_[v], freedom.direction), freedom.solid_normal);
+    for (std::size_t b = 0; b < scene_.bodies.size(); ++b) {
+      const double radius = scene_.bodies[b].feature_radius();
+      const double share = std::min(2.0 - scene_.bodies[b].distance(mesh_.vertices[v].position, 2.0 * radius) / radius, 1.0);
+      wrenches_[b].head<3>() += share * force;
+      force *= 1.0 - share;
+    }
+    unbalanced[mesh_.vertices[v].piece] += force;
+  }
+  if (!unbalanced.empty()) scene_.surface.ranks().sum_each({unbalanced.front().data(), 3 * unbalanced.size()});
+  return unbalanced;
+}
+
+// The liquid's weight as a surface force: f_j = integral of p_h N_j n dA, with the hydrostatic pressure p_h.
+void Statics::add_gravity(const std::vector<Piece>& pieces, const std::vector<Vec3>& unbalanced) {
+  std::vector<double> pressure;
+  pressure.reserve(mesh_.vertices.size());
+  for (const Vertex& vertex : mesh_.vertices) {
+    const Piece& piece = pieces[vertex.piece];
+    pressure.push_back(hydrostatic_pressure(setup_, vertex.position) +
+                       unbalanced[vertex.piece].dot(vertex.position - piece.centroid) / piece.volume);
+  }
+  for (const Triangle& triangle : mesh_.triangles) {
+    const Index3& v = triangle.corners;
+    const Vec3 twelfth = area_vector(mesh_.positions(triangle)) / 12.0;
+    const double sum = pressure[v[0]] + pressure[v[1]] + pressure[v[2]];
+    for (const int corner : v) forces_[corner] += (sum + pressure[corner]) * twelfth;
+  }
+}
+
+// Young's force, sigma cos(theta) per length of line, taken from the true solid and not from its facets.
+void Statics::add_wetting(double time, LineDamping damping) {
+  const Solids solids(setup_, scene_.bodies);
+  std::vector<double> pull(first_body + scene_.bodies.size());
+  for (int s = 0; s < static_cast<int>(pull.size()); ++s) pull[s] = sigma_ * std::cos(solids.contact_angle(s, time));
+  for (const Triangle& triangle : mesh_.triangles) {
+    if (triangle.is_free()) add_lift_from_solid(triangle);
+  }
+  for (const int t : scene_.surface.owned_triangles()) {
+    if (mesh_.triangles[t].solid >= first_body) add_wetting_torques(mesh_.triangles[t], pull[mesh_.triangles[t].solid]);
+  }
+
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Freedom& freedom = unknowns_.freedom(v);
+    if (freedom.wetting.empty()) continue;
+    for (int s = 0; s < freedom.wetting.size(); ++s) sliding_forces_[v] += pull[freedom.contact.solids[s]] * freedom.wetting[s];
+
+    // K on the free triangles leaves out the turning of the solid under the line; these terms bound it.
+    const double edge = mesh_.vertices[v].edge_length;
+    sliding_stiffness_[v] = sigma_ * freedom.line_length * (2.0 * std::max(freedom.curvature, 0.0) + 0.02 / edge);
+    if (damping == LineDamping::on) {
+      sliding_stiffness_[v] += std::abs(sliding_forces_[v] + forces_[v].dot(freedom.direction)) / (0.25 * edge);
+    }
+    if (const int b = freedom.contact.body(); b >= 0) {
+      const RigidBody& body = scene_.bodies[b];
+      spin_stiffness_[b] += 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
+      wrenches_[b].tail<3>() += body.wrench(sliding_forces_[v] * freedom.direction, mesh_.vertices[v].position).tail<3>();
+    }
+  }
+}
+
+// Young's force turns a body as it slides the line, but a wet patch that turns with the body does no work. Each end of
+// a contact edge d therefore takes back G = (pull / 2) (n_a + n_b) x d / (1 + n_a . n_b), whose torques on a sphere
+// sum to exactly zero. An edge between two wet triangles cancels itself.
+void Statics::add_wetting_torques(const Triangle& triangle, double pull) {
+  const int b = triangle.solid - first_body;
+  for (int i = 0; i < 3; ++i) {
+    const int from = triangle.corners[i];
+    const int to = triangle.corners[(i + 1) % 3];
+    if (!unknowns_.freedom(from).contact.free || !unknowns_.freedom(to).contact.free) continue;
+    const Vec3& n_a = unknowns_.freedom(from).solid_normal;
+    const Vec3& n_b = unknowns_.freedom(to).solid_normal;
+    const Vec3& x_a = mesh_.vertices[from].position;
+    const Vec3& x_b = mesh_.vertices[to].position;
+    const Vec3 g = 0.5 * pull * (n_a + n_b).cross(x_b - x_a) / std::max(1.0 + n_a.dot(n_b), 0.5);
+    wrenches_[b].tail<3>() -= (x_a + x_b - 2.0 * scene_.bodies[b].position).cross(g);
+  }
+}
+
+// Past 180 degrees the pull of the free surface would weaken again. Where it dips into the solid by an angle psi,
+// sigma sin(psi) per length drives the line on.
+void Statics::add_lift_from_solid(const Triangle& triangle) {
+  for (const int tip : triangle.corners) {
+    const Index3 v = triangle.from(tip);
+    if (unknowns_.freedom(v[1]).wetting.empty() || unknowns_.freedom(v[2]).wetting.empty()) continue;
+    if (!unknowns_.freedom(tip).contact.is_dry()) continue;
+    const Corners x = mesh_.positions(v);
+    const Vec3 inward = tangential(x[0] - x[1], (x[2] - x[1]).normalized()).normalized();
+    for (const int end : {v[1], v[2]}) {
+      const Freedom& freedom = unknowns_.freedom(end);
+      if (inward.dot(freedom.direction) <= 0.0) continue;
+      sliding_forces_[end] += 0.5 * sigma_ * (x[2] - x[1]).norm() * std::max(-inward.dot(freedom.solid_normal), 0.0);
+    }
+  }
+}
+
+// k_ij = sigma A grad(N_i) . grad(N_j), plus on the diagonal the weight of the liquid that a move along n lifts.
+Vec3 Statics::stiffness(const Triangle& triangle, Mat3& k) const {
+  const Corners x = mesh_.positions(triangle);
+  const Vec3 area = area_vector(x);
+  Mat3 sides;
+  sides << x[2] - x[1], x[0] - x[2], x[1] - x[0];
+  const double least_area = 1e-3 * sides.squaredNorm() + 1e-9 * square(setup_.domain.spacing);
+  k = sigma_ / (4.0 * std::max(area.norm(), least_area)) * sides.transpose() * sides;
+  k.diagonal().array() += std::max(-setup_.liquid.density * setup_.gravity.dot(area), 0.0) / 3.0;
+  return area.normalized();
+}
+
+void Statics::add_to(BlockSystem& system, double tau) const {
+  for (const int t : scene_.surface.owned_triangles()) {
+    const Triangle& triangle = mesh_.triangles[t];
+    if (!triangle.is_free()) continue;
+    Mat3 k;
+    const Vec3 normal = stiffness(triangle, k);
+    std::array<Terms, 3> rise;
+    for (int i = 0; i < 3; ++i) rise[i] = unknowns_.along(triangle.corners[i], normal);
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) add_resistance(system, rise[i], rise[j], tau * tau * k(i, j));
+    }
+  }
+  for (const int v : scene_.surface.owned_vertices()) {
+    add_force(system, unknowns_.along(v, forces_[v]), tau);
+    if (unknowns_.freedom(v).contact.is_dry()) continue;
+    add_force(system, unknowns_.speed(v), tau * sliding_forces_[v]);
+    add_resistance(system, unknowns_.speed(v), unknowns_.speed(v), tau * tau * sliding_stiffness_[v]);
+  }
+  const double weight_share = scene_.surface.ranks().is_root() ? 1.0 : 0.0;
+  for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
+    const Vec6 weight = stacked(weight_share * scene_.bodies[b].mass * setup_.gravity, Vec3::Zero());
+    add_force(system, unknowns_.of_body(b, wrenches_[b] + weight), tau);
+    const Vec6 spin = stacked(Vec3::Zero(), Vec3::Constant(tau * tau * spin_stiffness_[b]));
+    if (spin_stiffness_[b] > 0.0) add_resistance(system, unknowns_, b, spin.asDiagonal());
+  }
+}
+
+std::vector<Vec3> Statics::elastic_forces(const std::vector<Vec3>& motions) const {
+  std::vector<Vec3> forces(motions.size(), Vec3::Zero());
+  for (const Triangle& triangle : mesh_.triangles) {
+    if (!triangle.is_free()) continue;
+    const Index3& v = triangle.corners;
+    Mat3 k;
+    const Vec3 normal = stiffness(triangle, k);
+    const Vec3 push = k * Vec3(normal.dot(motions[v[0]]), normal.dot(motions[v[1]]), normal.dot(motions[v[2]]));
+    for (int i = 0; i < 3; ++i) forces[v[i]] += push[i] * normal;
+  }
+  return forces;
+}
+
+std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec3>& more) const {
+  std::vector<Vec6> wrenches = wrenches_;
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
+  }
+  sum_wrenches(scene_.surface.ranks(), wrenches);
+  return wrenches;
+}
+
+}  // namespace meniscus

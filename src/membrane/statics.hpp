@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "freedoms.hpp"
+#include "meniscus/surface/pieces.hpp"
+
+namespace meniscus {
+
+/// The hydrostatic pressure, zero at the tank's centre. The model's pressure unknown is what the liquid has beyond it.
+inline double hydrostatic_pressure(const Case& setup, const Vec3& point) {
+  return setup.liquid.density * setup.gravity.dot(point - setup.domain.bounds().center());
+}
+
+/// The forces f of tension, wetting and gravity on the mesh and the bodies, and their stiffness K. All come from one
+/// energy, sigma (A_free - cos(theta) A_wet) plus the weights', so that nothing stirs at its minimum.
+class Statics {
+ public:
+  /// Whether contact lines are held back in proportion to the force on them, which a long time step needs.
+  enum class LineDamping { off, on };
+
+  /// Collective.
+  Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const Case& setup, double time,
+          LineDamping damping);
+
+  /// Adds tau f to the forces, and tau^2 K to S.
+  void add_to(BlockSystem& system, double tau) const;
+
+  /// K times the vertices' `motions`, at the owned vertices. Ghosts' motions must be given.
+  std::vector<Vec3> elastic_forces(const std::vector<Vec3>& motions) const;
+  double sliding_stiffness(int v) const { return sliding_stiffness_[v]; }
+  /// The liquid's action on each body, if `more` also acts on the owned vertices. Collective.
+  std::vector<Vec6> body_wrenches(const std::vector<Vec3>& more) const;
+
+ private:
+  void add_tension();
+  /// Returns what is left for each piece. Collective.
+  std::vector<Vec3> hand_out_tangential_tension();
+  void add_gravity(const std::vector<Piece>& pieces, const std::vector<Vec3>& unbalanced);
+  void add_wetting(double time, LineDamping damping);
+  void add_wetting_torques(const Triangle& triangle, double pull);
+  void add_lift_from_solid(const Triangle& triangle);
+  /// Returns a free triangle's normal n, and sets k so that the block of K between corners i and j is k_ij n n^T.
+  Vec3 stiffness(const Triangle& triangle, Mat3& k) const;
+
+  const SurfaceUnknowns& unknowns_;
+  const Scene& scene_;
+  const Mesh& mesh_;
+  const Case& setup_;
+  double sigma_;
+  std::vector<Vec3> forces_;               ///< on owned vertices
+  std::vector<double> sliding_forces_;     ///< on their own speeds alone
+  std::vector<double> sliding_stiffness_;  ///< likewise
+  std::vector<Vec6> wrenches_;             ///< this rank's part of what acts on each body directly
+  std::vector<double> spin_stiffness_;     ///< likewise
+};
+
+}  // namespace meniscus

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "coupling.hpp"
+#include "meniscus/bodies/rigid_body.hpp"
+
+namespace meniscus {
+
+/// Velocities of the faces and the bodies, or forces on them.
+struct Motion {
+  FaceField<> faces;
+  std::vector<Vec6> bodies;
+};
+
+/// The viscous dissipation, Phi = x . K x, as a sum of squares of linear samples of the motion x: the normal strains,
+/// the shears, and the slip over bodies. Minimising it leaves the free surface and the tank's sides free of stress.
+class Strain {
+ public:
+  struct Term {
+    int face;
+    double weight;
+  };
+  /// A sample that also has a term in a body's velocity.
+  struct BodyTerm {
+    int sample;
+    int body;
+    Vec6 weights;
+  };
+
+  Strain(const Grid& grid, const Coupling& coupling, const std::vector<RigidBody>& bodies, double viscosity);
+
+  /// This rank's samples. Their faces may be in the halo.
+  int samples() const { return static_cast<int>(starts_.size()) - 1; }
+  std::span<const Term> terms(int sample) const { return {&terms_[starts_[sample]], &terms_[0] + starts_[sample + 1]}; }
+  const std::vector<BodyTerm>& body_terms() const { return body_terms_; }
+
+  /// Sets `force` to K x, at the owned faces, and returns Phi. Fills the halo of x. Collective.
+  double apply(Motion& x, Motion& force) const;
+  /// The diagonal of K. Collective.
+  Motion diagonal() const;
+
+ private:
+  /// The normal strain in a cell is `slope` times the difference of its faces, over a liquid `volume` in cells.
+  struct Stretch {
+    double volume = 0.0;
+    double slope = 0.0;
+  };
+
+  Stretch stretch(const Index3& cell, int index, int axis) const;
+  void add_difference(const Index3& cell, int index, int axis, double weight);
+  void add_shear(const Index3& cell, int index, int axis);
+  void add_slip(const WetPatch& patch, const RigidBody& body);
+  void add_velocity_at(const Index3& dual_cell, const Vec3& place, int axis, double weight);
+  void end_sample() { starts_.push_back(static_cast<int>(terms_.size())); }
+
+  const Grid& grid_;
+  const CutVolumes& volumes_;
+  std::size_t bodies_;
+  double unit_;  ///< sqrt(mu dx): a difference of velocities over one cell, times this and squared, is a power
+  std::vector<int> starts_ = {0};
+  std::vector<Term> terms_;
+  std::vector<BodyTerm> body_terms_;
+};
+
+}  // namespace meniscus
