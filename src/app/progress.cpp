@@ -29,8 +29,8 @@ void say_results(Console& console, const Simulation& simulation, const ResultsFo
   const std::vector<BodyReport>& bodies = simulation.report().bodies;
   for (std::size_t i = 0; i < std::min(bodies.size(), most_bodies); ++i) {
     const Vec3 millimetres = 1e3 * bodies[i].position;
-    console.say(fmt::format("  {} is at [{:.5g}] mm, moving at {:.3g} mm/s", simulation.setup().bodies[i].name,
-                            fmt::join(millimetres, ", "), 1e3 * bodies[i].velocity.norm()));
+    console.say(fmt::format("  {} is at [{:.5g}] mm, moving at {:.2g} m/s", simulation.setup().bodies[i].name,
+                            fmt::join(millimetres, ", "), bodies[i].velocity.norm()));
   }
   if (bodies.size() > most_bodies) console.say(fmt::format("  and {} more in bodies.csv", bodies.size() - most_bodies));
 

@@ -59,9 +59,7 @@ class Run {
       recorder_.write_rows();
       if (output.every && passes_multiple(before, now, *output.every)) recorder_.write_frame();
       budget_.note_step(this_step.seconds());
-      if (output.checkpoint_every && passes_multiple(before, now, *output.checkpoint_every)) checkpoint();
-      if (!output.checkpoint_every && ranks_.any(since_checkpoint_.seconds() > seconds_between_checkpoints))
-        checkpoint();
+      if (checkpoint_is_due(before)) checkpoint();
       progress.update();
     }
     if (output.every && simulation_.is_finished()) recorder_.write_frame();
@@ -127,6 +125,14 @@ class Run {
     summary_.status = RunStatus::stopped;
     summary_.reason = *reason;
     return true;
+  }
+
+  /// The last checkpoint waits for the last frame, so that a checkpoint's results are always whole.
+  bool checkpoint_is_due(const Moment& before) const {
+    if (simulation_.is_finished()) return false;
+    const std::optional<double>& interval = simulation_.setup().output.checkpoint_every;
+    if (interval) return passes_multiple(before, simulation_.moment(), *interval);
+    return ranks_.any(since_checkpoint_.seconds() > seconds_between_checkpoints);
   }
 
   void checkpoint() {

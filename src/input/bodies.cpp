@@ -20,7 +20,12 @@ using ShapePointer = std::shared_ptr<const Shape>;
 /// A body may start this share of a cell inside a wall or another body, so that rounded positions can touch.
 constexpr double touching_tolerance = 0.01;
 
-double read_size(const Entry& entry) { return entry.number(quantity::length, Range::positive); }
+/// Far outside this range a shape's integrals overflow or vanish.
+double read_size(const Entry& entry) {
+  const double size = entry.number(quantity::length, Range::positive);
+  if (size < 1e-10 || size > 1e10) entry.fail("must be from 1e-10 m to 1e10 m");
+  return size;
+}
 
 /// Reads shapes, and each mesh file once, however many bodies use it.
 class ShapeReader {
@@ -53,7 +58,8 @@ class ShapeReader {
 
   static ShapePointer read_box(const Entry& entry) {
     entry.expect_keys({"size"});
-    const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
+    const std::vector<Entry> sides = entry["size"].items(3);
+    const Vec3 size{read_size(sides[0]), read_size(sides[1]), read_size(sides[2])};
     return entry.locate_errors([&] { return make_box(size); });
   }
 
@@ -182,6 +188,7 @@ Body read_body(const Entry& entry, const Liquid& liquid, ShapeReader& shapes, st
   body.shape = shapes.read(entry["shape"]);
   body.locked = read_lock(entry["lock"]);
   body.mass = read_mass(entry, body, liquid);
+  if (!std::isnormal(body.mass)) entry.fail(fmt::format("a mass of {:g} kg is out of range", body.mass));
   body.contact_angle = read_contact_angle(entry["contact_angle"], body.contact_angle);
   body.position = entry["position"].vector(quantity::length);
   body.rotation = read_rotation(entry["rotation"]);

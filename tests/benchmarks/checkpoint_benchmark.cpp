@@ -1,5 +1,5 @@
 // Usage: checkpoint_benchmark FOLDER MEBIBYTES
-// Prints the wall time to write, verify and read a checkpoint of that size, and the memory beyond the state's own.
+// Prints the wall time to write, verify and read a checkpoint of that size, and the peak memory that each adds.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -44,18 +44,19 @@ void measure(const std::filesystem::path& path, int layers, const Communicator& 
   const double writing = wall_seconds(ranks, [&] {
     write_checkpoint(path, ranks, {}, [&](StateWriter& state) { state.put_grid("grid", block, width, values); });
   });
-  values = std::vector<double>();
+  const double memory_after_writing = peak_mebibytes(ranks);
+  std::vector<double> copy;
   const double reading = wall_seconds(ranks, [&] {
     if (const auto damage = checkpoint_damage(path, ranks)) abort_job(*damage);
-    read_checkpoint(path, ranks, [&](const CheckpointLabel&, const StateReader& state) {
-      values = state.grid("grid", block, width);
-    });
+    read_checkpoint(path, ranks,
+                    [&](const CheckpointLabel&, const StateReader& state) { copy = state.grid("grid", block, width); });
   });
-  const double extra_memory = peak_mebibytes(ranks) - memory_with_state;
+  const double memory_after_reading = peak_mebibytes(ranks);
+  if (copy != values) abort_job("the checkpoint read back wrong");
   if (!ranks.is_root()) return;
   std::filesystem::remove(path);
-  fmt::print("{} MiB on {} ranks: write {:.2f} s, verify and read {:.2f} s, {:.0f} MiB of memory beyond the state\n",
-             layers, ranks.size(), writing, reading, extra_memory);
+  fmt::print("write            {:.2f} s, {:.0f} MiB\n", writing, memory_after_writing - memory_with_state);
+  fmt::print("verify and read  {:.2f} s, {:.0f} MiB\n", reading, memory_after_reading - memory_with_state);
 }
 
 }  // namespace

@@ -238,6 +238,8 @@ TEST(CaseFile, FaultsOfTheValuesAreFound) {
       {"bodies.0.position.0=1mm", "bodies.0.position: \"ball\" reaches outside the tank"},
       {"bodies.0.shape.sphere.radius=1.5", "too large for the tank"},
       {"bodies.0.shape.sphere.radius=1.5um", "less than a hundredth of a cell"},
+      {"bodies.0.shape={box: {size: [1 mm, 1e-320, 1 mm]}}", "size.1: must be from 1e-10 m"},
+      {"bodies.0.density=1e-320", "a mass of 0 kg is out of range"},
       {"bodies.0.shape.box.size=[1, 1, 1]", "shape: expected exactly one of"},
       {"bodies.0.rotation={axis: [0, 0, 0], angle: 1}", "axis: must not be"},
       {"bodies.0.lock=[x, w]", "lock.1: unknown value \"w\""},
