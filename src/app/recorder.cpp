@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 
 Recorder::Recorder(const fs::path& folder, std::string case_text, Simulation& simulation, const Communicator& ranks)
     : folder_(folder), case_text_(std::move(case_text)), simulation_(simulation), ranks_(ranks) {
+  require_short_path(folder_.checkpoint(0), ranks_);
   on_root<InputError>(ranks_, [&] { folder_.claim(); });
 }
 

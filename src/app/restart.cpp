@@ -74,6 +74,7 @@ std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, co
 }
 
 RestartPoint restart_point_at(const fs::path& checkpoint, const Communicator& ranks) {
+  require_short_path(checkpoint, ranks);
   if (const std::optional<std::string> damage = checkpoint_damage(checkpoint, ranks)) {
     throw InputError(fmt::format("{}: is not a sound checkpoint: {}", checkpoint.string(), *damage));
   }

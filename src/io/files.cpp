@@ -30,6 +30,14 @@ const fs::path& created_if_absent(const fs::path& path, std::string_view head, s
 
 }  // namespace
 
+// Open MPI 4.1 overflows a buffer of 256 bytes that holds the path, with a draft's suffix and one of its own.
+void require_short_path(const fs::path& path, const Communicator& ranks) {
+  constexpr std::size_t longest = 230;
+  if (ranks.size() == 1 || path.native().size() <= longest) return;
+  throw InputError(fmt::format("{}: MPI-IO cannot take a path of over {} bytes; give a shorter or a relative one",
+                               path.string(), longest));
+}
+
 File::File(fs::path path, Mode mode)
     : path_(std::move(path)), descriptor_(::open(path_.c_str(), open_flags(mode) | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail(mode == Mode::read ? "read" : "write", errno);

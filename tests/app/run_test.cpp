@@ -111,6 +111,13 @@ TEST_F(RunTest, NothingIsWrittenIfTheModelRefusesTheCase) {
   EXPECT_FALSE(fs::exists(folder.path()));
 }
 
+TEST_F(RunTest, TheLongestPathWorksAndALongerOneIsRefusedInParallel) {
+  options.output += std::string(230 - folder.checkpoint(0).native().size(), 'x');
+  EXPECT_EQ(run().status, RunStatus::finished);
+  options.output += 'x';
+  EXPECT_EQ(contains(refusal(Earlier::refuse), "a path of over 230 bytes"), ranks.size() > 1);
+}
+
 TEST_F(RunTest, AFailureLeavesAFrameAndTheLastCheckpoint) {
   fail_after(0.45);
   EXPECT_EQ(run(Earlier::refuse, {"output.every=never"}).status, RunStatus::failed);

@@ -1,6 +1,9 @@
 #include "meniscus/io/checkpoint.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <hdf5.h>
+#include <zlib.h>
 
 #include <numeric>
 
@@ -68,6 +71,20 @@ void expect_sample(const fs::path& path, const Communicator& ranks) {
   });
 }
 
+/// Changes the format version, and seals the file again as docs/checkpoints.md describes.
+void set_format_version(const fs::path& path, std::int64_t version) {
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t attribute = H5Aopen(file, "format_version", H5P_DEFAULT);
+  H5Awrite(attribute, H5T_NATIVE_INT64, &version);
+  H5Aclose(attribute);
+  H5Fclose(file);
+  const std::string rest = text_of(path).substr(512);
+  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(rest.data()), rest.size());
+  std::string seal = fmt::format("Meniscus checkpoint\nbytes {}\ncrc32 {:08x}\n", rest.size(), crc);
+  seal.resize(512);
+  std::ofstream(path, std::ios::binary) << seal << rest;
+}
+
 class Checkpoint : public ScratchTest {
  protected:
   const fs::path path = scratch / "state.h5";
@@ -117,6 +134,14 @@ TEST_F(Checkpoint, AWriteThatFailsHalfWayLeavesTheEarlierFile) {
   EXPECT_EQ(tables_written, 2);
   expect_sample(path, ranks);
   EXPECT_EQ(std::distance(fs::directory_iterator(scratch), {}), 1);
+}
+
+TEST_F(Checkpoint, AnotherFormatVersionIsSoundButRefused) {
+  write_sample(path, ranks);
+  change_files([&] { set_format_version(path, 99); });
+  EXPECT_EQ(checkpoint_damage(path, ranks), std::nullopt);
+  const auto read = [&] { read_checkpoint(path, ranks, [](const CheckpointLabel&, const StateReader&) {}); };
+  EXPECT_PRED2(contains, message_of<InputError>(read), "has format version 99");
 }
 
 TEST_F(Checkpoint, AskingForWhatItLacksIsAnError) {

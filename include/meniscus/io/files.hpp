@@ -35,6 +35,9 @@ void on_root(const Communicator& ranks, Action action) {
   });
 }
 
+/// Throws InputError if the path is too long for several ranks to open together.
+void require_short_path(const std::filesystem::path& path, const Communicator& ranks);
+
 /// An open file or folder.
 class File {
  public:
