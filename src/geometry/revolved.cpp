@@ -64,7 +64,7 @@ class Revolved final : public Shape {
 
   TriangleMesh triangulation() const override {
     constexpr int sides = 48;
-    const int steps = core_radius_ > 0.0 ? 3 : sides / 4;
+    const int steps = core_radius_ > 0.0 ? 1 : sides / 4;  // one chamfer, so that flat ends are shaded flat
     const Vec3 top(0.0, 0.0, core_half_length_);
     std::vector<Ring> rings;
     add_rounded_end(rings, TubeEnd::first, {-top, Vec3::UnitZ(), core_radius_}, rounding_, steps);
