@@ -31,10 +31,11 @@ echo
 LC_ALL=C awk -F, '
   NR == 1 { for (i = 1; i <= NF; ++i) column[$i] = i; next }
   { time = $column["time"]; x = 1e3 * $column["x"]; y = 1e3 * $column["y"]; z = 1e3 * $column["z"] }
+  { speed = 1e3 * sqrt($column["vx"] ^ 2 + $column["vy"] ^ 2 + $column["vz"] ^ 2) }
   NR == 2 { released = z }
   END {
-    printf "After %g s the centre of the clip rests at x = %.2f, y = %.2f, z = %.2f mm, ", time, x, y, z
-    printf "%.2f mm below the waterline where it was released.\n", released - z
+    printf "After %g s the centre of the clip rests at x = %.2f, y = %.2f, z = %.2f mm,\n", time, x, y, z
+    printf "%.2f mm below the waterline where it was released. It still moves at %.2g mm/s.\n", released - z, speed
   }' "$output/bodies.csv"
 echo "Open $PWD/$output/surface.xdmf in ParaView, with bodies.xdmf beside it."
 if $movie; then echo "Or watch $PWD/$output/render/movie.mp4"; fi

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 from .command import run_command
-from .results import ResultsError, Run, Table
+from .results import ResultsError, Run, Table, holds_results
 
 Row = dict[str, str | float]
 
 
 def run_folders(study: Path) -> list[Path]:
     """The runs of a study, started or not, with numbered ones in the order of their numbers."""
-    folders = {path.parent for name in ("overrides.txt", "diagnostics.csv") for path in study.glob(f"*/{name}")}
+    folders = [folder for folder in study.iterdir() if holds_results(folder) or (folder / "overrides.txt").exists()]
     if not folders:
         raise ResultsError(f"{study}: holds no runs; name the folder that holds the runs' folders")
     return sorted(folders, key=lambda folder: (len(folder.name), folder.name))
@@ -32,7 +32,7 @@ def last_values(table: Table, prefix: str) -> Row:
 def sweep_row(folder: Path) -> Row:
     """What a run was given, and the last row of each of its tables."""
     row: Row = {"run": folder.name, **overrides(folder), "status": "not started"}
-    if not (folder / "diagnostics.csv").exists():
+    if not holds_results(folder):
         return row
     run = Run(folder)
     row["status"] = run.summary.get("status", "unfinished")
@@ -47,7 +47,7 @@ def scaling_rows(folders: list[Path]) -> list[Row]:
     """Wall time per step, and the speed-up and efficiency against the finished run with the fewest ranks."""
     summaries = []
     for folder in folders:
-        summary = Run(folder).summary if (folder / "diagnostics.csv").exists() else {}
+        summary = Run(folder).summary if holds_results(folder) else {}
         if summary.get("status") == "finished" and summary["steps"] > 0:
             summaries.append(summary | {"seconds_per_step": summary["wall_seconds"] / summary["steps"]})
         else:

@@ -37,6 +37,8 @@ def probe_curves(run: Run) -> Iterator[Curve]:
 
 def energy_curves(run: Run) -> Iterator[Curve]:
     table = run.diagnostics
+    if not table:
+        return
     yield Curve("kinetic energy of the liquid [J]", "", table["time"], table["kinetic_energy"])
     for column, unit in (("potential_energy", "J"), ("surface_area", "m²"), ("volume", "m³")):
         if column in table:
@@ -79,14 +81,14 @@ def plot(kind: str, runs: Sequence[Run]) -> Figure | None:
 def write_plots(options: argparse.Namespace) -> None:
     runs = [Run(folder) for folder in options.runs]
     output = options.output or runs[0].folder / ("plots" if len(runs) == 1 else "comparison")
-    for kind in [options.only] if options.only else PLOTS:
-        if figure := plot(kind, runs):
-            output.mkdir(parents=True, exist_ok=True)
-            path = output / f"{kind}.{options.format}"
-            figure.savefig(path, dpi=130)
-            print(path)
-        elif options.only:
-            raise ResultsError(f"{runs[0].folder}: the run has no {kind}")
+    kinds = [options.only] if options.only else PLOTS
+    figures = {output / f"{kind}.{options.format}": figure for kind in kinds if (figure := plot(kind, runs))}
+    if not figures:
+        raise ResultsError(f"{runs[0].folder}: the run has no {options.only or 'tables'}")
+    output.mkdir(parents=True, exist_ok=True)
+    for path, figure in figures.items():
+        figure.savefig(path, dpi=130)
+        print(path)
 
 
 def main() -> None:

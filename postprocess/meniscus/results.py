@@ -18,13 +18,18 @@ class ResultsError(Exception):
     """Results that are missing or damaged, or a request that they cannot meet."""
 
 
+def holds_results(folder: Path) -> bool:
+    """A run that failed while settling has a summary and a frame, but no tables."""
+    return any((folder / name).is_file() for name in ("diagnostics.csv", "summary.json"))
+
+
 class Run:
     """The results in a folder, also of a run that is still going. Each table is read once, when it is first used."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
-        if not (self.folder / "diagnostics.csv").is_file():
-            raise ResultsError(f"{folder}: holds no diagnostics.csv; name the output folder of a run")
+        if not holds_results(self.folder):
+            raise ResultsError(f"{folder}: holds no results; name the output folder of a run")
 
     @cached_property
     def diagnostics(self) -> Table:

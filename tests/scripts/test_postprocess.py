@@ -52,6 +52,12 @@ class Loading(ResultsTest):
             table.write("3,0.00")
         self.assertEqual(len(Run(self.results).diagnostics["time"]), 3)
 
+    def test_run_that_failed_before_its_first_row_still_has_its_frames(self):
+        for table in self.results.glob("*.csv"):
+            table.unlink()
+        run = Run(self.results)
+        self.assertEqual((run.diagnostics, run.bodies, len(run.series("surface"))), ({}, {}, 3))
+
     def test_damaged_row_is_named(self):
         with open(self.results / "diagnostics.csv", "a") as table:
             table.write("3,0.003\n")
@@ -76,7 +82,7 @@ class Plotting(ResultsTest):
     def test_missing_results_are_named(self):
         (self.results / "probes.csv").unlink()
         self.assertIn("no probes", call(PLOT, self.results, "--only", "probes", status=2).stderr)
-        self.assertIn("holds no diagnostics.csv", call(PLOT, self.results.parent, status=2).stderr)
+        self.assertIn("holds no results", call(PLOT, self.results.parent, status=2).stderr)
 
 
 class Rendering(ResultsTest):
