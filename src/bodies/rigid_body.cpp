@@ -1,8 +1,34 @@
 #include "meniscus/bodies/rigid_body.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 
 namespace meniscus {
+
+// A turn about the unit axis a moves the surface outward by a . (r x n), and in all by |a x r|. The axes sought are
+// those for which the first is under a tenth of the second, in the mean square over the surface.
+Mat3 symmetry_axes(const Shape& shape) {
+  const TriangleMesh mesh = shape.triangulation();
+  Mat3 outward = Mat3::Zero();
+  Mat3 whole = Mat3::Zero();
+  for (const Index3& triangle : mesh.triangles) {
+    const auto [a, b, c] = mesh.corners(triangle);
+    const double area = mesh.area_vector(triangle).norm();
+    for (const Vec3& corner : {a, b, c}) {
+      const Nearest on = shape.nearest(0.5 * corner + (a + b + c) / 6.0);
+      const Vec3 lever = on.point.cross(on.normal);
+      outward += area * lever * lever.transpose();
+      whole += area * (on.point.squaredNorm() * Mat3::Identity() - on.point * on.point.transpose());
+    }
+  }
+  Eigen::SelfAdjointEigenSolver<Mat3> axes;
+  axes.computeDirect(outward / whole.trace() - 0.01 * whole / whole.trace());
+  Mat3 projection = Mat3::Zero();
+  for (int i = 0; i < 3 && axes.eigenvalues()[i] < 0.0; ++i) {
+    projection += axes.eigenvectors().col(i) * axes.eigenvectors().col(i).transpose();
+  }
+  return projection;
+}
 
 double RigidBody::outer_radius() const {
   const Bounds bounds = shape->bounds();

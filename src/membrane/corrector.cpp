@@ -55,7 +55,7 @@ Corrector::Corrector(const Case& setup, const Grid& grid, const Scene& predicted
       freedoms_(find_freedoms(predicted, Solids(setup, predicted.bodies))),
       numbering_(CoupledSystem::number(predicted, freedoms_, coupling_, thick_)),
       unknowns_(predicted, freedoms_, numbering_),
-      statics_(unknowns_, pieces_, setup, time, Statics::LineDamping::on),
+      statics_(unknowns_, pieces_, coupling_.pushes(flow.pressure), setup, time, Statics::LineDamping::on),
       viscous_forces_(predicted.bodies.size(), Vec6::Zero()) {
   const double cell_mass = setup.liquid.density * cube(grid.spacing());
   masses_.reserve(coupling_.links.size());
@@ -126,12 +126,15 @@ void Corrector::update_bodies() {
   for (const int v : scene_.surface.owned_vertices()) corrections[v] = -weights_.tau * change(v);
   scene_.surface.share(corrections);
   std::vector<Vec3> forces = statics_.elastic_forces(corrections);
+  const std::vector<Vec3> pushes = coupling_.pushes(answer_.pressure);
   for (const int v : scene_.surface.owned_vertices()) {
-    for (const Flux& flux : coupling_.fluxes[v]) forces[v] += answer_.pressure[flux.node.cell] * flux.area;
+    
     const Vec3 normal = freedoms_[v].free_area.normalized();
-    forces[v] += (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
+    forces[v] += pushes[v] + (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
   }
-  const std::vector<Vec6> wrenches = statics_.body_wrenches(forces);
+  std::vector<Vec6> displacements = answer_.body_motions;
+  for (Vec6& displacement : displacements) displacement *= weights_.tau;
+  const std::vector<Vec6> wrenches = statics_.body_wrenches(displacements, forces);
   for (std::size_t b = 0; b < bodies_.size(); ++b) {
     RigidBody& body = bodies_[b];
     const Vec6 inertial = weights_.inertial(body.momentum, body.earlier_momentum);

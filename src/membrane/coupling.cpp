@@ -97,6 +97,14 @@ Coupling couple(const Grid& grid, const Surface& surface) {
   return coupling;
 }
 
+std::vector<Vec3> Coupling::pushes(const CellField<>& pressure) const {
+  std::vector<Vec3> forces(fluxes.size(), Vec3::Zero());
+  for (std::size_t v = 0; v < fluxes.size(); ++v) {
+    for (const Flux& flux : fluxes[v]) forces[v] += pressure[flux.node.cell] * flux.area;
+  }
+  return forces;
+}
+
 NodeNumbers::NodeNumbers(const Grid& grid, const std::vector<Node>& nodes, Unknown first)
     : first_part_(grid.cell_field(no_unknown)) {
   for (const Node& node : nodes) first_part_[node.cell] = first++ - node.part;

@@ -46,6 +46,9 @@ struct Coupling {
   std::vector<Link> links;
   std::vector<std::vector<Flux>> fluxes;  ///< by vertex, for the owned ones
   std::vector<WetPatch> patches;
+
+  /// B^T p: the force of a pressure on each owned vertex.
+  std::vector<Vec3> pushes(const CellField<>& pressure) const;
 };
 
 /// Throws StepError if an edge reaches past the grid's halo. Collective.

@@ -114,15 +114,18 @@ Terms SurfaceUnknowns::of_body(int body, const Vec6& wrench) const {
 }
 
 Vec6 SurfaceUnknowns::wrench(int v, const Vec3& force) const {
-  const Vec3 arm = scene_.surface.mesh().vertices[v].position - scene_.bodies[freedoms_[v].contact.body()].position;
-  return stacked(force, arm.cross(freedoms_[v].shape_changing(force)));
+  const RigidBody& body = scene_.bodies[freedoms_[v].contact.body()];
+  const Vec3 arm = scene_.surface.mesh().vertices[v].position - body.position;
+  return stacked(force, arm.cross(force) - body.symmetric_part(arm.cross(freedoms_[v].idle_part(force))));
 }
 
 Vec3 SurfaceUnknowns::carried(int v, const std::vector<Vec6>& motions) const {
-  const int body = freedoms_[v].contact.body();
-  if (body < 0) return Vec3::Zero();
-  const Vec3 arm = scene_.surface.mesh().vertices[v].position - scene_.bodies[body].position;
-  return motions[body].head<3>() + freedoms_[v].shape_changing(motions[body].tail<3>().cross(arm));
+  const int b = freedoms_[v].contact.body();
+  if (b < 0) return Vec3::Zero();
+  const RigidBody& body = scene_.bodies[b];
+  const Vec3& position = scene_.surface.mesh().vertices[v].position;
+  const Vec3 symmetric = body.symmetric_part(motions[b].tail<3>()).cross(position - body.position);
+  return body.motion_at(motions[b], position) - freedoms_[v].idle_part(symmetric);
 }
 
 std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const {

@@ -21,9 +21,9 @@ struct Freedom {
   ShortList<double, 3> wetting;         ///< for each solid, the area wetted by a unit move along `direction`
 
   bool has_speed() const { return !direction.isZero(0.0); }
-  /// The part of a vector that a body's rotation drives. Sliding along the line or the solid changes no shape.
-  Vec3 shape_changing(const Vec3& vector) const {
-    return vector.dot(solid_normal) * solid_normal + vector.dot(direction) * direction;
+  /// The part of a move that only slides it along its contact line or its solid, and so changes no shape.
+  Vec3 idle_part(const Vec3& vector) const {
+    return vector - vector.dot(solid_normal) * solid_normal - vector.dot(direction) * direction;
   }
 };
 
@@ -39,6 +39,9 @@ using Terms = ShortList<Term, 7>;
 
 /// The unknowns y of the surface and the bodies, and the map v = T y to the vertices' velocities. The rows of these
 /// unknowns in a BlockSystem read  -S y + ... = -f,  with S positive.
+///
+/// A turn of a body about an axis of symmetry leaves out the vertices' idle moves. With them, the mesh's facets would
+/// roll a sphere for ever.
 class SurfaceUnknowns {
  public:
   static constexpr int surface_block = 1;

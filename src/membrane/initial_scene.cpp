@@ -92,7 +92,9 @@ std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
 
 std::vector<RigidBody> make_bodies(const Case& setup) {
   std::vector<RigidBody> bodies;
-  for (const Body& body : setup.bodies) bodies.push_back({body.shape, body.mass, body.locked, body.position, body.rotation});
+  for (const Body& body : setup.bodies) {
+bodies.push_back({body.shape, body.mass, body.locked, symmetry_axes(*body.shape), body.position, body.rotation});
+}
   return bodies;
 }
 

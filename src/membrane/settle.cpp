@@ -22,9 +22,9 @@ constexpr double longest_move = 0.4;  // in target edge lengths, as are all move
 /// The damping R changes the path, and not where it ends.
 class Descent {
  public:
-  Descent(Scene& scene, const Case& setup)
-      : scene_(scene),
-        setup_(setup),
+  /// `pressures` are the last iteration's, and become this one's.
+  Descent(Scene& scene, const Case& setup, std::vector<double>& pressures) : scene_(scene),
+        setup_(setup), pressures_(pressures),
         ranks_(scene.surface.ranks()),
         sigma_(setup.liquid.surface_tension(0.0)),
         unit_weight_(setup.liquid.density * setup.gravity.norm()),
@@ -32,14 +32,13 @@ class Descent {
         freedoms_(find_freedoms(scene, Solids(setup, scene.bodies))),
         system_(number()),
         unknowns_(scene, freedoms_, system_.numbering()),
-        statics_(unknowns_, pieces_, setup, 0.0, Statics::LineDamping::off) {}
+        pushes_(find_pushes()), statics_(unknowns_, pieces_, pushes_, setup, 0.0, Statics::LineDamping::off) {}
 
-  /// `pressures` holds the last iteration's, if they still apply. Returns the longest move that was called for.
-  double take(std::vector<double>& pressures, Timers& timers) && {
-    if (pressures.size() != pieces_.size()) pressures.assign(pieces_.size(), 0.0);
+  /// Returns the longest move that was called for.
+  double take(Timers& timers) && {
     statics_.add_to(system_, 1.0);
-    add_volumes(pressures);
-    add_bodies(pressures);
+    add_volumes();
+ add_bodies();
     using Kind = BlockMethod::Kind;
     const SolverSettings settings{
         "settle_",
@@ -47,8 +46,8 @@ class Descent {
         {1, 2, 0, 1, 2},
         1e-5};
     const Solution solution = std::move(system_).solve(settings, timers);
-    for (std::size_t p = 0; p < pressures.size(); ++p) pressures[p] = ranks_.is_root() ? solution.values[p] : 0.0;
-    ranks_.sum_each(pressures);
+    for (std::size_t p = 0; p < pressures_.size(); ++p) pressures_[p] = ranks_.is_root() ? solution.values[p] : 0.0;
+    ranks_.sum_each(pressures_);
     return move(solution);
   }
 
@@ -61,7 +60,15 @@ class Descent {
   /// The stiffness per area of a piece's gentlest change of shape.
   double softness(const Piece& piece) const { return sigma_ / square(std::cbrt(piece.volume)) + 0.01 * unit_weight_; }
 
-  void add_volumes(const std::vector<double>& pressures) {
+  std::vector<Vec3> find_pushes() const {
+    std::vector<Vec3> pushes(freedoms_.size());
+    for (const int v : scene_.surface.owned_vertices()) {
+      pushes[v] = pressures_[scene_.surface.mesh().vertices[v].piece] * freedoms_[v].volume_gradient;
+    }
+    return pushes;
+  }
+
+  void add_volumes() {
     for (const int v : scene_.surface.owned_vertices()) {
       const Freedom& freedom = freedoms_[v];
       const int piece = scene_.surface.mesh().vertices[v].piece;
@@ -73,20 +80,19 @@ class Descent {
       const Piece& piece = pieces_[p];
       system_.add_to_right_side(p, piece.free_area > 0.0 ? scene_.volumes[p] - piece.volume : 0.0);
       system_.add_to_preconditioner(p, p, (piece.free_area + 1e-3 * piece.wet_area) / (softness(piece) + unit_weight_));
-      system_.guess(p, pressures[p]);
+      system_.guess(p, pressures_[p]);
     }
   }
 
   /// A body is damped along its contact line, and enough that the force on it now would move it by one longest move.
-  void add_bodies(const std::vector<double>& pressures) {
-    std::vector<Vec3> pushes(freedoms_.size());
+  void add_bodies() {
     std::vector<double> line_lengths(scene_.bodies.size(), 0.0);
     for (const int v : scene_.surface.owned_vertices()) {
-      pushes[v] = pressures[scene_.surface.mesh().vertices[v].piece] * freedoms_[v].volume_gradient;
+      
       if (const int b = freedoms_[v].contact.body(); b >= 0) line_lengths[b] += freedoms_[v].line_length;
     }
     ranks_.sum_each(line_lengths);
-    std::vector<Vec6> expected = statics_.body_wrenches(pushes);
+    std::vector<Vec6> expected = statics_.body_wrenches({scene_.bodies.size(), Vec6::Zero()}, pushes_);
     std::vector<double> resistance;
     for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
       const RigidBody& body = scene_.bodies[b];
@@ -114,6 +120,7 @@ class Descent {
       moves[v] = own + unknowns_.carried(v, motions);
       longest = std::max(longest, std::max(own.norm(), moves[v].norm()) / scene_.surface.mesh().vertices[v].edge_length);
     }
+    if (std::getenv("MDEBUG")) { int shown = 0, many = 0; for (const int v : scene_.surface.owned_vertices()) { const Vertex& x = scene_.surface.mesh().vertices[v]; double m = moves[v].norm() / x.edge_length; many += m > 0.1 * longest; if (m > 0.5 * longest && shown++ < 2) fmt::print("   DBG v {} at {:.6g} {:.6g} {:.6g} solids {} touch {} speed {:.3g} dir {:.2f} {:.2f} {:.2f} curv {:.3g} l {:.3g}\n", x.id % 1000, x.position.x(), x.position.y(), x.position.z(), freedoms_[v].contact.solids.size(), x.touching, unknowns_.speed(v, solution) / x.edge_length, freedoms_[v].direction.x(), freedoms_[v].direction.y(), freedoms_[v].direction.z(), freedoms_[v].curvature, x.edge_length); } fmt::print("   DBG many {}\n", many); }
     longest = ranks_.max(longest);
     std::vector<RigidBody> bodies = scene_.bodies;
     for (std::size_t b = 0; b < bodies.size(); ++b) {
@@ -128,31 +135,61 @@ class Descent {
 
   Scene& scene_;
   const Case& setup_;
-  Communicator ranks_;
+ std::vector<double>& pressures_;
+ Communicator ranks_;
   double sigma_;
   double unit_weight_;
   std::vector<Piece> pieces_;
   std::vector<Freedom> freedoms_;
   BlockSystem system_;
   SurfaceUnknowns unknowns_;
-  Statics statics_;
+  std::vector<Vec3> pushes_;
+ Statics statics_;
 };
+
+/// A few lengths that change when anything moves for good, in target edge lengths. Collective.
+Eigen::VectorXd landmarks(const Scene& scene, const Case& setup) {
+  std::vector<double> values;
+  const auto add = [&](const Vec3& lengths, double edge) {
+    for (const double length : lengths) values.push_back(length / edge);
+  };
+  for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
+    add(piece.centroid, open_edge_length(setup));
+    add({std::sqrt(piece.free_area), std::sqrt(piece.wet_area), 0.0}, open_edge_length(setup));
+  }
+  for (const RigidBody& body : scene.bodies) {
+    add(body.position, edge_length_on(*body.shape, setup));
+    const Vec3 turn = body.rotation.vec();
+    add(body.outer_radius() * (turn - body.symmetric_part(turn)), edge_length_on(*body.shape, setup));
+  }
+  return Eigen::Map<Eigen::VectorXd>(values.data(), static_cast<Eigen::Index>(values.size()));
+}
 
 }  // namespace
 
 void settle(Scene& scene, const Case& setup, Timers& timers) {
   constexpr double at_rest = 1e-5;
+  constexpr int patience = 24;  // iterations; a multiple of the rattles' short periods
+  constexpr double no_effect = 1e-3;
   constexpr int most_iterations = 1500;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity.isZero(0.0)) return;
   const auto settling = timers.time("settle");
   for (RigidBody& body : scene.bodies) body.locked[0] = body.locked[1] = body.locked[5] = true;
 
   std::vector<double> pressures;
+  Eigen::VectorXd earlier;
   for (int iteration = 0;; ++iteration) {
     Timers inner;  // all of it counts as settling
-    const double longest = Descent(scene, setup).take(pressures, inner);
+    pressures.resize(scene.volumes.size(), 0.0);
+ const double longest = Descent(scene, setup, pressures).take(inner);
     if (std::getenv("MDEBUG") && scene.surface.ranks().is_root()) fmt::print("settle {} move {:.3g} z {:.6g} tris {} pieces {}\n", iteration, longest, scene.bodies.empty() ? 0.0 : scene.bodies[0].position.z(), scene.surface.mesh().triangles.size(), scene.volumes.size());
     if (longest < at_rest) break;
+    // A vertex may rattle on a sharp edge, or the remeshing undo a small move, without end and to no effect.
+    if (iteration % patience == 0) {
+      const Eigen::VectorXd now = landmarks(scene, setup);
+      if (longest < longest_move && now.size() == earlier.size() && (now - earlier).isZero(no_effect)) break;
+      earlier = now;
+    }
     if (iteration == most_iterations) {
       throw RunError(fmt::format("the surface was still moving after {} iterations of settling", iteration));
     }

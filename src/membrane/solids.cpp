@@ -64,6 +64,7 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
     meet(2 * axis, vertex.position[axis] - tank_.min()[axis]);
     meet(2 * axis + 1, tank_.max()[axis] - vertex.position[axis]);
   }
+  if (!contact.free) vertex.edge_length *= 2.0;  // the tank's wet sides are flat, and take no part in the flow
   if (vertex.touching != no_solid) vertex.position = projected(vertex.position, stops);
 }
 

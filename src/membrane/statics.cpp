@@ -5,8 +5,7 @@
 
 namespace meniscus {
 
-Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const Case& setup, double time,
-                 LineDamping damping)
+Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes, const Case& setup, double time, LineDamping damping)
     : unknowns_(unknowns),
       scene_(unknowns.scene()),
       mesh_(scene_.surface.mesh()),
@@ -16,10 +15,12 @@ Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& piec
       sliding_forces_(mesh_.vertices.size(), 0.0),
       sliding_stiffness_(mesh_.vertices.size(), 0.0),
       wrenches_(scene_.bodies.size(), Vec6::Zero()),
-      spin_stiffness_(scene_.bodies.size(), 0.0) {
+      body_stiffness_(scene_.bodies.size(), Mat6::Zero()) {
   add_tension();
   add_wetting(time, damping);
-  add_gravity(pieces, hand_out_tangential_tension());
+  add_pressure([&](const Vertex& vertex) { return hydrostatic_pressure(setup, vertex.position); });
+  hand_out_tangential_forces(pieces, pushes);
+  add_waterplane_stiffness();
 }
 
 // f_a = -sigma dA/da = (sigma / 2) n x (b - c), and cyclically for b and c.
@@ -32,14 +33,29 @@ void Statics::add_tension() {
   }
 }
 
-// On a mesh, tension has a small part along the surface, which no vertex can answer. Left out, it would push a drop or
-// a body along for ever. So a body takes it from the vertices within two radii, and the piece of liquid takes the rest.
-std::vector<Vec3> Statics::hand_out_tangential_tension() {
-  std::vector<Vec3> unbalanced(scene_.volumes.size(), Vec3::Zero());
+// f_j = the integral of p N_j n dA, for a pressure that is linear in each triangle.
+template <class Pressure>
+void Statics::add_pressure(Pressure pressure_at) {
+  std::vector<double> pressure;
+  pressure.reserve(mesh_.vertices.size());
+  for (const Vertex& vertex : mesh_.vertices) pressure.push_back(pressure_at(vertex));
+  for (const Triangle& triangle : mesh_.triangles) {
+    const Index3& v = triangle.corners;
+    const Vec3 twelfth = area_vector(mesh_.positions(triangle)) / 12.0;
+    const double sum = pressure[v[0]] + pressure[v[1]] + pressure[v[2]];
+    for (const int corner : v) forces_[corner] += (sum + pressure[corner]) * twelfth;
+  }
+}
+
+// On a mesh the forces have a small part along the surface, which no vertex can answer. Left out, it would push a drop
+// or a body along for ever. So a body takes it from the vertices within two radii, and the liquid takes the rest as if
+// it were weight.
+void Statics::hand_out_tangential_forces(const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes) {
+  std::vector<Vec3> unbalanced(pieces.size(), Vec3::Zero());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.contact.free || freedom.contact.body() >= 0 || freedom.contact.solids.size() > 1) continue;
-    Vec3 force = tangential(tangential(forces_[v], freedom.direction), freedom.solid_normal);
+    Vec3 force = tangential(tangential(forces_[v] + pushes[v], freedom.direction), freedom.solid_normal);
     for (std::size_t b = 0; b < scene_.bodies.size(); ++b) {
       const double radius = scene_.bodies[b].feature_radius();
       const double share = std::min(2.0 - scene_.bodies[b].distance(mesh_.vertices[v].position, 2.0 * radius) / radius, 1.0);
@@ -49,24 +65,10 @@ std::vector<Vec3> Statics::hand_out_tangential_tension() {
     unbalanced[mesh_.vertices[v].piece] += force;
   }
   if (!unbalanced.empty()) scene_.surface.ranks().sum_each({unbalanced.front().data(), 3 * unbalanced.size()});
-  return unbalanced;
-}
-
-// The liquid's weight as a surface force: f_j = integral of p_h N_j n dA, with the hydrostatic pressure p_h.
-void Statics::add_gravity(const std::vector<Piece>& pieces, const std::vector<Vec3>& unbalanced) {
-  std::vector<double> pressure;
-  pressure.reserve(mesh_.vertices.size());
-  for (const Vertex& vertex : mesh_.vertices) {
+  add_pressure([&](const Vertex& vertex) {
     const Piece& piece = pieces[vertex.piece];
-    pressure.push_back(hydrostatic_pressure(setup_, vertex.position) +
-                       unbalanced[vertex.piece].dot(vertex.position - piece.centroid) / piece.volume);
-  }
-  for (const Triangle& triangle : mesh_.triangles) {
-    const Index3& v = triangle.corners;
-    const Vec3 twelfth = area_vector(mesh_.positions(triangle)) / 12.0;
-    const double sum = pressure[v[0]] + pressure[v[1]] + pressure[v[2]];
-    for (const int corner : v) forces_[corner] += (sum + pressure[corner]) * twelfth;
-  }
+    return unbalanced[vertex.piece].dot(vertex.position - piece.centroid) / piece.volume;
+  });
 }
 
 // Young's force, sigma cos(theta) per length of line, taken from the true solid and not from its facets.
@@ -94,15 +96,15 @@ void Statics::add_wetting(double time, LineDamping damping) {
     }
     if (const int b = freedom.contact.body(); b >= 0) {
       const RigidBody& body = scene_.bodies[b];
-      spin_stiffness_[b] += 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
-      wrenches_[b].tail<3>() += body.wrench(sliding_forces_[v] * freedom.direction, mesh_.vertices[v].position).tail<3>();
+      body_stiffness_[b].diagonal().tail<3>().array() += 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
+      wrenches_[b].tail<3>() += body.symmetric_part((mesh_.vertices[v].position - body.position).cross(sliding_forces_[v] * freedom.direction));
     }
   }
 }
 
-// Young's force turns a body as it slides the line, but a wet patch that turns with the body does no work. Each end of
-// a contact edge d therefore takes back G = (pull / 2) (n_a + n_b) x d / (1 + n_a . n_b), whose torques on a sphere
-// sum to exactly zero. An edge between two wet triangles cancels itself.
+// About an axis of symmetry, the torque of Young's force is added to that of tension, which it balances, and taken back
+// in a form whose sum on a sphere is exactly zero: (pull / 2) (n_a + n_b) x d / (1 + n_a . n_b) at each end of a
+// contact edge d. An edge between two wet triangles cancels itself.
 void Statics::add_wetting_torques(const Triangle& triangle, double pull) {
   const int b = triangle.solid - first_body;
   for (int i = 0; i < 3; ++i) {
@@ -114,7 +116,7 @@ void Statics::add_wetting_torques(const Triangle& triangle, double pull) {
     const Vec3& x_a = mesh_.vertices[from].position;
     const Vec3& x_b = mesh_.vertices[to].position;
     const Vec3 g = 0.5 * pull * (n_a + n_b).cross(x_b - x_a) / std::max(1.0 + n_a.dot(n_b), 0.5);
-    wrenches_[b].tail<3>() -= (x_a + x_b - 2.0 * scene_.bodies[b].position).cross(g);
+    wrenches_[b].tail<3>() -= scene_.bodies[b].symmetric_part((x_a + x_b - 2.0 * scene_.bodies[b].position).cross(g));
   }
 }
 
@@ -131,6 +133,22 @@ void Statics::add_lift_from_solid(const Triangle& triangle) {
       const Freedom& freedom = unknowns_.freedom(end);
       if (inward.dot(freedom.direction) <= 0.0) continue;
       sliding_forces_[end] += 0.5 * sigma_ * (x[2] - x[1]).norm() * std::max(-inward.dot(freedom.solid_normal), 0.0);
+    }
+  }
+}
+
+// Archimedes: a body that sinks by a little displaces more by the area inside its waterline, which is the shadow of its
+// wet surface. The rule of the edges' middles is exact for the square of that sinking.
+void Statics::add_waterplane_stiffness() {
+  const Vec3 down = setup_.gravity.normalized();
+  for (const int t : scene_.surface.owned_triangles()) {
+    const int b = mesh_.triangles[t].solid - first_body;
+    if (b < 0) continue;
+    const Corners x = mesh_.positions(mesh_.triangles[t]);
+    const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
+    for (int i = 0; i < 3; ++i) {
+      const Vec6 sinking = scene_.bodies[b].wrench(down, 0.5 * (x[i] + x[(i + 1) % 3]));
+      body_stiffness_[b] += weight * sinking * sinking.transpose();
     }
   }
 }
@@ -169,8 +187,7 @@ void Statics::add_to(BlockSystem& system, double tau) const {
   for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
     const Vec6 weight = stacked(weight_share * scene_.bodies[b].mass * setup_.gravity, Vec3::Zero());
     add_force(system, unknowns_.of_body(b, wrenches_[b] + weight), tau);
-    const Vec6 spin = stacked(Vec3::Zero(), Vec3::Constant(tau * tau * spin_stiffness_[b]));
-    if (spin_stiffness_[b] > 0.0) add_resistance(system, unknowns_, b, spin.asDiagonal());
+    add_resistance(system, unknowns_, b, tau * tau * body_stiffness_[b]);
   }
 }
 
@@ -187,8 +204,9 @@ std::vector<Vec3> Statics::elastic_forces(const std::vector<Vec3>& motions) cons
   return forces;
 }
 
-std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec3>& more) const {
+std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more) const {
   std::vector<Vec6> wrenches = wrenches_;
+  for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] -= body_stiffness_[b] * displacements[b];
   for (const int v : scene_.surface.owned_vertices()) {
     if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
   }

@@ -19,9 +19,9 @@ class Statics {
   /// Whether contact lines are held back in proportion to the force on them, which a long time step needs.
   enum class LineDamping { off, on };
 
-  /// Collective.
-  Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const Case& setup, double time,
-          LineDamping damping);
+  /// `pushes` are the forces that the last known pressure puts on the owned vertices. Collective.
+  Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes,
+          const Case& setup, double time, LineDamping damping);
 
   /// Adds tau f to the forces, and tau^2 K to S.
   void add_to(BlockSystem& system, double tau) const;
@@ -29,17 +29,19 @@ class Statics {
   /// K times the vertices' `motions`, at the owned vertices. Ghosts' motions must be given.
   std::vector<Vec3> elastic_forces(const std::vector<Vec3>& motions) const;
   double sliding_stiffness(int v) const { return sliding_stiffness_[v]; }
-  /// The liquid's action on each body, if `more` also acts on the owned vertices. Collective.
-  std::vector<Vec6> body_wrenches(const std::vector<Vec3>& more) const;
+  /// The liquid's action on each body after its small displacement, if `more` also acts on the owned vertices.
+  /// Collective.
+  std::vector<Vec6> body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more) const;
 
  private:
   void add_tension();
-  /// Returns what is left for each piece. Collective.
-  std::vector<Vec3> hand_out_tangential_tension();
-  void add_gravity(const std::vector<Piece>& pieces, const std::vector<Vec3>& unbalanced);
+  template <class Pressure>
+  void add_pressure(Pressure pressure_at);
+  void hand_out_tangential_forces(const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes);
   void add_wetting(double time, LineDamping damping);
   void add_wetting_torques(const Triangle& triangle, double pull);
   void add_lift_from_solid(const Triangle& triangle);
+  void add_waterplane_stiffness();
   /// Returns a free triangle's normal n, and sets k so that the block of K between corners i and j is k_ij n n^T.
   Vec3 stiffness(const Triangle& triangle, Mat3& k) const;
 
@@ -52,7 +54,7 @@ class Statics {
   std::vector<double> sliding_forces_;     ///< on their own speeds alone
   std::vector<double> sliding_stiffness_;  ///< likewise
   std::vector<Vec6> wrenches_;             ///< this rank's part of what acts on each body directly
-  std::vector<double> spin_stiffness_;     ///< likewise
+  std::vector<Mat6> body_stiffness_;     ///< likewise
 };
 
 }  // namespace meniscus

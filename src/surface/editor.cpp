@@ -15,7 +15,7 @@ Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     : mesh_(std::move(mesh)),
       fans_(mesh_.vertices.size()),
       editable_(mesh_.vertices.size(), 1),
-      changed_(mesh_.vertices.size(), 1) {
+      changed_(mesh_.vertices.size()) {
   for (std::vector<int>& fan : fans_) fan.reserve(8);
   // Around a closed fan each neighbour comes once after the vertex and once before it, so the hashes cancel.
   std::vector<std::uint64_t> openings(mesh_.vertices.size(), 0);
@@ -29,13 +29,23 @@ Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
   }
   for (std::size_t v = 0; v < openings.size(); ++v) {
     if (openings[v] != 0) editable_[v] = 0;
+    changed_[v] = mesh_.vertices[v].inspected ? 0 : 1;
   }
 }
 
-Mesh Editor::finish() const {
+Mesh Editor::finish() && {
   std::vector<int> kept;
+  std::vector<char> sheltered = editable_;
   for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
-    if (triangle(t).corners[0] != removed) kept.push_back(t);
+    const Index3& v = triangle(t).corners;
+    if (v[0] == removed) continue;
+    kept.push_back(t);
+    if (!is_editable(v[0]) || !is_editable(v[1]) || !is_editable(v[2])) sheltered[v[0]] = sheltered[v[1]] = sheltered[v[2]] = 0;
+  }
+  for (std::size_t v = 0; v < sheltered.size(); ++v) {
+    bool& inspected = mesh_.vertices[v].inspected;
+    // Other tiles hold copies of a vertex that is not editable, and all copies must agree.
+    inspected = editable_[v] != 0 && changed_[v] == 0 && (inspected || sheltered[v] != 0);
   }
   return mesh_.part(kept);
 }
@@ -90,6 +100,7 @@ std::optional<int> Editor::third_neighbour(const Edge& edge) const {
 int Editor::add_vertex(const Vertex& vertex) {
   mesh_.vertices.push_back(vertex);
   fans_.emplace_back();
+  mesh_.vertices.back().inspected = false;
   editable_.push_back(1);
   changed_.push_back(1);
   return static_cast<int>(fans_.size()) - 1;

@@ -27,7 +27,8 @@ class Editor {
  public:
   /// `tiles` names the tile of each triangle.
   Editor(Mesh mesh, const std::vector<Id>& tiles);
-  Mesh finish() const;
+  /// Marks as inspected the vertices that are unchanged since `take_changed`, and have only editable neighbours.
+  Mesh finish() &&;
 
   const Mesh& mesh() const { return mesh_; }
   const Vertex& vertex(int v) const { return mesh_.vertices[v]; }
@@ -36,7 +37,7 @@ class Editor {
   /// The triangles at a vertex, in no order.
   const std::vector<int>& fan(int v) const { return fans_[v]; }
   bool is_editable(int v) const { return editable_[v] != 0; }
-  /// The editable vertices whose triangles have changed since the last call; at first, all.
+  /// The editable vertices whose triangles have changed since the last call; at first, those not yet inspected.
   std::vector<int> take_changed();
 
   // These take an editable vertex as their first argument.

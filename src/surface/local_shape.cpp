@@ -12,6 +12,15 @@ Vec3 vertex_normal(const Editor& editor, int v, int solid) {
   return sum.normalized();
 }
 
+Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, int solid) {
+  Vec3 chord = Vec3::Zero();
+  for (const int t : editor.fan(v)) {
+    const Index3 corners = editor.triangle(t).from(v);
+    if (editor.triangle(t).solid == solid) chord += editor.position(corners[1]) - editor.position(corners[2]);
+  }
+  return surroundings.nearest(solid, editor.position(v)).normal.cross(chord).normalized();
+}
+
 double soundness(const Corners& corners, const Vec3& direction) {
   const Vec3 area = area_vector(corners);
   const double sides = (corners[1] - corners[0]).squaredNorm() + (corners[2] - corners[1]).squaredNorm() +

@@ -21,6 +21,9 @@ inline bool is_seam(const Editor& editor, const Edge& edge) {
 /// The unit normal at a vertex of its triangles on one surface.
 Vec3 vertex_normal(const Editor& editor, int v, int solid);
 
+/// The unit vector along a solid that leaves its wet triangles, at a vertex on their border.
+Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, int solid);
+
 /// From 1 for a sound triangle that faces `direction`, through 0 for a sliver, to -1 for one turned over.
 double soundness(const Corners& corners, const Vec3& direction);
 

@@ -60,9 +60,11 @@ void remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimi
     tiles.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) tiles.push_back(tiling.tile(mesh.positions(triangle)));
     Editor editor(std::move(mesh), tiles);
+    if (limits.repairs) join_facing_surfaces(editor, surroundings, tiles, longest_target);
     improve(editor, surroundings, limits);
-    mesh = editor.finish();
+    mesh = std::move(editor).finish();
   }
+  for (Vertex& vertex : mesh.vertices) vertex.inspected = false;
   surface = Surface(surface.partition(), std::move(mesh));
 }
 

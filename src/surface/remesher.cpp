@@ -22,15 +22,6 @@ bool share_a_solid(const Contact& a, const Contact& b) {
 
 }  // namespace
 
-Vec3 Remesher::across_seam(int v, int solid) const {
-  Vec3 chord = Vec3::Zero();
-  for (const int t : editor_.fan(v)) {
-    const Index3 corners = editor_.triangle(t).from(v);
-    if (editor_.triangle(t).solid == solid) chord += editor_.position(corners[1]) - editor_.position(corners[2]);
-  }
-  return surroundings_.nearest(solid, editor_.position(v)).normal.cross(chord).normalized();
-}
-
 // The middle of the cubic that leaves each end at right angles to a normal: x + ((d . n_b) n_b - (d . n_a) n_a) / 8.
 Vec3 Remesher::curved_middle(const Edge& edge) const {
   const Vec3 along = editor_.position(edge.to) - editor_.position(edge.from);
@@ -39,7 +30,7 @@ Vec3 Remesher::curved_middle(const Edge& edge) const {
   if (!editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) return middle;
   const auto bulge = [&](int v) -> Vec3 {
     if (editor_.contact(v).solids.size() > 1 && solid != no_solid) return Vec3::Zero();  // the line has a corner here
-    const Vec3 normal = solid == no_solid ? vertex_normal(editor_, v, no_solid) : across_seam(v, solid);
+    const Vec3 normal = solid == no_solid ? vertex_normal(editor_, v, no_solid) : across_seam(editor_, surroundings_, v, solid);
     return along.dot(normal) * normal;
   };
   return middle + (bulge(edge.to) - bulge(edge.from)) / 8.0;
@@ -130,13 +121,13 @@ void Remesher::collapse_short_edges(int v) {
 bool Remesher::is_in_the_way(int v, int t) const {
   const Triangle& triangle = editor_.triangle(t);
   const Index3 corners = triangle.from(v);
-  if (!editor_.is_editable(corners[1])) return false;
-  const Edge base = *editor_.edge(corners[1], corners[2]);
-  if (editor_.triangle(base.right).is_free() == triangle.is_free()) return false;
   const Corners points = editor_.mesh().positions(corners);
   const Vec3 area = area_vector(points);
-  const bool turned = !triangle.is_free() && area.dot(into_solid(surroundings_, triangle.solid, points)) < 0.0;
-  return turned || 2.0 * area.norm() < crowded * editor_.vertex(v).edge_length * length(editor_, base.from, base.to);
+  const double clearance = crowded * target_length(editor_, corners[1], corners[2]);
+  const bool close = 4.0 * area.squaredNorm() < square(clearance) * (points[2] - points[1]).squaredNorm();
+  if ((!close && triangle.is_free()) || !editor_.is_editable(corners[1])) return false;
+  if (editor_.triangle(editor_.edge(corners[1], corners[2])->right).is_free() == triangle.is_free()) return false;
+  return close || area.dot(into_solid(surroundings_, triangle.solid, points)) < 0.0;
 }
 
 void Remesher::clear_contact_line(int v) {
@@ -176,8 +167,9 @@ bool Remesher::should_flip(const Edge& edge) const {
   const Vec3 right = area_vector({b, a, d});
   // A free edge between two vertices on one solid lies flat on that solid, and cannot take the contact angle.
   const auto spans_solid = [&](int one, int other) {
-    return solid == no_solid && editor_.is_editable(one) && editor_.is_editable(other) &&
-           share_a_solid(editor_.contact(one), editor_.contact(other));
+    if (solid != no_solid || !editor_.is_editable(one) || !editor_.is_editable(other)) return false;
+    const Contact contact = editor_.contact(one);
+    return !contact.is_dry() && share_a_solid(contact, editor_.contact(other));
   };
   const bool must = spans_solid(edge.from, edge.to) || (solid != no_solid && left.dot(right) < 0.0);
   if (!must) {

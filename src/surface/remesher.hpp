@@ -20,8 +20,7 @@ class Remesher {
 
  private:
   Vec3 curved_middle(const Edge& edge) const;
-  /// The unit vector across a seam at one of its vertices, in the surface of `solid`.
-  Vec3 across_seam(int v, int solid) const;
+  
 
   bool may_collapse(const Edge& edge) const;
   bool stretches_an_edge(const Edge& edge) const;

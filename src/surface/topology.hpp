@@ -8,4 +8,10 @@ namespace meniscus {
 /// Makes wet those free triangles at a vertex that have come to lie on a solid.
 void wet_triangles(Editor& editor, const Surroundings& surroundings, int v);
 
+/// Opens a bridge where two parts of the free surface, or two contact lines on one solid, are face to face and about
+/// to cross. Call it before any other change: `tiles` is what the editor was made with. `longest_target` is as in
+/// `remesh`.
+void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, const std::vector<Id>& tiles,
+                          double longest_target);
+
 }  // namespace meniscus

@@ -17,11 +17,16 @@ inline Vec6 stacked(const Vec3& linear, const Vec3& angular) {
   return both;
 }
 
+/// The projection onto the axes about which a shape can turn and look all but the same: any axis of a sphere, the axis
+/// of a cylinder, none of a box. In the shape's frame.
+Mat3 symmetry_axes(const Shape& shape);
+
 /// Every rank holds every body.
 struct RigidBody {
   std::shared_ptr<const Shape> shape;
   double mass = 0.0;
   std::array<bool, 6> locked = {};  ///< these components of the velocity never change
+  Mat3 symmetry = Mat3::Zero();  ///< its shape's symmetry_axes
 
   Vec3 position = Vec3::Zero();
   Quaternion rotation = Quaternion::Identity();
@@ -36,6 +41,8 @@ struct RigidBody {
   /// No point of it is further than this from its centre of mass.
   double outer_radius() const;
   Mat6 inertia() const;
+  /// The part of an angular velocity or a torque that lies along the axes of symmetry.
+  Vec3 symmetric_part(const Vec3& vector) const { return rotation * (symmetry * (rotation.conjugate() * vector)); }
   /// The change of velocity for a unit impulse; zero in the locked components.
   Mat6 mobility() const;
 

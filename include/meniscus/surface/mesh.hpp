@@ -28,6 +28,7 @@ struct Vertex {
   double edge_length = 0.0;              ///< the length that edges should have here
   int piece = 0;                         ///< of liquid
   int touching = no_solid;               ///< a solid that it has run into, and does not yet wet
+  bool inspected = false;  ///< by an earlier pass of the remeshing that is under way
 };
 
 struct Triangle {

@@ -23,7 +23,7 @@ struct RemeshLimits {
 /// solid. The result has the same bits on any number of ranks. Collective.
 ///
 /// The plane is cut into square tiles, and one rank edits the inside of each. Three passes with the tiles shifted
-/// diagonally reach every edge. `longest_target` is the largest `edge_length` that a vertex may have.
+/// diagonally reach every edge. `longest_target` is the largest `edge_length` of the free surface.
 void remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target);
 
 }  // namespace meniscus

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include "local_shape.hpp"
+#include "topology.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr double opposed = -0.7;  // the cosine between two fronts that face each other
+
+/// A vertex where the liquid ends smoothly, and the way that it would advance.
+struct Front {
+  int vertex;
+  int solid;  ///< that its contact line lies on, if it has one
+  Id tile;
+  Vec3 direction;
+};
+
+std::optional<Front> front_at(const Editor& editor, const Surroundings& surroundings, int v, Id tile) {
+  const Contact contact = editor.contact(v);
+  if (!contact.free || contact.solids.size() > 1) return std::nullopt;
+  if (contact.is_dry()) return Front{v, no_solid, tile, vertex_normal(editor, v, no_solid)};
+  return Front{v, contact.solids[0], tile, across_seam(editor, surroundings, v, contact.solids[0])};
+}
+
+/// The tips that a cut leaves are face to face too, but sharp.
+bool is_flat(const Editor& editor, const Front& front) {
+  const double flat = std::cos(0.6);
+  return std::all_of(editor.fan(front.vertex).begin(), editor.fan(front.vertex).end(), [&](int t) {
+    const Triangle& triangle = editor.triangle(t);
+    if (front.solid == no_solid) return soundness(editor.mesh().positions(triangle), front.direction) > flat;
+    const Edge edge = *editor.edge(front.vertex, triangle.from(front.vertex)[1]);
+    const Vec3 along = (editor.position(edge.to) - editor.position(edge.from)).normalized();
+    return !is_seam(editor, edge) || tangential(along, front.direction).norm() > flat;
+  });
+}
+
+/// Fronts by place. Most bins hold fronts that all point much the same way, and are passed over whole.
+class FrontBins {
+ public:
+  FrontBins(const Editor& editor, double reach) : editor_(editor), reach_(reach) {}
+
+  void add(const Front& front) {
+    Bin& bin = bins_[key(editor_.position(front.vertex))];
+    bin.fronts.push_back(front);
+    bin.directions[front.solid == no_solid ? 0 : 1].extend(front.direction);
+  }
+
+  /// The nearest front that faces this one across a gap, or an overlap, of under 0.3 edges.
+  std::optional<Front> partner(const Front& front) const {
+    const Vec3& here = editor_.position(front.vertex);
+    const double edge = editor_.vertex(front.vertex).edge_length;
+    std::optional<Front> best;
+    double nearest = square(edge);
+    for (int corner = 0; corner < 8; ++corner) {
+      const Vec3 side(corner % 2, corner / 2 % 2, corner / 4 % 2);
+      const auto found = bins_.find(key(here + reach_ * (2.0 * side - Vec3::Ones())));
+      if (found == bins_.end() || !may_oppose(found->second, front)) continue;
+      for (const Front& other : found->second.fronts) {
+        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid || other.tile != front.tile) continue;
+        const Vec3 apart = editor_.position(other.vertex) - here;
+        const double gap = apart.dot((front.direction - other.direction).normalized());
+        if (apart.squaredNorm() >= nearest || gap > 0.3 * edge || gap < -0.5 * edge) continue;
+        nearest = apart.squaredNorm();
+        best = other;
+      }
+    }
+    return best;
+  }
+
+ private:
+  struct Bin {
+    std::vector<Front> fronts;
+    std::array<Bounds, 2> directions;  ///< of the dry fronts, and of the contact lines
+  };
+
+  static bool may_oppose(const Bin& bin, const Front& front) {
+    const Bounds& range = bin.directions[front.solid == no_solid ? 0 : 1];
+    const Vec3& d = front.direction;
+    return !range.isEmpty() && d.cwiseProduct(range.min()).cwiseMin(d.cwiseProduct(range.max())).sum() <= opposed;
+  }
+
+  Id key(const Vec3& point) const {
+    const auto along = [&](int axis) { return static_cast<Id>(std::floor(point[axis] / (2.0 * reach_))); };
+    return hashed_id(along(0), along(1), along(2));
+  }
+
+  const Editor& editor_;
+  double reach_;
+  std::unordered_map<Id, Bin> bins_;
+};
+
+/// Fronts within a few edges of each other belong to one crease, which closes by collapses.
+bool are_far_apart_on_mesh(const Editor& editor, int a, int b) {
+  constexpr int rings = 4;
+  std::set<int> reached = {a};
+  for (int ring = 0; ring < rings; ++ring) {
+    for (const int v : std::vector(reached.begin(), reached.end())) {
+      if (!editor.is_editable(v)) continue;
+      for (const int t : editor.fan(v)) reached.insert(editor.triangle(t).from(v)[1]);
+    }
+  }
+  return !reached.contains(b);
+}
+
+/// The edges from a front that can be one end of a bridge: any dry one, or its contact edges.
+std::vector<Edge> abutments(const Editor& editor, const Front& front) {
+  std::vector<Edge> edges;
+  find_edge(editor, front.vertex, [&](int other) {
+    const Edge edge = *editor.edge(front.vertex, other);
+    const bool fits = front.solid == no_solid ? editor.contact(other).is_dry() : is_seam(editor, edge);
+    if (fits && editor.is_editable(edge.left_tip) && editor.is_editable(edge.right_tip)) edges.push_back(edge);
+    return false;
+  });
+  return edges;
+}
+
+void join(Editor& editor, const Front& front, const Front& partner) {
+  std::optional<std::array<Edge, 2>> best;
+  double least = HUGE_VAL;
+  for (const Edge& one : abutments(editor, front)) {
+    for (const Edge& outward : abutments(editor, partner)) {
+      const Edge other = outward.reversed();
+      if (editor.triangle(one.left).solid != editor.triangle(other.left).solid) continue;
+      if (editor.triangle(one.right).solid != editor.triangle(other.right).solid) continue;
+      const double span = length(editor, one.to, other.from) + length(editor, one.left_tip, other.left_tip) +
+                          length(editor, one.right_tip, other.right_tip);
+      if (span >= least) continue;
+      least = span;
+      best = {one, other};
+    }
+  }
+  if (best) editor.bridge((*best)[0], (*best)[1]);
+}
+
+}  // namespace
+
+void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, const std::vector<Id>& tiles,
+                          double longest_target) {
+  std::vector<Front> fronts;
+  FrontBins bins(editor, longest_target);
+  for (int v = 0; v < static_cast<int>(editor.mesh().vertices.size()); ++v) {
+    if (!editor.is_editable(v)) continue;
+    if (const std::optional<Front> front = front_at(editor, surroundings, v, tiles[editor.fan(v).front()])) {
+      bins.add(*front);
+      if (!editor.vertex(v).inspected) fronts.push_back(*front);
+    }
+  }
+  for (const Front& front : fronts) {
+    const std::optional<Front> partner = bins.partner(front);
+    if (!partner || !is_flat(editor, front) || !is_flat(editor, *partner)) continue;
+    const Vec3 approach = editor.vertex(front.vertex).drift - editor.vertex(partner->vertex).drift;
+    const double gap = (editor.position(partner->vertex) - editor.position(front.vertex)).dot(front.direction - partner->direction);
+    const bool parting = gap > 0.0 && approach.dot(front.direction) < 0.0;
+    if (!parting && are_far_apart_on_mesh(editor, front.vertex, partner->vertex)) join(editor, front, *partner);
+  }
+}
+
+}  // namespace meniscus
