@@ -19,17 +19,10 @@ struct Sounding {
 Sounding sound(const Mesh& mesh, const Vec3& point) {
   Sounding sounding;
   for (const Triangle& triangle : mesh.triangles) {
-    const Corners x = mesh.positions(triangle);
-    Vec3 weights;
-    for (int i = 0; i < 3; ++i) {
-      const Vec3 a = x[(i + 1) % 3] - point;
-      const Vec3 b = x[(i + 2) % 3] - point;
-      weights[i] = a.x() * b.y() - a.y() * b.x();
-    }
-    if (weights.minCoeff() <= 0.0 && weights.maxCoeff() >= 0.0) continue;
-    const double z = weights.dot(Vec3(x[0].z(), x[1].z(), x[2].z())) / weights.sum();
-    sounding.top = std::max(sounding.top, z);
-    if (z > point.z()) sounding.winding += weights.sum() > 0.0 ? 1 : -1;
+    const std::optional<Piercing> piercing = pierce(mesh.positions(triangle), point);
+    if (!piercing) continue;
+    sounding.top = std::max(sounding.top, piercing->z);
+    if (piercing->z > point.z()) sounding.winding += piercing->sign;
   }
   return sounding;
 }

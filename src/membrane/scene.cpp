@@ -69,13 +69,14 @@ void restore_volumes(Scene& scene) {
   }
   scene.surface.ranks().sum_each(gain);
 
-  constexpr int most_rounds = 6;
+  constexpr int most_rounds = 8;
+  const double longest = 0.1 * scene.surface.partition().lattice().spacing;
   for (int round = 0; round < most_rounds; ++round) {
     const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
     std::vector<double> distance(pieces.size(), 0.0);
     for (std::size_t p = 0; p < pieces.size(); ++p) {
       const double missing = scene.volumes[p] - pieces[p].volume;
-      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) distance[p] = missing / gain[p];
+      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) distance[p] = std::clamp(missing / gain[p], -longest, longest);
     }
     if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) return;
     scene.surface.change_vertices([&](int v, Vertex& vertex) { vertex.position += distance[vertex.piece] * shift[v]; });

@@ -20,7 +20,11 @@ Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& piec
   add_wetting(time, damping);
   add_pressure([&](const Vertex& vertex) { return hydrostatic_pressure(setup, vertex.position); });
   hand_out_tangential_forces(pieces, pushes);
-  add_waterplane_stiffness();
+  for (const int t : scene_.surface.owned_triangles()) {
+    if (mesh_.triangles[t].solid < first_body) continue;
+    add_waterplane_stiffness(mesh_.triangles[t]);
+    add_sliver_buoyancy(mesh_.triangles[t]);
+  }
 }
 
 // f_a = -sigma dA/da = (sigma / 2) n x (b - c), and cyclically for b and c.
@@ -139,18 +143,26 @@ void Statics::add_lift_from_solid(const Triangle& triangle) {
 
 // Archimedes: a body that sinks by a little displaces more by the area inside its waterline, which is the shadow of its
 // wet surface. The rule of the edges' middles is exact for the square of that sinking.
-void Statics::add_waterplane_stiffness() {
-  const Vec3 down = setup_.gravity.normalized();
-  for (const int t : scene_.surface.owned_triangles()) {
-    const int b = mesh_.triangles[t].solid - first_body;
-    if (b < 0) continue;
-    const Corners x = mesh_.positions(mesh_.triangles[t]);
-    const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
-    for (int i = 0; i < 3; ++i) {
-      const Vec6 sinking = scene_.bodies[b].wrench(down, 0.5 * (x[i] + x[(i + 1) % 3]));
-      body_stiffness_[b] += weight * sinking * sinking.transpose();
-    }
+void Statics::add_waterplane_stiffness(const Triangle& triangle) {
+  const int b = triangle.solid - first_body;
+  const Corners x = mesh_.positions(triangle);
+  const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec6 sinking = scene_.bodies[b].wrench(setup_.gravity.normalized(), 0.5 * (x[i] + x[(i + 1) % 3]));
+    body_stiffness_[b] += weight * sinking * sinking.transpose();
   }
+}
+
+// A facet cuts a sliver off a convex body, 1% of a sphere in all, and that sliver displaces liquid too. Under a
+// parabolic cap its volume is 3/4 of the area times the depth of the facet's centre.
+void Statics::add_sliver_buoyancy(const Triangle& triangle) {
+  const int b = triangle.solid - first_body;
+  const RigidBody& body = scene_.bodies[b];
+  const Corners x = mesh_.positions(triangle);
+  const double depth = -body.distance(centroid(x), mesh_.vertices[triangle.corners[0]].edge_length);
+  Vec6 buoyancy = body.wrench(-0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity, centroid(x));
+  buoyancy.tail<3>() -= body.symmetric_part(buoyancy.tail<3>());
+  wrenches_[b] += buoyancy;
 }
 
 // k_ij = sigma A grad(N_i) . grad(N_j), plus on the diagonal the weight of the liquid that a move along n lifts.

@@ -41,7 +41,8 @@ class Statics {
   void add_wetting(double time, LineDamping damping);
   void add_wetting_torques(const Triangle& triangle, double pull);
   void add_lift_from_solid(const Triangle& triangle);
-  void add_waterplane_stiffness();
+  void add_waterplane_stiffness(const Triangle& triangle);
+  void add_sliver_buoyancy(const Triangle& triangle);
   /// Returns a free triangle's normal n, and sets k so that the block of K between corners i and j is k_ij n n^T.
   Vec3 stiffness(const Triangle& triangle, Mat3& k) const;
 

@@ -1,6 +1,7 @@
 #include "meniscus/surface/pieces.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <set>
@@ -51,39 +52,47 @@ std::pair<std::vector<int>, int> find_shells(const Surface& surface) {
 }
 
 struct Shell {
-  double volume = 0.0;  ///< negative for an inner shell
-  double free_edge = 0.0;  ///< the least target edge length on its free triangles
-  Bounds bounds;
-  int family = 0;  ///< the lowest of the old pieces that it descends from, or that have joined those
+  double volume = 0.0;           ///< negative for an inner shell
+  double free_edge = 0.0;        ///< the least target edge length on its free triangles
+  Vec3 summit = Vec3::Zero();    ///< the centre of its highest triangle
+  int family = 0;                ///< the lowest of the old pieces that it descends from, or that have joined those
+  std::vector<int> around = {};  ///< the shells that hold its summit
   int piece = no_piece;
 
   bool is_too_small() const { return std::abs(volume) < cube(free_edge); }
-  bool is_outer() const { return volume > 0.0 && !is_too_small(); }
 };
 
 /// Also unites, in `families`, the old pieces that now share a shell. Collective.
 std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>& shell_of_vertex, int count,
                                   DisjointSets& families) {
-  constexpr double none = std::numeric_limits<double>::infinity();
+  struct Part {
+    int shell = -1;
+    double volume = 0.0;
+    double free_edge = HUGE_VAL;
+    Vec3 summit = Vec3::Constant(-HUGE_VAL);
+
+    void add(const Part& other) {
+      shell = other.shell;
+      volume += other.volume;
+      free_edge = std::min(free_edge, other.free_edge);
+      if (other.summit.z() > summit.z()) summit = other.summit;
+    }
+  };
   const Mesh& mesh = surface.mesh();
   const Vec3 apex = tank_centre(surface);
-  std::vector<double> volumes(count, 0.0);
-  Eigen::Matrix<double, 7, Eigen::Dynamic> least = Eigen::MatrixXd::Constant(7, count, none);  // x, -x, edge
-  for (const int t : surface.owned_triangles()) {
-    const Vertex& corner = mesh.vertices[mesh.triangles[t].corners[0]];
-    const int shell = shell_of_vertex[mesh.triangles[t].corners[0]];
-    volumes[shell] += cone_volume(mesh.positions(mesh.triangles[t]), apex);
-    if (mesh.triangles[t].is_free()) least(6, shell) = std::min(least(6, shell), corner.edge_length);
-  }
+  std::vector<Part> mine(count);
   std::set<std::array<int, 2>> descents;
-  for (const int v : surface.owned_vertices()) {
-    auto column = least.col(shell_of_vertex[v]);
-    column.head<3>() = column.head<3>().cwiseMin(mesh.vertices[v].position);
-    column.segment<3>(3) = column.segment<3>(3).cwiseMin(-mesh.vertices[v].position);
-    descents.insert({shell_of_vertex[v], mesh.vertices[v].piece});
+  for (const int t : surface.owned_triangles()) {
+    const Triangle& triangle = mesh.triangles[t];
+    const Corners corners = mesh.positions(triangle);
+    const int shell = shell_of_vertex[triangle.corners[0]];
+    const double edge = triangle.is_free() ? mesh.vertices[triangle.corners[0]].edge_length : HUGE_VAL;
+    mine[shell].add({shell, cone_volume(corners, apex), edge, centroid(corners)});
   }
-  surface.ranks().sum_each(volumes);
-  surface.ranks().min_each({least.data(), static_cast<std::size_t>(least.size())});
+  for (const int v : surface.owned_vertices()) descents.insert({shell_of_vertex[v], mesh.vertices[v].piece});
+  std::erase_if(mine, [](const Part& part) { return part.shell < 0; });
+  std::vector<Part> wholes(count);
+  for (const Part& part : surface.ranks().gather_all(mine)) wholes[part.shell].add(part);
 
   std::vector<int> ancestor(count, no_piece);
   for (const auto& [shell, piece] : surface.ranks().gather_all(std::vector(descents.begin(), descents.end()))) {
@@ -92,27 +101,51 @@ std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>
   }
   std::vector<Shell> shells;
   for (int s = 0; s < count; ++s) {
-    const Bounds bounds(Vec3(least.col(s).head<3>()), Vec3(-least.col(s).segment<3>(3)));
-    shells.push_back({volumes[s], least(6, s) == none ? 0.0 : least(6, s), bounds, families.find(ancestor[s])});
+    const Part& whole = wholes[s];
+    shells.push_back({whole.volume, std::isinf(whole.free_edge) ? 0.0 : whole.free_edge, whole.summit, families.find(ancestor[s])});
   }
   return shells;
 }
 
-/// Gives each outer shell a piece, and each inner shell that of the smallest relative whose bounds hold its own, or
-/// else of the largest. Returns the outer shells by piece.
+/// Finds which shells lie in which, from the crossings above each summit. Collective.
+void nest_shells(const Surface& surface, const std::vector<int>& shell_of_vertex, std::vector<Shell>& shells) {
+  if (shells.size() < 2) return;
+  const Mesh& mesh = surface.mesh();
+  std::vector<std::array<int, 2>> mine;
+  for (int s = 0; s < static_cast<int>(shells.size()); ++s) {
+    const Vec3& summit = shells[s].summit;
+    if (surface.partition().owner(summit) != surface.ranks().rank()) continue;
+    std::map<int, int> windings;
+    for (const Triangle& triangle : mesh.triangles) {
+      const std::optional<Piercing> piercing = pierce(mesh.positions(triangle), summit);
+      if (piercing && piercing->z > summit.z()) windings[shell_of_vertex[triangle.corners[0]]] += piercing->sign;
+    }
+    for (const auto& [other, winding] : windings) {
+      if (other != s && winding != 0) mine.push_back({s, other});
+    }
+  }
+  for (const auto& [inner, outer] : surface.ranks().gather_all(mine)) shells[inner].around.push_back(outer);
+}
+
+/// Makes a piece of each outer shell that is not in the liquid, and gives it the inner shells that it holds. An outer
+/// shell in the liquid is a bubble that has collapsed through itself. Returns the pieces' outer shells.
 std::vector<int> assign_pieces(std::vector<Shell>& shells) {
   std::vector<int> outer;
   for (int s = 0; s < static_cast<int>(shells.size()); ++s) {
-    if (shells[s].is_outer()) outer.push_back(s);
+    int depth = 0;
+    for (const int other : shells[s].around) depth += shells[other].volume > 0.0 ? 1 : -1;
+    if (shells[s].volume > 0.0 && !shells[s].is_too_small() && depth <= 0) outer.push_back(s);
   }
   std::stable_sort(outer.begin(), outer.end(), [&](int a, int b) { return shells[a].volume > shells[b].volume; });
   for (int piece = 0; piece < static_cast<int>(outer.size()); ++piece) shells[outer[piece]].piece = piece;
   for (Shell& inner : shells) {
-    if (inner.is_outer() || inner.is_too_small()) continue;
-    for (const int s : outer) {
-      if (shells[s].family != inner.family) continue;
-      if (inner.piece == no_piece || shells[s].bounds.contains(inner.bounds)) inner.piece = shells[s].piece;
+    if (inner.volume > 0.0 || inner.is_too_small()) continue;
+    for (const int s : outer) {  // the last is the smallest
+      const bool holds = std::find(inner.around.begin(), inner.around.end(), s) != inner.around.end();
+      const bool wets = inner.piece == no_piece && inner.free_edge == 0.0 && shells[s].family == inner.family;
+      if (holds || wets) inner.piece = shells[s].piece;
     }
+    if (inner.piece != no_piece) inner.family = shells[outer[inner.piece]].family;
   }
   return outer;
 }
@@ -165,6 +198,7 @@ std::vector<double> label_pieces(Surface& surface, const std::vector<double>& vo
   const std::vector<int>& shell_of_vertex = found.first;
   DisjointSets families(volumes.size());
   std::vector<Shell> shells = measure_shells(surface, shell_of_vertex, found.second, families);
+  nest_shells(surface, shell_of_vertex, shells);
   const std::vector<int> outer = assign_pieces(shells);
 
   surface.change_vertices([&](int v, Vertex& vertex) { vertex.piece = shells[shell_of_vertex[v]].piece; });

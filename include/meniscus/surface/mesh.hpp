@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -81,6 +82,25 @@ inline Vec3 centroid(const Corners& corners) { return (corners[0] + corners[1] +
 /// The signed volume of the tetrahedron on a triangle with its tip at `apex`.
 inline double cone_volume(const Corners& corners, const Vec3& apex) {
   return area_vector(corners).dot(corners[0] - apex) / 3.0;
+}
+
+/// Where an upward line meets a triangle.
+struct Piercing {
+  double z;
+  int sign;  ///< 1 if it leaves the liquid there, -1 if it enters
+};
+
+/// For the vertical line through `point`. It misses a triangle whose edge it only grazes.
+inline std::optional<Piercing> pierce(const Corners& corners, const Vec3& point) {
+  Vec3 weights;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 a = corners[(i + 1) % 3] - point;
+    const Vec3 b = corners[(i + 2) % 3] - point;
+    weights[i] = a.x() * b.y() - a.y() * b.x();
+  }
+  if (weights.minCoeff() <= 0.0 && weights.maxCoeff() >= 0.0) return std::nullopt;
+  const Vec3 heights(corners[0].z(), corners[1].z(), corners[2].z());
+  return Piercing{weights.dot(heights) / weights.sum(), weights.sum() > 0.0 ? 1 : -1};
 }
 
 /// Some of the surface's triangles, and their vertices.
