@@ -56,7 +56,8 @@ Mat6 RigidBody::mobility() const {
 Nearest RigidBody::nearest(const Vec3& point) const {
   const Nearest local = shape->nearest(to_body(point));
   const Mat3 turn = rotation.toRotationMatrix();
-  return {local.distance, position + turn * local.point, turn * local.normal, turn * local.curvature * turn.transpose()};
+  return {local.distance, position + turn * local.point, turn * local.normal,
+          turn * local.curvature * turn.transpose()};
 }
 
 double RigidBody::distance(const Vec3& point, double reach) const {

@@ -90,9 +90,9 @@ class Clipper {
       for (const QuadraturePoint& q : rule) {
         const Vec2 n = polygon[0] + q.a * u + q.b * v;
         const Vec3 t = local_origin + sides_ * n;
-        const Eigen::Vector4d plan = share * q.weight *
-                                     Eigen::Vector4d((1.0 - t.x()) * (1.0 - t.y()), t.x() * (1.0 - t.y()),
-                                                     (1.0 - t.x()) * t.y(), t.x() * t.y());
+        const Eigen::Vector4d plan =
+            share * q.weight *
+            Eigen::Vector4d((1.0 - t.x()) * (1.0 - t.y()), t.x() * (1.0 - t.y()), (1.0 - t.x()) * t.y(), t.x() * t.y());
         Eigen::Matrix<double, 8, 1> phi;
         phi << (1.0 - t.z()) * plan, t.z() * plan;
         fragment.hats.col(0) += (1.0 - n.x() - n.y()) * phi;

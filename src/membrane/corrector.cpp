@@ -21,7 +21,8 @@ Coupling couple_untangled(const Grid& grid, const Surface& surface, Timers& time
   std::optional<std::string> finding;
   if (!(coupling.volumes.misfit < worst_misfit)) {
     const Vec3 place = grid.lattice().point(to_vector(coupling.volumes.misfit_cell));
-    finding = fmt::format("the surface crosses itself near ({:.4g}, {:.4g}, {:.4g}) m", place.x(), place.y(), place.z());
+    finding =
+        fmt::format("the surface crosses itself near ({:.4g}, {:.4g}, {:.4g}) m", place.x(), place.y(), place.z());
   }
   if (const auto first = grid.ranks().first_finding(finding)) throw StepError(*first);
   return coupling;
@@ -69,9 +70,11 @@ void Corrector::solve(double tolerance) {
   }
   film_ = prepare_film(unknowns_, pieces_, arrivals_.expected, setup_, sigma_, weights_);
   std::vector<double> velocities(coupling_.links.size());
-  for (std::size_t l = 0; l < velocities.size(); ++l) velocities[l] = weights_.inertial(arrivals_.latest[l], arrivals_.earlier[l]);
+  for (std::size_t l = 0; l < velocities.size(); ++l)
+    velocities[l] = weights_.inertial(arrivals_.latest[l], arrivals_.earlier[l]);
   std::vector<Vec6> momenta;
-  for (const RigidBody& body : scene_.bodies) momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
+  for (const RigidBody& body : scene_.bodies)
+    momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
   if (setup_.liquid.viscosity > 0.0) {
     const auto diffusing = timers_.time("viscosity");
     strain_.emplace(grid_, coupling_, scene_.bodies, setup_.liquid.viscosity);
@@ -79,7 +82,8 @@ void Corrector::solve(double tolerance) {
   }
 
   const auto assembling = timers_.time("assemble");
-  const CoupledProblem problem{setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, flow_, thick_ ? &*strain_ : nullptr};
+  const CoupledProblem problem{
+      setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, flow_, thick_ ? &*strain_ : nullptr};
   answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
   if (thick_) {
     Motion motion{grid_.face_field(), answer_.body_motions};
@@ -96,7 +100,8 @@ void Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>
   const std::vector<Link>& links = coupling_.links;
   const double tau = weights_.tau;
   Motion motion{grid_.face_field(), {}};
-  for (std::size_t l = 0; l < links.size(); ++l) motion.faces[links[l].face] = velocities[l] + tau * flow_.acceleration[links[l].face];
+  for (std::size_t l = 0; l < links.size(); ++l)
+    motion.faces[links[l].face] = velocities[l] + tau * flow_.acceleration[links[l].face];
   for (std::size_t b = 0; b < momenta.size(); ++b) {
     const RigidBody& body = scene_.bodies[b];
     const Vec6 impulse = momenta[b] + tau * body.inviscid_force - body.inertia() * body.velocity;
@@ -104,7 +109,8 @@ void Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>
   }
   diffuse(motion, *strain_, grid_, links, masses_, scene_.bodies, tau);
   measure_friction(motion);
-  for (std::size_t l = 0; l < links.size(); ++l) velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
+  for (std::size_t l = 0; l < links.size(); ++l)
+    velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
   for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
   strain_.reset();
 }
@@ -128,7 +134,6 @@ void Corrector::update_bodies() {
   std::vector<Vec3> forces = statics_.elastic_forces(corrections);
   const std::vector<Vec3> pushes = coupling_.pushes(answer_.pressure);
   for (const int v : scene_.surface.owned_vertices()) {
-    
     const Vec3 normal = freedoms_[v].free_area.normalized();
     forces[v] += pushes[v] + (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
   }
@@ -158,7 +163,7 @@ Flow Corrector::corrected_flow() const {
     flow.acceleration[link.face] = per_mass * (flow.pressure[link.lower.cell] - flow.pressure[link.upper.cell]);
   }
   // A sliver's velocity has almost no mass behind it, and so says little about the liquid's.
-  static const double trusted = std::getenv("TRUST") ? std::atof(std::getenv("TRUST")) : 1e-2;
+  constexpr double trusted = 1e-2;
   const Extension<3> faces(grid_, coupling_.volumes.face, trusted);
   faces.apply(flow.velocity, Extension<3>::Order::linear);
   faces.apply(flow.earlier_velocity, Extension<3>::Order::linear);

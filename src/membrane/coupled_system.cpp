@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "contacts.hpp"
 #include "viscosity.hpp"
 
 namespace meniscus {
-static double knob(const char* name, double value) { const char* s = std::getenv(name); return s ? std::atof(s) : value; }
 
 Numbering CoupledSystem::number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
                                 bool with_velocities) {
   const std::array<int, 2> counts = SurfaceUnknowns::counts(scene, freedoms);
-  return {scene.surface.ranks(),
-          {static_cast<int>(coupling.nodes.size()), counts[0], counts[1],
-           with_velocities ? static_cast<int>(coupling.links.size()) : 0}};
+  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()), counts[0], counts[1], 0, 0, 0};
+  for (const Link& link : coupling.links) blocks[velocity_block + link.axis] += with_velocities ? 1 : 0;
+  return {scene.surface.ranks(), blocks};
 }
 
 CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& numbering, const SurfaceUnknowns& unknowns,
@@ -28,7 +26,8 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
       tau_(problem.weights.tau),
       system_(numbering),
       pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
-  for (const Node& node : problem.coupling.nodes) system_.guess(pressures_(node), tau_ * problem.guess.pressure[node.cell]);
+  for (const Node& node : problem.coupling.nodes)
+    system_.guess(pressures_(node), tau_ * problem.guess.pressure[node.cell]);
   if (problem.strain == nullptr) {
     add_projection();
   } else {
@@ -38,9 +37,12 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
   add_film(film);
   add_fluxes(film);
   add_bodies();
+  precondition_surface(film);
 }
 
-double CoupledSystem::aperture(const Link& link) const { return problem_.coupling.volumes.face[link.face] * square(dx_); }
+double CoupledSystem::aperture(const Link& link) const {
+  return problem_.coupling.volumes.face[link.face] * square(dx_);
+}
 
 void CoupledSystem::add_projection() {
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
@@ -60,11 +62,12 @@ void CoupledSystem::add_projection() {
 // inverses are added (Cahouet and Chabard 1988).
 void CoupledSystem::add_momentum_and_continuity() {
   const Grid& grid = problem_.grid;
-  FaceField<Unknown> faces = grid.face_field(no_unknown);
-  Unknown next = system_.numbering().first(velocity_block);
+  velocities_ = grid.face_field(no_unknown);
+  std::array<Unknown, 3> next;
+  for (int axis = 0; axis < 3; ++axis) next[axis] = system_.numbering().first(velocity_block + axis);
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
-    const Unknown velocity = faces[link.face] = next++;
+    const Unknown velocity = velocities_[link.face] = next[link.axis]++;
     const Unknown lower = pressures_(link.lower);
     const Unknown upper = pressures_(link.upper);
     const double mass = rho_ * dx_ * aperture(link);
@@ -75,14 +78,15 @@ void CoupledSystem::add_momentum_and_continuity() {
     system_.add_pair(velocity, upper, -aperture(link));
     const double conductance = aperture(link) / (rho_ * dx_);
     for (const Unknown row : {lower, upper}) {
-      for (const Unknown column : {lower, upper}) system_.add_to_preconditioner(row, column, row == column ? conductance : -conductance);
+      for (const Unknown column : {lower, upper})
+        system_.add_to_preconditioner(row, column, row == column ? conductance : -conductance);
     }
   }
-  grid.fill_halo(faces);
-  add_viscosity(system_, *problem_.strain, faces, unknowns_, tau_);
+  grid.fill_halo(velocities_);
+  add_viscosity(system_, *problem_.strain, velocities_, unknowns_, tau_);
   for (const Node& node : problem_.coupling.nodes) {
     const double volume = std::max(problem_.coupling.volumes.cell[node.cell], 1e-9) * cube(dx_);
-    system_.add_to_inverse(pressures_(node), knob("CC", 2.0) * tau_ * problem_.setup.liquid.viscosity / volume);
+    system_.add_to_inverse(pressures_(node), 0.5 * tau_ * problem_.setup.liquid.viscosity / volume);
   }
 }
 
@@ -95,35 +99,50 @@ void CoupledSystem::add_film(const std::vector<FilmVertex>& film) {
   }
 }
 
-// The preconditioner gives the membrane the inertia of a layer of liquid lambda = (tau^2 sigma / rho)^(1/3) thick, the
-// length at which inertia and tension balance. The pressure then sees a surface that yields like that layer.
 void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
-  static const double kW = knob("KW", 1.0), kP = knob("KP", 1.0), kFull = knob("KFULL", 0.0), kMin = knob("KMIN", 10.0), kFloor = knob("KFLOOR", 0.0);
-  const double capillary = square(tau_) * problem_.sigma / rho_;
-  const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
-  const double layer = std::min(std::cbrt(capillary), kMin * capillary / square(dx_)) + knob("KV", 2.0) * viscous;
-  std::vector<Term> yielding;
   for (const int v : scene_.surface.owned_vertices()) {
-    const Freedom& freedom = unknowns_.freedom(v);
-    yielding.clear();
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
       for (const Term& term : unknowns_.along(v, flux.area)) system_.add_pair(pressure, term.unknown, term.weight);
       system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
-      yielding.push_back({pressure, flux.area.dot(freedom.direction)});
     }
+  }
+}
+
+// The preconditioner gives the membrane the inertia W of a layer of liquid lambda = (tau^2 sigma / rho)^(1/3) thick,
+// the length at which inertia and tension balance, but no more than tension itself gives the mesh's finest ripples.
+// In a thick liquid the layer is that which viscosity drags along.
+// The pressure then sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
+void CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
+  const double capillary = square(tau_) * problem_.sigma / rho_;
+  const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
+  const double layer = std::min(std::cbrt(capillary), 10.0 * capillary / square(dx_)) + 10.0 * viscous;
+  // Under a thick layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
+  const bool lumped = layer + problem_.setup.membrane.thickness > dx_ / 3.0;
+  std::vector<Term> outflows;
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
     const double area = freedom.free_area.norm();
     const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
     const Unknown own = unknowns_.speed(v)[0].unknown;
-    system_.add_to_preconditioner(own, own, kW * rho_ * layer * area * square(cosine));
+    system_.add_to_preconditioner(own, own, rho_ * layer * area * square(cosine));
+
+    outflows.clear();
+    for (const Flux& flux : problem_.coupling.fluxes[v]) {
+      const Term outflow{pressures_(flux.node), flux.area.dot(freedom.direction)};
+      const bool matters = lumped || std::abs(outflow.weight) > 0.02 * area * cosine;
+      if (outflow.unknown != no_unknown && matters) outflows.push_back(outflow);
+    }
     const double mass = (rho_ * layer * area + film[v].mass) * square(cosine);
-    if (kFull > 0.0) {
-      for (const Term& a : yielding)
-        for (const Term& b : yielding) system_.add_to_preconditioner(a.unknown, b.unknown, kFull * a.weight * b.weight / mass);
-    } else {
-      for (const Term& a : yielding) system_.add_to_preconditioner(a.unknown, a.unknown, kP * std::abs(a.weight) * area * cosine / (mass + kFloor * rho_ * dx_ * area * square(cosine)));
+    for (const Term& row : outflows) {
+      if (lumped) {
+        system_.add_to_preconditioner(row.unknown, row.unknown, std::abs(row.weight) * area * cosine / mass);
+        continue;
+      }
+      for (const Term& column : outflows)
+        system_.add_to_preconditioner(row.unknown, column.unknown, row.weight * column.weight / mass);
     }
   }
 }
@@ -154,20 +173,23 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
   using Kind = BlockMethod::Kind;
   constexpr int membrane = SurfaceUnknowns::surface_block;
   constexpr int body = SurfaceUnknowns::body_block;
-  SolverSettings settings{"",
+  constexpr int u = velocity_block;
+  const SolverSettings settings{"",
                                 {{"pressure", Kind::volume_multigrid, 1.0},
                                  {"membrane", Kind::surface_multigrid, -1.0},
                                  {"body", Kind::direct, -1.0},
+                                 {"velocity", Kind::volume_multigrid, -1.0},
+                                 {"velocity", Kind::volume_multigrid, -1.0},
                                  {"velocity", Kind::volume_multigrid, -1.0}},
-                                {velocity_block, membrane, body, pressure_block, velocity_block, membrane, body},
+                                {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
                                 tolerance};
-  if (knob("SWEEP", 0) == 1) settings.sweep = {velocity_block, membrane, body, pressure_block};
-  if (knob("SWEEP", 0) == 2) settings.sweep = {pressure_block, velocity_block, membrane, body};
+
   const Numbering numbering = system_.numbering();
   const Solution solution = std::move(system_).solve(settings, timers);
 
-  CoupledAnswer answer{problem_.grid.cell_field(), problem_.velocities, std::vector<double>(scene_.surface.mesh().vertices.size()),
-                       unknowns_.body_motions(solution), solution.iterations};
+  CoupledAnswer answer{problem_.grid.cell_field(), problem_.velocities,
+                       std::vector<double>(scene_.surface.mesh().vertices.size()), unknowns_.body_motions(solution),
+                       solution.iterations};
   for (const Node& node : problem_.coupling.nodes) {
     answer.pressure[node.cell] = solution.values[pressures_(node) - numbering.first()] / tau_;
   }
@@ -175,9 +197,10 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     if (problem_.strain != nullptr) {
-      answer.velocities[l] = solution.values[numbering.first(velocity_block) - numbering.first() + l];
+      answer.velocities[l] = solution.values[velocities_[link.face] - numbering.first()];
     } else {
-      answer.velocities[l] -= tau_ * (answer.pressure[link.upper.cell] - answer.pressure[link.lower.cell]) / (rho_ * dx_);
+      answer.velocities[l] -=
+          tau_ * (answer.pressure[link.upper.cell] - answer.pressure[link.lower.cell]) / (rho_ * dx_);
     }
   }
   for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.speed(v, solution);

@@ -38,11 +38,11 @@ struct CoupledAnswer {
 ///   [ (B T)^T   -(M + tau^2 K)  ] [ y  ] = [ -(M (v* - v_0) + tau f) ]
 ///
 /// G takes differences across the links, A holds their apertures, and L = G^T A G / (rho dx). A thick liquid keeps the
-/// links' velocities as a fourth block, in place of L.
+/// links' velocities as unknowns, in place of L.
 class CoupledSystem {
  public:
   static constexpr int pressure_block = 0;
-  static constexpr int velocity_block = 3;
+  static constexpr int velocity_block = 3;  ///< the first of three, one for each axis
 
   /// Collective.
   static Numbering number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
@@ -62,6 +62,7 @@ class CoupledSystem {
   void add_film(const std::vector<FilmVertex>& film);
   void add_fluxes(const std::vector<FilmVertex>& film);
   void add_bodies();
+  void precondition_surface(const std::vector<FilmVertex>& film);
 
   const CoupledProblem& problem_;
   const SurfaceUnknowns& unknowns_;
@@ -71,6 +72,7 @@ class CoupledSystem {
   double tau_;
   BlockSystem system_;
   NodeNumbers pressures_;
+  FaceField<Unknown> velocities_;  ///< of a thick liquid
 };
 
 }  // namespace meniscus

@@ -29,7 +29,8 @@ double expected_memory(const Case& setup, double step) {
   const double cells = setup.domain.size().prod() / cube(dx);
   const double liquid_cells = filled_share(setup) * cells;
   double area = 8.0 * square(std::cbrt(liquid_cells) * setup.membrane.refinement);  // in squared edges
-  for (const Body& body : setup.bodies) area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, setup));
+  for (const Body& body : setup.bodies)
+    area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, setup));
   const bool thick = setup.liquid.viscosity * step > setup.liquid.density * square(dx);
   return 300.0 * cells + (thick ? 6000.0 : 1000.0) * liquid_cells + 4000.0 * area;
 }
@@ -39,17 +40,20 @@ void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {
   for (const Body& body : setup.bodies) {
     const double radius = body.shape->mass_properties().feature_radius();
     if (radius < 0.5 * dx) {
-      warnings.push_back(fmt::format("body \"{}\" is thinner than the surface mesh can follow; use a spacing under {:.3g} m",
-                                     body.name, 2.0 * radius));
-    } else if (radius < 1.5 * dx) {
-      warnings.push_back(fmt::format("body \"{}\" is under two cells thick: where it rests is right, but the flow around it is rough",
-                                     body.name));
+      warnings.push_back(
+          fmt::format("body \"{}\" is thinner than the surface mesh can follow; use a spacing under {:.3g} m",
+                      body.name, 2.0 * radius));
+    } else if (radius < dx) {
+      warnings.push_back(fmt::format(
+          "body \"{}\" is about a cell thick: where it rests is right, but the flow around it is rough", body.name));
     }
-  }
-  const double nu = setup.liquid.viscosity / setup.liquid.density;
-  const double layer = std::sqrt(nu * setup.time.end);
-  if (!setup.bodies.empty() && layer > 0.0 && layer < dx) {
-    warnings.push_back(fmt::format("the boundary layer on the bodies ({:.3g} m by the end) is thinner than a cell, so their viscous drag is rough", layer));
+    const double speed = body.velocity.norm() + radius * body.angular_velocity.norm();
+    const double layer = std::sqrt(setup.liquid.viscosity / setup.liquid.density * radius / speed);
+    if (layer > 0.0 && layer < dx) {
+      warnings.push_back(fmt::format(
+          "the boundary layer on body \"{}\" ({:.3g} m) is thinner than a cell, so its viscous drag is rough",
+          body.name, layer));
+    }
   }
 }
 
@@ -60,13 +64,17 @@ void warn_of_liquid(const Case& setup, std::vector<std::string>& warnings) {
     const auto* jet = std::get_if<Jet>(&setup.initial[i].shape);
     const double radius = drop != nullptr ? drop->radius : jet != nullptr ? jet->radius : HUGE_VAL;
     if (radius < 3.0 * dx) {
-      warnings.push_back(fmt::format("initial.{} has {:.2g} cells to its radius; it needs 3 to keep its shape, and 8 for 1% accuracy", i, radius / dx));
+      warnings.push_back(
+          fmt::format("initial.{} has {:.2g} cells to its radius; it needs 3 to keep its shape, and 8 for 1% accuracy",
+                      i, radius / dx));
     }
   }
   const double sigma = setup.liquid.surface_tension.largest();
   const double capillary_length = std::sqrt(sigma / (setup.liquid.density * setup.gravity.norm()));
   if (sigma > 0.0 && capillary_length < 2.0 * open_edge_length(setup)) {
-    warnings.push_back(fmt::format("the capillary length ({:.3g} m) is under two edges of the surface mesh, so menisci are not resolved", capillary_length));
+    warnings.push_back(fmt::format(
+        "the capillary length ({:.3g} m) is under two edges of the surface mesh, so menisci are not resolved",
+        capillary_length));
   }
 }
 

@@ -32,7 +32,10 @@ MeshFrame surface_frame(const Surface& surface) {
 GridFrame grid_frame(const State& state, const Case& setup) {
   const Grid& grid = state.grid;
   const CellField<> fractions = cut_volumes(grid, state.scene.surface).cell;
-  GridFrame frame{grid.lattice().origin, grid.spacing(), block_of(grid), {{"liquid_fraction", 1, {}}, {"pressure", 1, {}}, {"velocity", 3, {}}}};
+  GridFrame frame{grid.lattice().origin,
+                  grid.spacing(),
+                  block_of(grid),
+                  {{"liquid_fraction", 1, {}}, {"pressure", 1, {}}, {"velocity", 3, {}}}};
   for_each_in_block(grid, [&](int index) {
     const bool wet = fractions[index] > 0.0;
     const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));

@@ -57,7 +57,8 @@ double level_of(const Jet& jet, const Vec3& point, const Domain& domain) {
 InitialShapes::Sample InitialShapes::nearest(const Vec3& point) const {
   Sample nearest{setup_.domain.size().norm(), Vec3::Zero()};
   for (const InitialLiquid& liquid : setup_.initial) {
-    const double level = std::visit([&](const auto& shape) { return level_of(shape, point, setup_.domain); }, liquid.shape);
+    const double level =
+        std::visit([&](const auto& shape) { return level_of(shape, point, setup_.domain); }, liquid.shape);
     if (level < nearest.level) nearest = {level, liquid.velocity};
   }
   return nearest;

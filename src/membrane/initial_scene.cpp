@@ -41,7 +41,8 @@ void snap_to_shapes(Scene& scene, const Case& setup) {
     if (!freedom.contact.free) return;
     const double limit = 0.2 * vertex.edge_length;
     for (int iteration = 0; iteration < 2; ++iteration) {
-      vertex.position += std::clamp(liquid.offset(vertex.position, freedom.direction), -limit, limit) * freedom.direction;
+      vertex.position +=
+          std::clamp(liquid.offset(vertex.position, freedom.direction), -limit, limit) * freedom.direction;
     }
     solids.place(vertex, freedom.contact);
   });
@@ -62,7 +63,8 @@ double volume_above(const Corners& corners, const Snap& snap, int halvings) {
   const bool smooth = std::abs(rise) < 0.05 * area.norm() * std::sqrt(area.norm());
   if (smooth || halvings == 0) return rise;
   double volume = 0.75 * rise + volume_above(middles, snap, halvings - 1);
-  for (int i = 0; i < 3; ++i) volume += volume_above({corners[i], middles[i], middles[(i + 2) % 3]}, snap, halvings - 1);
+  for (int i = 0; i < 3; ++i)
+    volume += volume_above({corners[i], middles[i], middles[(i + 2) % 3]}, snap, halvings - 1);
   return volume;
 }
 
@@ -93,8 +95,8 @@ std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
 std::vector<RigidBody> make_bodies(const Case& setup) {
   std::vector<RigidBody> bodies;
   for (const Body& body : setup.bodies) {
-bodies.push_back({body.shape, body.mass, body.locked, symmetry_axes(*body.shape), body.position, body.rotation});
-}
+    bodies.push_back({body.shape, body.mass, body.locked, symmetry_axes(*body.shape), body.position, body.rotation});
+  }
   return bodies;
 }
 

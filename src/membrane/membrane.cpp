@@ -47,11 +47,12 @@ class Membrane : public Model {
 
 /// One step of the three-way coupling (Ruan et al. 2021). The state changes only once nothing can fail.
 void Membrane::advance(double time, double dt) {
-  static const double tolerance = std::getenv("TOL") ? std::atof(std::getenv("TOL")) : 1e-4;
+  constexpr double tolerance = 1e-4;  // of what the step changes, and so far below the error of the step itself
   const auto stepping = timers_.time("surface");
   State& state = *state_;
   if (dt * top_speed() > longest_trace * setup_.domain.spacing) {
-    throw StepError(fmt::format("at {:.3g} m/s the flow crosses more than {} cells in a step", top_speed(), longest_trace));
+    throw StepError(
+        fmt::format("at {:.3g} m/s the flow crosses more than {} cells in a step", top_speed(), longest_trace));
   }
   rebalance(state);
 

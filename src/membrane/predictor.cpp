@@ -49,7 +49,8 @@ Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
   for (int substep = 0; substep < substeps; ++substep) {
     std::vector<RigidBody> bodies = scene.bodies;
     for (RigidBody& body : bodies) body.displace(h * body.drift);
-    move_scene(scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
+    move_scene(
+        scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
     const auto remeshing = timers.time("remesh");
     repair_surface(scene, setup);
   }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "contacts.hpp"
 #include "meniscus/bodies/collision.hpp"
@@ -23,8 +22,10 @@ constexpr double longest_move = 0.4;  // in target edge lengths, as are all move
 class Descent {
  public:
   /// `pressures` are the last iteration's, and become this one's.
-  Descent(Scene& scene, const Case& setup, std::vector<double>& pressures) : scene_(scene),
-        setup_(setup), pressures_(pressures),
+  Descent(Scene& scene, const Case& setup, std::vector<double>& pressures)
+      : scene_(scene),
+        setup_(setup),
+        pressures_(pressures),
         ranks_(scene.surface.ranks()),
         sigma_(setup.liquid.surface_tension(0.0)),
         unit_weight_(setup.liquid.density * setup.gravity.norm()),
@@ -32,13 +33,14 @@ class Descent {
         freedoms_(find_freedoms(scene, Solids(setup, scene.bodies))),
         system_(number()),
         unknowns_(scene, freedoms_, system_.numbering()),
-        pushes_(find_pushes()), statics_(unknowns_, pieces_, pushes_, setup, 0.0, Statics::LineDamping::off) {}
+        pushes_(find_pushes()),
+        statics_(unknowns_, pieces_, pushes_, setup, 0.0, Statics::LineDamping::off) {}
 
   /// Returns the longest move that was called for.
   double take(Timers& timers) && {
     statics_.add_to(system_, 1.0);
     add_volumes();
- add_bodies();
+    add_bodies();
     using Kind = BlockMethod::Kind;
     const SolverSettings settings{
         "settle_",
@@ -72,7 +74,8 @@ class Descent {
     for (const int v : scene_.surface.owned_vertices()) {
       const Freedom& freedom = freedoms_[v];
       const int piece = scene_.surface.mesh().vertices[v].piece;
-      for (const Term& term : unknowns_.along(v, freedom.volume_gradient)) system_.add_pair(piece, term.unknown, term.weight);
+      for (const Term& term : unknowns_.along(v, freedom.volume_gradient))
+        system_.add_pair(piece, term.unknown, term.weight);
       const double damping = 0.1 * softness(pieces_[piece]) * freedom.free_area.norm();
       add_resistance(system_, unknowns_.speed(v), unknowns_.speed(v), damping);
     }
@@ -88,7 +91,6 @@ class Descent {
   void add_bodies() {
     std::vector<double> line_lengths(scene_.bodies.size(), 0.0);
     for (const int v : scene_.surface.owned_vertices()) {
-      
       if (const int b = freedoms_[v].contact.body(); b >= 0) line_lengths[b] += freedoms_[v].line_length;
     }
     ranks_.sum_each(line_lengths);
@@ -118,9 +120,9 @@ class Descent {
     for (const int v : scene_.surface.owned_vertices()) {
       const Vec3 own = unknowns_.speed(v, solution) * freedoms_[v].direction;
       moves[v] = own + unknowns_.carried(v, motions);
-      longest = std::max(longest, std::max(own.norm(), moves[v].norm()) / scene_.surface.mesh().vertices[v].edge_length);
+      longest =
+          std::max(longest, std::max(own.norm(), moves[v].norm()) / scene_.surface.mesh().vertices[v].edge_length);
     }
-    if (std::getenv("MDEBUG")) { int shown = 0, many = 0; for (const int v : scene_.surface.owned_vertices()) { const Vertex& x = scene_.surface.mesh().vertices[v]; double m = moves[v].norm() / x.edge_length; many += m > 0.1 * longest; if (m > 0.5 * longest && shown++ < 2) fmt::print("   DBG v {} at {:.6g} {:.6g} {:.6g} solids {} touch {} speed {:.3g} dir {:.2f} {:.2f} {:.2f} curv {:.3g} l {:.3g}\n", x.id % 1000, x.position.x(), x.position.y(), x.position.z(), freedoms_[v].contact.solids.size(), x.touching, unknowns_.speed(v, solution) / x.edge_length, freedoms_[v].direction.x(), freedoms_[v].direction.y(), freedoms_[v].direction.z(), freedoms_[v].curvature, x.edge_length); } fmt::print("   DBG many {}\n", many); }
     longest = ranks_.max(longest);
     std::vector<RigidBody> bodies = scene_.bodies;
     for (std::size_t b = 0; b < bodies.size(); ++b) {
@@ -135,8 +137,8 @@ class Descent {
 
   Scene& scene_;
   const Case& setup_;
- std::vector<double>& pressures_;
- Communicator ranks_;
+  std::vector<double>& pressures_;
+  Communicator ranks_;
   double sigma_;
   double unit_weight_;
   std::vector<Piece> pieces_;
@@ -144,7 +146,7 @@ class Descent {
   BlockSystem system_;
   SurfaceUnknowns unknowns_;
   std::vector<Vec3> pushes_;
- Statics statics_;
+  Statics statics_;
 };
 
 /// A few lengths that change when anything moves for good, in target edge lengths. Collective.
@@ -181,8 +183,7 @@ void settle(Scene& scene, const Case& setup, Timers& timers) {
   for (int iteration = 0;; ++iteration) {
     Timers inner;  // all of it counts as settling
     pressures.resize(scene.volumes.size(), 0.0);
- const double longest = Descent(scene, setup, pressures).take(inner);
-    if (std::getenv("MDEBUG") && scene.surface.ranks().is_root()) fmt::print("settle {} move {:.3g} z {:.6g} tris {} pieces {}\n", iteration, longest, scene.bodies.empty() ? 0.0 : scene.bodies[0].position.z(), scene.surface.mesh().triangles.size(), scene.volumes.size());
+    const double longest = Descent(scene, setup, pressures).take(inner);
     if (longest < at_rest) break;
     // A vertex may rattle on a sharp edge, or the remeshing undo a small move, without end and to no effect.
     if (iteration % patience == 0) {

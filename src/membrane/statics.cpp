@@ -5,7 +5,8 @@
 
 namespace meniscus {
 
-Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes, const Case& setup, double time, LineDamping damping)
+Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes,
+                 const Case& setup, double time, LineDamping damping)
     : unknowns_(unknowns),
       scene_(unknowns.scene()),
       mesh_(scene_.surface.mesh()),
@@ -62,7 +63,8 @@ void Statics::hand_out_tangential_forces(const std::vector<Piece>& pieces, const
     Vec3 force = tangential(tangential(forces_[v] + pushes[v], freedom.direction), freedom.solid_normal);
     for (std::size_t b = 0; b < scene_.bodies.size(); ++b) {
       const double radius = scene_.bodies[b].feature_radius();
-      const double share = std::min(2.0 - scene_.bodies[b].distance(mesh_.vertices[v].position, 2.0 * radius) / radius, 1.0);
+      const double share =
+          std::min(2.0 - scene_.bodies[b].distance(mesh_.vertices[v].position, 2.0 * radius) / radius, 1.0);
       wrenches_[b].head<3>() += share * force;
       force *= 1.0 - share;
     }
@@ -90,7 +92,8 @@ void Statics::add_wetting(double time, LineDamping damping) {
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (freedom.wetting.empty()) continue;
-    for (int s = 0; s < freedom.wetting.size(); ++s) sliding_forces_[v] += pull[freedom.contact.solids[s]] * freedom.wetting[s];
+    for (int s = 0; s < freedom.wetting.size(); ++s)
+      sliding_forces_[v] += pull[freedom.contact.solids[s]] * freedom.wetting[s];
 
     // K on the free triangles leaves out the turning of the solid under the line; these terms bound it.
     const double edge = mesh_.vertices[v].edge_length;
@@ -101,7 +104,8 @@ void Statics::add_wetting(double time, LineDamping damping) {
     if (const int b = freedom.contact.body(); b >= 0) {
       const RigidBody& body = scene_.bodies[b];
       body_stiffness_[b].diagonal().tail<3>().array() += 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
-      wrenches_[b].tail<3>() += body.symmetric_part((mesh_.vertices[v].position - body.position).cross(sliding_forces_[v] * freedom.direction));
+      wrenches_[b].tail<3>() += body.symmetric_part(
+          (mesh_.vertices[v].position - body.position).cross(sliding_forces_[v] * freedom.direction));
     }
   }
 }
@@ -160,7 +164,8 @@ void Statics::add_sliver_buoyancy(const Triangle& triangle) {
   const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
   const double depth = -body.distance(centroid(x), mesh_.vertices[triangle.corners[0]].edge_length);
-  Vec6 buoyancy = body.wrench(-0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity, centroid(x));
+  Vec6 buoyancy =
+      body.wrench(-0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity, centroid(x));
   buoyancy.tail<3>() -= body.symmetric_part(buoyancy.tail<3>());
   wrenches_[b] += buoyancy;
 }
@@ -220,7 +225,8 @@ std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements,
   std::vector<Vec6> wrenches = wrenches_;
   for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] -= body_stiffness_[b] * displacements[b];
   for (const int v : scene_.surface.owned_vertices()) {
-    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0)
+      wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
   }
   sum_wrenches(scene_.surface.ranks(), wrenches);
   return wrenches;

@@ -55,7 +55,7 @@ class Statics {
   std::vector<double> sliding_forces_;     ///< on their own speeds alone
   std::vector<double> sliding_stiffness_;  ///< likewise
   std::vector<Vec6> wrenches_;             ///< this rank's part of what acts on each body directly
-  std::vector<Mat6> body_stiffness_;     ///< likewise
+  std::vector<Mat6> body_stiffness_;       ///< likewise
 };
 
 }  // namespace meniscus

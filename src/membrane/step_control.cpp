@@ -7,9 +7,9 @@ namespace meniscus {
 namespace {
 
 double next_corner(const Case& setup, double time) {
-  double corner = std::min({setup.liquid.surface_tension.next_corner(time),
-                            setup.domain.walls.contact_angle.next_corner(time),
-                            setup.domain.floor.contact_angle.next_corner(time)});
+  double corner =
+      std::min({setup.liquid.surface_tension.next_corner(time), setup.domain.walls.contact_angle.next_corner(time),
+                setup.domain.floor.contact_angle.next_corner(time)});
   for (const Body& body : setup.bodies) corner = std::min(corner, body.contact_angle.next_corner(time));
   return corner;
 }
@@ -21,7 +21,8 @@ double instant(const Case& setup) { return 1e-3 * shortest_step(setup); }
 
 double shortest_step(const Case& setup) {
   const double k = pi / setup.domain.spacing;
-  const double omega = std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+  const double omega =
+      std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
   if (omega > 0.0) return 0.5 / omega;
   return setup.time.end > 0.0 ? setup.time.end / 1000.0 : 1.0;  // there are no waves to set a time scale
 }
@@ -36,7 +37,8 @@ StepControl::StepControl(const std::vector<double>& values)
       mean_{values.at(3), values.at(4), values.at(5), values.at(6), values.at(7)} {}
 
 std::vector<double> StepControl::values() const {
-  return {step_, steps_taken_, peak_energy_, mean_.energy, mean_.stirring, mean_.jerk, mean_.dissipation, mean_.stiffness};
+  return {step_,          steps_taken_, peak_energy_,      mean_.energy,
+          mean_.stirring, mean_.jerk,   mean_.dissipation, mean_.stiffness};
 }
 
 double StepControl::suggestion(const Case& setup, double time) const {
@@ -62,11 +64,13 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
   }
 
   // Motion with less energy than this is not worth following.
-  const double negligible = std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.spacing / shortest));
+  const double negligible =
+      std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.spacing / shortest));
   const auto root_of_ratio = [](double a, double b) { return b > 0.0 ? std::sqrt(a / b) : HUGE_VAL; };
   const double for_oscillation = 0.1 * root_of_ratio(mean_.stirring + negligible, mean_.jerk);
   // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.
-  const double for_stiffness = 0.25 * root_of_ratio(mean_.energy + negligible + 10.0 * dt * mean_.dissipation, mean_.stiffness);
+  const double for_stiffness =
+      0.25 * root_of_ratio(mean_.energy + negligible + 10.0 * dt * mean_.dissipation, mean_.stiffness);
   step_ = std::min({1.25 * dt, travel_limit, std::max(shortest, std::min(for_oscillation, for_stiffness))});
 }
 

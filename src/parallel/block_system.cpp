@@ -68,8 +68,8 @@ int correct(Mat matrix, Vec right_side, Vec solution, BlockPreconditioner& preco
   check(KSPGetConvergedReason(solver, &reason));
   check(KSPGetIterationNumber(solver, &iterations));
   if (reason < 0) {
-    throw StepError(fmt::format("the linear solve failed after {} iterations ({})", iterations,
-                                KSPConvergedReasons[reason]));
+    throw StepError(
+        fmt::format("the linear solve failed after {} iterations ({})", iterations, KSPConvergedReasons[reason]));
   }
   check(VecAXPY(solution, 1.0, correction));
   return static_cast<int>(iterations);

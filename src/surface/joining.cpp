@@ -61,7 +61,8 @@ class FrontBins {
       const auto found = bins_.find(key(here + reach_ * (2.0 * side - Vec3::Ones())));
       if (found == bins_.end() || !may_oppose(found->second, front)) continue;
       for (const Front& other : found->second.fronts) {
-        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid || other.tile != front.tile) continue;
+        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid || other.tile != front.tile)
+          continue;
         const Vec3 apart = editor_.position(other.vertex) - here;
         const double gap = apart.dot((front.direction - other.direction).normalized());
         if (apart.squaredNorm() >= nearest || gap > 0.3 * edge || gap < -0.5 * edge) continue;
@@ -154,7 +155,8 @@ void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, cons
     const std::optional<Front> partner = bins.partner(front);
     if (!partner || !is_flat(editor, front) || !is_flat(editor, *partner)) continue;
     const Vec3 approach = editor.vertex(front.vertex).drift - editor.vertex(partner->vertex).drift;
-    const double gap = (editor.position(partner->vertex) - editor.position(front.vertex)).dot(front.direction - partner->direction);
+    const double gap =
+        (editor.position(partner->vertex) - editor.position(front.vertex)).dot(front.direction - partner->direction);
     const bool parting = gap > 0.0 && approach.dot(front.direction) < 0.0;
     if (!parting && are_far_apart_on_mesh(editor, front.vertex, partner->vertex)) join(editor, front, *partner);
   }

@@ -8,8 +8,8 @@
 namespace meniscus {
 namespace {
 
-constexpr double sound = 0.5;      // the soundness below which a change is refused unless it is forced
-constexpr double crowded = 0.25;   // in target lengths: nothing on a solid may stay closer than this
+constexpr double sound = 0.5;         // the soundness below which a change is refused unless it is forced
+constexpr double crowded = 0.25;      // in target lengths: nothing on a solid may stay closer than this
 constexpr double gentle_fold = 0.88;  // the cosine of the sharpest fold that a flip may make
 
 double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
@@ -30,7 +30,8 @@ Vec3 Remesher::curved_middle(const Edge& edge) const {
   if (!editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) return middle;
   const auto bulge = [&](int v) -> Vec3 {
     if (editor_.contact(v).solids.size() > 1 && solid != no_solid) return Vec3::Zero();  // the line has a corner here
-    const Vec3 normal = solid == no_solid ? vertex_normal(editor_, v, no_solid) : across_seam(editor_, surroundings_, v, solid);
+    const Vec3 normal =
+        solid == no_solid ? vertex_normal(editor_, v, no_solid) : across_seam(editor_, surroundings_, v, solid);
     return along.dot(normal) * normal;
   };
   return middle + (bulge(edge.to) - bulge(edge.from)) / 8.0;

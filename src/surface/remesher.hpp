@@ -20,7 +20,6 @@ class Remesher {
 
  private:
   Vec3 curved_middle(const Edge& edge) const;
-  
 
   bool may_collapse(const Edge& edge) const;
   bool stretches_an_edge(const Edge& edge) const;

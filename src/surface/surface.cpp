@@ -31,7 +31,8 @@ Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTria
   const std::vector<Vertex> kept = exchange_vertices(std::move(deposits), ranks);
 
   std::vector<Id> wanted;
-  for (const NamedTriangle& triangle : triangles) wanted.insert(wanted.end(), triangle.corners.begin(), triangle.corners.end());
+  for (const NamedTriangle& triangle : triangles)
+    wanted.insert(wanted.end(), triangle.corners.begin(), triangle.corners.end());
   std::sort(wanted.begin(), wanted.end());
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
   Mail<Id> requests;
@@ -44,7 +45,8 @@ Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTria
   Mesh mesh{exchange_vertices(std::move(replies), ranks), {}};
   for (const auto& [ids, solid] : triangles) {
     mesh.triangles.push_back(
-        {{find_vertex(mesh.vertices, ids[0]), find_vertex(mesh.vertices, ids[1]), find_vertex(mesh.vertices, ids[2])}, solid});
+        {{find_vertex(mesh.vertices, ids[0]), find_vertex(mesh.vertices, ids[1]), find_vertex(mesh.vertices, ids[2])},
+         solid});
   }
   return mesh;
 }

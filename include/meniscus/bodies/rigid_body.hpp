@@ -26,7 +26,7 @@ struct RigidBody {
   std::shared_ptr<const Shape> shape;
   double mass = 0.0;
   std::array<bool, 6> locked = {};  ///< these components of the velocity never change
-  Mat3 symmetry = Mat3::Zero();  ///< its shape's symmetry_axes
+  Mat3 symmetry = Mat3::Zero();     ///< its shape's symmetry_axes
 
   Vec3 position = Vec3::Zero();
   Quaternion rotation = Quaternion::Identity();
@@ -59,7 +59,9 @@ struct RigidBody {
   /// A force at a point, with its torque.
   Vec6 wrench(const Vec3& force, const Vec3& point) const { return stacked(force, (point - position).cross(force)); }
   /// The furthest that a motion takes any point.
-  double reach_of(const Vec6& motion) const { return motion.head<3>().norm() + outer_radius() * motion.tail<3>().norm(); }
+  double reach_of(const Vec6& motion) const {
+    return motion.head<3>().norm() + outer_radius() * motion.tail<3>().norm();
+  }
 
   void displace(const Vec6& displacement);
 };

@@ -29,7 +29,7 @@ struct Vertex {
   double edge_length = 0.0;              ///< the length that edges should have here
   int piece = 0;                         ///< of liquid
   int touching = no_solid;               ///< a solid that it has run into, and does not yet wet
-  bool inspected = false;  ///< by an earlier pass of the remeshing that is under way
+  bool inspected = false;                ///< by an earlier pass of the remeshing that is under way
 };
 
 struct Triangle {
@@ -77,7 +77,9 @@ struct Contact {
 using Corners = std::array<Vec3, 3>;
 
 /// The normal times the area.
-inline Vec3 area_vector(const Corners& corners) { return 0.5 * (corners[1] - corners[0]).cross(corners[2] - corners[0]); }
+inline Vec3 area_vector(const Corners& corners) {
+  return 0.5 * (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+}
 inline Vec3 centroid(const Corners& corners) { return (corners[0] + corners[1] + corners[2]) / 3.0; }
 /// The signed volume of the tetrahedron on a triangle with its tip at `apex`.
 inline double cone_volume(const Corners& corners, const Vec3& apex) {

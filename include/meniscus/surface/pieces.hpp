@@ -19,8 +19,8 @@ struct Piece {
 std::vector<Piece> measure_pieces(const Surface& surface, std::size_t count);
 
 /// Labels the vertices anew after the topology may have changed, largest piece first, and deletes shells too small for
-/// the mesh to follow or turned inside out. `volumes` holds the volume that each old piece should have; the result holds the new pieces'.
-/// Pieces that join add theirs, and pieces that part share theirs by size. Collective.
+/// the mesh to follow or turned inside out. `volumes` holds the volume that each old piece should have; the result
+/// holds the new pieces'. Pieces that join add theirs, and pieces that part share theirs by size. Collective.
 std::vector<double> label_pieces(Surface& surface, const std::vector<double>& volumes);
 
 }  // namespace meniscus

@@ -11,7 +11,8 @@ namespace meniscus {
 
 /// Sends each triangle of `mesh`, with its vertices, to the ranks that `address` appends to a list. Returns what
 /// arrives here, in canonical order. Collective.
-Mesh deliver(Mesh mesh, const Communicator& ranks, const std::function<void(const Corners&, std::vector<int>&)>& address);
+Mesh deliver(Mesh mesh, const Communicator& ranks,
+             const std::function<void(const Corners&, std::vector<int>&)>& address);
 
 struct NamedTriangle {
   std::array<Id, 3> corners;
