@@ -1,4 +1,4 @@
-# A steel ball of 1 mm radius rests on water. The Young-Laplace equation puts its centre 0.70 mm below the level that
+# A steel ball of 1 mm radius rests on water. The Young-Laplace equation puts its centre 0.69 mm below the level that
 # the water would have without it, which is the volume over the tank's area.
 # Try other balls: --set bodies.0.density=400 --set bodies.0.contact_angle=90
 model: membrane

@@ -1,5 +1,5 @@
 # A steel paperclip is let go at the waterline. It is eight times as dense as water, and floats: the contact line
-# carries it. It bobs for a while about its resting place, 0.6 mm below the undisturbed level.
+# carries it. It bobs for a while about its resting place, 0.65 mm below the waterline.
 model: membrane
 liquid:
   density: 1 g/cm3

@@ -27,15 +27,19 @@ allow_any_machine
 mpirun -n 2 build/meniscus run inputs/paperclip.yaml --output "$output"
 if $movie; then postprocess/meniscus-render "$output"; fi
 
+# Water damps the bobbing only slowly, so a second, short run finds where it ends.
+mpirun -n 2 build/meniscus run inputs/paperclip.yaml --output "$output/at_rest" --quiet --set time.settle=true \
+  --set time.end=0
+
 echo
 LC_ALL=C awk -F, '
-  NR == 1 { for (i = 1; i <= NF; ++i) column[$i] = i; next }
-  { time = $column["time"]; x = 1e3 * $column["x"]; y = 1e3 * $column["y"]; z = 1e3 * $column["z"] }
-  { speed = 1e3 * sqrt($column["vx"] ^ 2 + $column["vy"] ^ 2 + $column["vz"] ^ 2) }
-  NR == 2 { released = z }
+  FNR == 1 { for (i = 1; i <= NF; ++i) column[$i] = i; next }
+  { z = 1e3 * $column["z"] }
+  NR == 2 { released = lowest = z }
+  z < lowest { lowest = z }
   END {
-    printf "After %g s the centre of the clip rests at x = %.2f, y = %.2f, z = %.2f mm,\n", time, x, y, z
-    printf "%.2f mm below the waterline where it was released. It still moves at %.2g mm/s.\n", released - z, speed
-  }' "$output/bodies.csv"
+    printf "Let go at the waterline, z = %.2f mm, the clip dipped to %.2f mm.\n", released, lowest
+    printf "It rests with its centre at z = %.2f mm, %.2f mm below where it was let go.\n", z, released - z
+  }' "$output/bodies.csv" "$output/at_rest/bodies.csv"
 echo "Open $PWD/$output/surface.xdmf in ParaView, with bodies.xdmf beside it."
 if $movie; then echo "Or watch $PWD/$output/render/movie.mp4"; fi

@@ -35,6 +35,7 @@ meniscus_tests(grid 1 4)
 meniscus_tests(surface 1 4)
 meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
+target_link_libraries(test_membrane PRIVATE meniscus_app)  # its tests are whole cases
 meniscus_tests(app 1 2)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)

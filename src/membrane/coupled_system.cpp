@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "contacts.hpp"
 #include "viscosity.hpp"
@@ -100,12 +101,24 @@ void CoupledSystem::add_film(const std::vector<FilmVertex>& film) {
 }
 
 void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
+  // Many vertices of a body share each node, so their fluxes are summed first.
+  std::vector<std::unordered_map<Unknown, Vec6>> body_fluxes(scene_.bodies.size());
   for (const int v : scene_.surface.owned_vertices()) {
+    const Freedom& freedom = unknowns_.freedom(v);
+    const int b = freedom.contact.body();
+    const Eigen::Matrix<double, 6, 3> lever = b >= 0 ? unknowns_.lever(v) : Eigen::Matrix<double, 6, 3>::Zero();
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
-      for (const Term& term : unknowns_.along(v, flux.area)) system_.add_pair(pressure, term.unknown, term.weight);
+      for (const Term& own : unknowns_.speed(v, flux.area.dot(freedom.direction)))
+        system_.add_pair(pressure, own.unknown, own.weight);
+      if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += lever * flux.area;
       system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
+    }
+  }
+  for (int b = 0; b < static_cast<int>(body_fluxes.size()); ++b) {
+    for (const auto& [pressure, flux] : body_fluxes[b]) {
+      for (const Term& term : unknowns_.of_body(b, flux)) system_.add_pair(pressure, term.unknown, term.weight);
     }
   }
 }
@@ -154,7 +167,7 @@ void CoupledSystem::add_bodies() {
   for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
     const RigidBody& body = scene_.bodies[b];
     const Mat6 inertia = body.inertia();
-    add_resistance(system_, unknowns_, b, inertia);
+    add_resistance(system_, unknowns_, b, b, inertia);
     add_force(system_, unknowns_.of_body(b, problem_.momenta[b] - inertia * body.drift), 1.0);
 
     const double added_mass = 0.5 * rho_ * body.shape->mass_properties().volume;
@@ -203,7 +216,7 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
           tau_ * (answer.pressure[link.upper.cell] - answer.pressure[link.lower.cell]) / (rho_ * dx_);
     }
   }
-  for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.speed(v, solution);
+  for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);
   return answer;
 }
 

@@ -32,7 +32,7 @@ double expected_memory(const Case& setup, double step) {
   for (const Body& body : setup.bodies)
     area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, setup));
   const bool thick = setup.liquid.viscosity * step > setup.liquid.density * square(dx);
-  return 300.0 * cells + (thick ? 6000.0 : 1000.0) * liquid_cells + 4000.0 * area;
+  return 300.0 * cells + (thick ? 6000.0 : 1200.0) * liquid_cells + 4000.0 * area;
 }
 
 void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {

@@ -99,9 +99,9 @@ Terms SurfaceUnknowns::along(int v, const Vec3& vector) const {
   return terms;
 }
 
-Terms SurfaceUnknowns::speed(int v) const {
+Terms SurfaceUnknowns::speed(int v, double weight) const {
   Terms terms;
-  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], 1.0});
+  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], weight});
   return terms;
 }
 
@@ -118,6 +118,12 @@ Vec6 SurfaceUnknowns::wrench(int v, const Vec3& force) const {
   const RigidBody& body = scene_.bodies[freedoms_[v].contact.body()];
   const Vec3 arm = scene_.surface.mesh().vertices[v].position - body.position;
   return stacked(force, arm.cross(force) - body.symmetric_part(arm.cross(freedoms_[v].idle_part(force))));
+}
+
+Eigen::Matrix<double, 6, 3> SurfaceUnknowns::lever(int v) const {
+  Eigen::Matrix<double, 6, 3> lever;
+  for (int axis = 0; axis < 3; ++axis) lever.col(axis) = wrench(v, Vec3::Unit(axis));
+  return lever;
 }
 
 Vec3 SurfaceUnknowns::carried(int v, const std::vector<Vec6>& motions) const {
@@ -140,7 +146,7 @@ std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const 
   return motions;
 }
 
-double SurfaceUnknowns::speed(int v, const Solution& solution) const {
+double SurfaceUnknowns::solved_speed(int v, const Solution& solution) const {
   return speeds_[v] == no_unknown ? 0.0 : solution.values[speeds_[v] - first_];
 }
 
@@ -154,9 +160,9 @@ void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns
   }
 }
 
-void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, const Mat6& matrix) {
+void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix) {
   for (int k = 0; k < 6; ++k) {
-    add_resistance(system, unknowns.of_body(body, Vec6::Unit(k)), unknowns.of_body(body, matrix.row(k)), 1.0);
+    add_resistance(system, unknowns.of_body(body, Vec6::Unit(k)), unknowns.of_body(other, matrix.row(k)), 1.0);
   }
 }
 

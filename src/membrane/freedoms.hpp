@@ -57,19 +57,21 @@ class SurfaceUnknowns {
 
   /// The velocity of a vertex, dotted with `vector`.
   Terms along(int v, const Vec3& vector) const;
-  /// Its own speed.
-  Terms speed(int v) const;
+  /// Its own speed, times `weight`.
+  Terms speed(int v, double weight = 1.0) const;
   /// The velocity of a body, dotted with `wrench`.
   Terms of_body(int body, const Vec6& wrench) const;
   /// The force and torque that a force on a vertex puts on the vertex's body.
   Vec6 wrench(int v, const Vec3& force) const;
+  /// The same, as a matrix.
+  Eigen::Matrix<double, 6, 3> lever(int v) const;
   /// The velocity that a motion of its body gives a vertex; zero if it is on none.
   Vec3 carried(int v, const std::vector<Vec6>& motions) const;
 
   /// A solution's body motions. Collective.
   std::vector<Vec6> body_motions(const Solution& solution) const;
   /// The own speed of an owned vertex in a solution.
-  double speed(int v, const Solution& solution) const;
+  double solved_speed(int v, const Solution& solution) const;
 
  private:
   const Scene& scene_;
@@ -83,8 +85,8 @@ class SurfaceUnknowns {
 void add_force(BlockSystem& system, const Terms& terms, double force);
 /// Adds `weight` times rows columns^T to S.
 void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight);
-/// Adds a matrix to one body's block of S.
-void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, const Mat6& matrix);
+/// Adds a matrix to the block of S between two bodies, or of one.
+void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix);
 
 /// Sums a list of wrenches over the ranks. Collective.
 void sum_wrenches(const Communicator& ranks, std::vector<Vec6>& wrenches);

@@ -107,7 +107,7 @@ class Descent {
       expected[b] = yielding / damping;
       Mat6 matrix = damping / body.mass * body.inertia();
       matrix(2, 2) += 0.1 * sigma_ * line_lengths[b] / radius;
-      if (ranks_.is_root()) add_resistance(system_, unknowns_, b, matrix);
+      if (ranks_.is_root()) add_resistance(system_, unknowns_, b, b, matrix);
       resistance.push_back(matrix(2, 2));
     }
     add_contacts(system_, unknowns_, setup_.domain.bounds(), expected, 1.0, resistance);
@@ -118,7 +118,7 @@ class Descent {
     std::vector<Vec3> moves(freedoms_.size());
     double longest = 0.0;
     for (const int v : scene_.surface.owned_vertices()) {
-      const Vec3 own = unknowns_.speed(v, solution) * freedoms_[v].direction;
+      const Vec3 own = unknowns_.solved_speed(v, solution) * freedoms_[v].direction;
       moves[v] = own + unknowns_.carried(v, motions);
       longest =
           std::max(longest, std::max(own.norm(), moves[v].norm()) / scene_.surface.mesh().vertices[v].edge_length);

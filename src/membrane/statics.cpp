@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace meniscus {
 
@@ -182,18 +183,42 @@ Vec3 Statics::stiffness(const Triangle& triangle, Mat3& k) const {
   return area.normalized();
 }
 
-void Statics::add_to(BlockSystem& system, double tau) const {
+void Statics::add_film_stiffness(BlockSystem& system, double factor) const {
+  std::map<std::array<int, 2>, Mat6> between_bodies;
   for (const int t : scene_.surface.owned_triangles()) {
     const Triangle& triangle = mesh_.triangles[t];
     if (!triangle.is_free()) continue;
     Mat3 k;
     const Vec3 normal = stiffness(triangle, k);
-    std::array<Terms, 3> rise;
-    for (int i = 0; i < 3; ++i) rise[i] = unknowns_.along(triangle.corners[i], normal);
+    k *= factor;
+    // How far each corner moves along the normal, by its own speed and with its body.
+    std::array<Terms, 3> own;
+    std::array<Vec6, 3> carried;
+    Index3 body;
     for (int i = 0; i < 3; ++i) {
-      for (int j = 0; j < 3; ++j) add_resistance(system, rise[i], rise[j], tau * tau * k(i, j));
+      const int v = triangle.corners[i];
+      own[i] = unknowns_.speed(v, normal.dot(unknowns_.freedom(v).direction));
+      body[i] = unknowns_.freedom(v).contact.body();
+      if (body[i] >= 0) carried[i] = unknowns_.wrench(v, normal);
+    }
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) {
+        add_resistance(system, own[i], own[j], k(i, j));
+        if (body[j] < 0) continue;
+        const Terms with_body = unknowns_.of_body(body[j], carried[j]);
+        add_resistance(system, own[i], with_body, k(i, j));
+        add_resistance(system, with_body, own[i], k(i, j));
+        if (body[i] < 0) continue;
+        between_bodies.try_emplace({body[i], body[j]}, Mat6::Zero()).first->second +=
+            k(i, j) * carried[i] * carried[j].transpose();
+      }
     }
   }
+  for (const auto& [pair, matrix] : between_bodies) add_resistance(system, unknowns_, pair[0], pair[1], matrix);
+}
+
+void Statics::add_to(BlockSystem& system, double tau) const {
+  add_film_stiffness(system, tau * tau);
   for (const int v : scene_.surface.owned_vertices()) {
     add_force(system, unknowns_.along(v, forces_[v]), tau);
     if (unknowns_.freedom(v).contact.is_dry()) continue;
@@ -204,7 +229,7 @@ void Statics::add_to(BlockSystem& system, double tau) const {
   for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
     const Vec6 weight = stacked(weight_share * scene_.bodies[b].mass * setup_.gravity, Vec3::Zero());
     add_force(system, unknowns_.of_body(b, wrenches_[b] + weight), tau);
-    add_resistance(system, unknowns_, b, tau * tau * body_stiffness_[b]);
+    add_resistance(system, unknowns_, b, b, tau * tau * body_stiffness_[b]);
   }
 }
 

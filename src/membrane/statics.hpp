@@ -45,6 +45,7 @@ class Statics {
   void add_sliver_buoyancy(const Triangle& triangle);
   /// Returns a free triangle's normal n, and sets k so that the block of K between corners i and j is k_ij n n^T.
   Vec3 stiffness(const Triangle& triangle, Mat3& k) const;
+  void add_film_stiffness(BlockSystem& system, double factor) const;
 
   const SurfaceUnknowns& unknowns_;
   const Scene& scene_;

@@ -100,7 +100,7 @@ bool are_far_apart_on_mesh(const Editor& editor, int a, int b) {
   constexpr int rings = 4;
   std::set<int> reached = {a};
   for (int ring = 0; ring < rings; ++ring) {
-    for (const int v : std::vector(reached.begin(), reached.end())) {
+    for (const int v : std::set(reached)) {
       if (!editor.is_editable(v)) continue;
       for (const int t : editor.fan(v)) reached.insert(editor.triangle(t).from(v)[1]);
     }

@@ -1,0 +1,113 @@
+#include <sstream>
+
+#include "meniscus/app/command.hpp"
+#include "study.hpp"
+#include "support/scratch.hpp"
+
+namespace meniscus {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path source = MENISCUS_SOURCE_DIR;
+/// A bead bobs on a drop at one end of a long tank. Release 0.1.0 left the checkpoint of its tenth step beside it.
+const fs::path bead = source / "tests/membrane/format_1/bead.yaml";
+
+class Runs : public ScratchTest {
+ protected:
+  ExitCode run(const std::string& output, std::vector<std::string> options = {}, const fs::path& path = bead) const {
+    options.insert(options.begin(), {"run", path, "--quiet", "--output", scratch / output});
+    return run_command(options, ranks);
+  }
+
+  Series column(const std::string& table, const std::string& name) const {
+    std::istringstream rows(text_of(scratch / table));
+    std::string row;
+    std::getline(rows, row);
+    const int place = occurrences(row.substr(0, ("," + row + ",").find("," + name + ",")), ",");
+    Series values;
+    while (std::getline(rows, row)) {
+      std::istringstream cells(row);
+      std::string cell;
+      for (int i = 0; i <= place; ++i) std::getline(cells, cell, ',');
+      values.push_back(std::stod(cell));
+    }
+    return values;
+  }
+
+  std::string checkpoint(const std::string& output, int step) const {
+    for (const fs::path& path : fs::directory_iterator(scratch / output / "checkpoints")) {
+      if (std::stoi(path.stem().string().substr(5)) == step) return path;
+    }
+    return "none";
+  }
+};
+
+TEST_F(Runs, ResumeToTheBit) {
+  EXPECT_EQ(run("whole"), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--set", "time.end=1 ms"}), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--restart"}), ExitCode::finished);
+  for (const char* table : {"diagnostics.csv", "bodies.csv", "probes.csv"}) {
+    EXPECT_EQ(text_of(scratch / "broken" / table), text_of(scratch / "whole" / table));
+  }
+}
+
+TEST_F(Runs, ResumeToTheBitWithAutomaticSteps) {
+  const std::vector<std::string> automatic = {"--set", "time.step=auto", "--set", "output.keep_checkpoints=9"};
+  EXPECT_EQ(run("run", automatic), ExitCode::finished);
+  const std::string whole = text_of(scratch / "run/bodies.csv");
+  const Series time = column("run/diagnostics.csv", "time");
+  std::vector<std::string> restart = automatic;
+  const auto step = std::lower_bound(time.begin(), time.end(), 1e-3) - time.begin();
+  restart.insert(restart.end(), {"--restart", checkpoint("run", static_cast<int>(step))});
+  EXPECT_EQ(run("run", restart), ExitCode::finished);
+  EXPECT_EQ(text_of(scratch / "run/bodies.csv"), whole);
+}
+
+TEST_F(Runs, ResumeFromAnOlderCheckpointWithAShorterStepAndNoJumpInTheForce) {
+  EXPECT_EQ(run("run"), ExitCode::finished);
+  const Series before = column("run/bodies.csv", "fz");
+  EXPECT_EQ(run("run", {"--restart", checkpoint("run", 10), "--set", "time.step=0.05 ms"}), ExitCode::finished);
+  const Series after = column("run/bodies.csv", "fz");
+  ASSERT_EQ(after.size(), 31);
+  const auto [low, high] = std::minmax_element(before.begin() + 1, before.end());
+  EXPECT_NEAR(after[11], 0.5 * (before[10] + before[11]), 0.03 * (*high - *low));
+  EXPECT_NEAR(after[12], before[11], 0.03 * (*high - *low));
+}
+
+// The file was written by two ranks. On three, the even partition that it is first read into leaves one without liquid.
+TEST_F(Runs, ResumeACheckpointOfTheFirstFormat) {
+  EXPECT_EQ(run("old", {"--restart", bead.parent_path() / "step_10.h5"}), ExitCode::finished);
+  EXPECT_EQ(run("new"), ExitCode::finished);
+  EXPECT_EQ(column("old/diagnostics.csv", "step").back(), 20);
+  EXPECT_NEAR(column("old/diagnostics.csv", "volume").back() / column("new/diagnostics.csv", "volume").back(), 1.0,
+              1e-4);
+  EXPECT_NEAR(column("old/bodies.csv", "vz").back() / column("new/bodies.csv", "vz").back(), 1.0, 0.05);
+}
+
+TEST_F(Runs, HalveAStepThatIsTooLongForTheFlow) {
+  EXPECT_EQ(
+      run("run", {"--set", "initial.0.drop.velocity=[0.5, 0, 0]", "--set", "bodies=[]", "--set", "time.step=2 ms"}),
+      ExitCode::finished);
+  EXPECT_EQ(column("run/diagnostics.csv", "time"), (Series{0.0, 1e-3, 2e-3}));
+}
+
+TEST_F(Runs, LeaveALastFrameWhenTheSolveFails) {
+  const WithOptions hopeless({{"-ksp_max_it", "1"}, {"-ksp_rtol", "1e-12"}});
+  EXPECT_EQ(run("run"), ExitCode::failed);
+  EXPECT_PRED2(contains, text_of(scratch / "run/summary.json"), "failed");
+  EXPECT_EQ(occurrences(text_of(scratch / "run/surface.xdmf"), "<Time "), 1);
+}
+
+TEST_F(Runs, EveryExampleCaseIsSound) {
+  int cases = 0;
+  for (const fs::path& path : fs::directory_iterator(source / "inputs")) {
+    if (path.extension() != ".yaml") continue;
+    EXPECT_NO_THROW(load_case(path, ranks)) << path;
+    ++cases;
+  }
+  EXPECT_GE(cases, 8);
+}
+
+}  // namespace
+}  // namespace meniscus

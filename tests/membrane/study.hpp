@@ -1,0 +1,79 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <petscsys.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "meniscus/app/simulation.hpp"
+#include "meniscus/input/case_file.hpp"
+
+namespace meniscus {
+
+inline constexpr double mm = 1e-3;
+// Water, and the default gravity.
+inline constexpr double rho = 1000.0;
+inline constexpr double sigma = 0.0728;
+inline constexpr double g = 9.81;
+
+using Series = std::vector<double>;
+
+/// Runs a case of the membrane model to its end, and keeps what it reported. Collective.
+struct Study {
+  explicit Study(const std::string& text, const Communicator& ranks = Communicator::world()) {
+    Simulation simulation(parse_case("model: membrane\n" + text, "study.yaml", ranks).setup, ranks);
+    for (simulation.start();; simulation.step()) {
+      const Report& report = simulation.report();
+      time.push_back(simulation.moment().time);
+      for (const Diagnostic& diagnostic : report.diagnostics) columns[diagnostic.name].push_back(diagnostic.value);
+      if (!report.probes.empty()) probe.push_back(report.probes.front());
+      if (!report.bodies.empty()) body.push_back(report.bodies.front());
+      if (simulation.is_finished()) break;
+    }
+  }
+
+  double first(const std::string& column) const { return columns.at(column).front(); }
+  double last(const std::string& column) const { return columns.at(column).back(); }
+  double most(const std::string& column) const {
+    return *std::max_element(columns.at(column).begin(), columns.at(column).end());
+  }
+  double volume_drift() const {
+    double drift = 0.0;
+    for (const double volume : columns.at("volume")) drift = std::max(drift, std::abs(volume / first("volume") - 1.0));
+    return drift;
+  }
+
+  Series time;
+  std::map<std::string, Series> columns;
+  Series probe;                  ///< the first one's
+  std::vector<BodyReport> body;  ///< the first one's
+};
+
+/// A pool 5.07 mm deep in a square tank 8 mm high, as the start of a case.
+inline std::string pool(double width, double spacing) {
+  return fmt::format("domain: {{size: [{0}, {0}, 8 mm], spacing: {1}}}\ninitial: [{{pool: {{level: 5.07 mm}}}}]\n",
+                     width, spacing);
+}
+
+/// Sets PETSc options for as long as it lives.
+class WithOptions {
+ public:
+  explicit WithOptions(std::map<std::string, std::string> options) : options_(std::move(options)) {
+    for (const auto& [name, value] : options_) check(PetscOptionsSetValue(nullptr, name.c_str(), value.c_str()));
+  }
+  ~WithOptions() {
+    for (const auto& option : options_) PetscOptionsClearValue(nullptr, option.first.c_str());
+  }
+  WithOptions(const WithOptions&) = delete;
+  WithOptions& operator=(const WithOptions&) = delete;
+
+ private:
+  std::map<std::string, std::string> options_;
+};
+
+}  // namespace meniscus

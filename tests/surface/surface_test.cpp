@@ -1,0 +1,148 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include "meniscus/surface/contour.hpp"
+#include "meniscus/surface/pieces.hpp"
+#include "meniscus/surface/remesh.hpp"
+
+namespace meniscus {
+namespace {
+
+const Lattice lattice{Vec3::Zero(), 1.0, {40, 24, 20}};
+
+/// Edges one cell long, and no solids.
+class OpenAir : public Surroundings {
+ public:
+  Nearest nearest(int, const Vec3&) const override { return {}; }
+  void place(Vertex& vertex, const Contact&) const override { vertex.edge_length = 1.0; }
+};
+
+double ball(const Vec3& point, const Vec3& centre, double radius) { return (point - centre).norm() - radius; }
+double ball_volume(double radius) { return 4.0 / 3.0 * pi * cube(radius); }
+
+Surface make_surface(const Communicator& ranks, const std::function<double(const Vec3&)>& level) {
+  const Partition partition(ranks, lattice);
+  Surface surface(partition, contour(partition, 1, [&](const Vec3& x) { return Levels{level(x), 9.0, no_solid}; }));
+  surface.change_vertices([](int, Vertex& vertex) { vertex.edge_length = 1.0; });
+  for (int round = 0; round < 2; ++round) remesh(surface, OpenAir(), RemeshLimits::tidying(), 1.0);
+  return surface;
+}
+
+/// The whole mesh, on every rank.
+Mesh gathered(const Surface& surface) {
+  return deliver(surface.owned_part(), surface.ranks(), [&](const Corners&, std::vector<int>& ranks) {
+    for (int rank = 0; rank < surface.ranks().size(); ++rank) ranks.push_back(rank);
+  });
+}
+
+/// V - E + F: two for each shell, less two for each handle. Fails unless the mesh is closed and oriented.
+int euler_characteristic(const Mesh& mesh) {
+  std::set<std::array<int, 2>> edges;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const int v : triangle.corners) EXPECT_TRUE(edges.insert({v, triangle.from(v)[1]}).second);
+  }
+  for (const auto& [from, to] : edges) EXPECT_TRUE(edges.contains({to, from}));
+  return static_cast<int>(mesh.vertices.size() + mesh.triangles.size() - edges.size() / 2);
+}
+
+/// Moves the surface through a steady flow, remeshing after each step.
+void carry(Surface& surface, int steps, const std::function<Vec3(const Vec3&)>& step) {
+  for (int n = 0; n < steps; ++n) {
+    surface.change_vertices([&](int, Vertex& vertex) { vertex.position += vertex.drift = step(vertex.position); });
+    remesh(surface, OpenAir(), RemeshLimits::running(), 1.0);
+  }
+}
+
+TEST(Contour, ClosesAPoolAroundASolidWithSharpEdgesOnTheTank) {
+  const Partition partition(Communicator::world(), lattice);
+  const Surface surface(partition, contour(partition, 1, [](const Vec3& x) {
+                          return Levels{x.z() - 10.0, ball(x, {20.0, 12.0, 10.0}, 7.0), first_body};
+                        }));
+  EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
+  const Piece pool = measure_pieces(surface, 1).front();
+  EXPECT_NEAR(pool.volume, 40 * 24 * 10 - 0.5 * ball_volume(7.0), 20.0);
+  EXPECT_NEAR(pool.free_area, 40 * 24 - pi * 49, 3.0);
+  EXPECT_NEAR(pool.wet_area, 40 * 24 + 2 * (40 + 24) * 10 + 2 * pi * 49, 6.0);
+}
+
+Surface sheared_ball(const Communicator& ranks) {
+  Surface surface = make_surface(ranks, [](const Vec3& x) { return ball(x, {20.0, 12.0, 10.0}, 7.0); });
+  carry(surface, 20, [](const Vec3& x) { return Vec3(0.08 * (x.y() - 12.0), 0.0, 0.0); });
+  return surface;
+}
+
+TEST(Remesh, KeepsAShearedBallEvenAndItsVolume) {
+  const Surface surface = sheared_ball(Communicator::world());
+  const Mesh mesh = gathered(surface);
+  EXPECT_EQ(euler_characteristic(mesh), 2);
+  for (const Triangle& triangle : mesh.triangles) {
+    const Corners x = mesh.positions(triangle);
+    EXPECT_NEAR((x[1] - x[0]).norm(), 1.025, 0.576);  // from 0.45 to 1.6
+    EXPECT_GT(area_vector(x).norm(), 0.05);
+  }
+  EXPECT_NEAR(measure_pieces(surface, 1).front().volume / ball_volume(7.0), 1.0, 0.03);
+}
+
+TEST(Remesh, GivesTheSameBitsOnAnyRanks) {
+  const Mesh alone = gathered(sheared_ball(Communicator::self()));
+  const Mesh shared = gathered(sheared_ball(Communicator::world()));
+  EXPECT_TRUE(std::equal(alone.vertices.begin(), alone.vertices.end(), shared.vertices.begin(), shared.vertices.end(),
+                         [](const Vertex& a, const Vertex& b) { return a.id == b.id && a.position == b.position; }));
+  EXPECT_TRUE(std::equal(alone.triangles.begin(), alone.triangles.end(), shared.triangles.begin(),
+                         shared.triangles.end(),
+                         [](const Triangle& a, const Triangle& b) { return a.corners == b.corners; }));
+}
+
+TEST(Pieces, OwnTheCavitiesInsideThemAndNotTheDropsInThose) {
+  const Vec3 centre(12.0, 12.0, 10.0);
+  Surface surface = make_surface(Communicator::world(), [&](const Vec3& x) {
+    const double hollow = std::max(ball(x, centre, 9.0), -ball(x, centre, 6.0));
+    return std::min({hollow, ball(x, centre, 3.5), ball(x, {31.0, 12.0, 10.0}, 5.0)});
+  });
+  const std::vector<double> volumes = label_pieces(surface, {1.0});
+  const std::vector<double> exact = {ball_volume(9.0) - ball_volume(6.0), ball_volume(5.0), ball_volume(3.5)};
+  ASSERT_EQ(volumes.size(), exact.size());
+  EXPECT_NEAR(volumes[0] + volumes[1] + volumes[2], 1.0, 1e-14);
+  const std::vector<Piece> pieces = measure_pieces(surface, 3);
+  for (int p = 0; p < 3; ++p) EXPECT_NEAR(pieces[p].volume / exact[p], 1.0, 0.12);
+}
+
+TEST(Pieces, DoNotIncludeABubbleThatHasTurnedInsideOut) {
+  const Vec3 centre(20.0, 12.0, 10.0);
+  Surface surface = make_surface(Communicator::world(),
+                                 [&](const Vec3& x) { return std::max(ball(x, centre, 8.0), -ball(x, centre, 3.0)); });
+  surface.change_vertices([&](int, Vertex& vertex) {
+    if (ball(vertex.position, centre, 5.0) < 0.0) vertex.position = 2.0 * centre - vertex.position;
+  });
+  surface = Surface(surface.partition(), surface.owned_part());
+  EXPECT_EQ(label_pieces(surface, {7.0}), std::vector{7.0});
+  EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
+}
+
+TEST(Topology, TwoBallsThatMeetBecomeOnePiece) {
+  Surface surface = make_surface(Communicator::world(), [](const Vec3& x) {
+    return std::min(ball(x, {13.0, 12.0, 10.0}, 6.0), ball(x, {27.0, 12.3, 10.0}, 6.0));
+  });
+  EXPECT_EQ(label_pieces(surface, {3.0}).size(), 2);
+  carry(surface, 11, [](const Vec3& x) { return Vec3(std::copysign(0.1, 20.0 - x.x()), 0.0, 0.0); });
+  EXPECT_EQ(label_pieces(surface, {1.0, 2.0}), std::vector{3.0});
+  EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
+}
+
+TEST(Topology, ANeckThatThinsAwayPartsTwoPieces) {
+  Surface surface = make_surface(Communicator::world(), [](const Vec3& x) {
+    return ball(x, {std::clamp(x.x(), 10.0, 30.0), 12.0, 10.0}, 4.0);
+  });
+  carry(surface, 40, [](const Vec3& x) -> Vec3 {
+    return -0.1 * std::exp(-square((x.x() - 20.0) / 3.0)) * Vec3(0.0, x.y() - 12.0, x.z() - 10.0);
+  });
+  const std::vector<double> volumes = label_pieces(surface, {2.0});
+  ASSERT_EQ(volumes.size(), 2);
+  EXPECT_NEAR(volumes[0], 1.0, 0.02);
+  EXPECT_EQ(euler_characteristic(gathered(surface)), 4);
+}
+
+}  // namespace
+}  // namespace meniscus
