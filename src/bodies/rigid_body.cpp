@@ -6,7 +6,7 @@
 namespace meniscus {
 
 // A turn about the unit axis a moves the surface outward by a . (r x n), and in all by |a x r|. The axes sought are
-// those for which the first is under a tenth of the second, in the mean square over the surface.
+// those for which the first is under 2% of the second, in the mean square over the surface.
 Mat3 symmetry_axes(const Shape& shape) {
   const TriangleMesh mesh = shape.triangulation();
   Mat3 outward = Mat3::Zero();
@@ -22,7 +22,7 @@ Mat3 symmetry_axes(const Shape& shape) {
     }
   }
   Eigen::SelfAdjointEigenSolver<Mat3> axes;
-  axes.computeDirect(outward / whole.trace() - 0.01 * whole / whole.trace());
+  axes.computeDirect(outward / whole.trace() - square(0.02) * whole / whole.trace());
   Mat3 projection = Mat3::Zero();
   for (int i = 0; i < 3 && axes.eigenvalues()[i] < 0.0; ++i) {
     projection += axes.eigenvectors().col(i) * axes.eigenvectors().col(i).transpose();

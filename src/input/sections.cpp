@@ -124,8 +124,10 @@ MembraneSettings read_membrane(const Entry& entry) {
   entry.expect_keys({"thickness", "refinement", "scheme"});
   const MembraneSettings usual;
   const Words schemes = {"second_order", "backward_euler"};
-  return {entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative),
-          entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive),
+  const double thickness = entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative);
+  const double refinement = entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive);
+  if (refinement < 0.5) entry["refinement"].fail("must be at least 0.5; for a coarser surface use a larger spacing");
+  return {thickness, refinement,
           static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes))};
 }
 

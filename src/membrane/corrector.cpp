@@ -1,7 +1,5 @@
 #include "corrector.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -21,8 +19,7 @@ Coupling couple_untangled(const Grid& grid, const Surface& surface, Timers& time
   std::optional<std::string> finding;
   if (!(coupling.volumes.misfit < worst_misfit)) {
     const Vec3 place = grid.lattice().point(to_vector(coupling.volumes.misfit_cell));
-    finding =
-        fmt::format("the surface crosses itself near ({:.4g}, {:.4g}, {:.4g}) m", place.x(), place.y(), place.z());
+    finding = "the surface crosses itself near " + place_text(place);
   }
   if (const auto first = grid.ranks().first_finding(finding)) throw StepError(*first);
   return coupling;
@@ -84,7 +81,12 @@ void Corrector::solve(double tolerance) {
   const auto assembling = timers_.time("assemble");
   const CoupledProblem problem{
       setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, flow_, thick_ ? &*strain_ : nullptr};
-  answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
+  try {
+    answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
+  } catch (const StepError& error) {
+    if (pieces_.empty()) throw;
+    throw StepError(error.what() + (", with the surface moving fastest near " + fastest_place(scene_.surface)));
+  }
   if (thick_) {
     Motion motion{grid_.face_field(), answer_.body_motions};
     for (std::size_t l = 0; l < velocities.size(); ++l) motion.faces[coupling_.links[l].face] = answer_.velocities[l];
@@ -180,8 +182,10 @@ Scene Corrector::corrected_scene() const {
   for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].displace(tau * answer_.body_motions[b]);
   separate(bodies, setup_.domain.bounds());
   const auto correct = [&](int v, Vertex& vertex) -> Vec3 {
-    const Vec3 velocity = film_[v].expected + change(v);
-    const Vec3 surprise = velocity - film_[v].drift;
+    Vec3 surprise = film_[v].expected + change(v) - film_[v].drift;
+    // On a crumpled mesh the forces hold only for a move shorter than an edge.
+    if (film_[v].roughness > 0.0) surprise *= std::min(1.0, 0.5 * vertex.edge_length / (tau * surprise.norm()));
+    const Vec3 velocity = film_[v].drift + surprise;
     vertex.earlier_velocity = std::exchange(vertex.velocity, velocity);
     vertex.drift = film_[v].drift + tau / weights_.dt * surprise;
     vertex.drift += film_[v].roughness * (arrivals_.expected[v] - vertex.drift);

@@ -106,13 +106,13 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     const int b = freedom.contact.body();
-    const Eigen::Matrix<double, 6, 3> lever = b >= 0 ? unknowns_.lever(v) : Eigen::Matrix<double, 6, 3>::Zero();
+
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
       for (const Term& own : unknowns_.speed(v, flux.area.dot(freedom.direction)))
         system_.add_pair(pressure, own.unknown, own.weight);
-      if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += lever * flux.area;
+      if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += unknowns_.wrench(v, flux.area);
       system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
     }
   }
@@ -137,7 +137,8 @@ void CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
-    const double area = freedom.free_area.norm();
+    const double area =
+        std::max(freedom.free_area.norm(), 0.01 * square(scene_.surface.mesh().vertices[v].edge_length));
     const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
     const Unknown own = unknowns_.speed(v)[0].unknown;
     system_.add_to_preconditioner(own, own, rho_ * layer * area * square(cosine));

@@ -64,7 +64,7 @@ std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std:
       const Vec3 carried = unknowns.carried(v, body_drifts);
       part.expected = part.drift = carried + (vertex.drift - carried).dot(freedom.direction) * freedom.direction;
     }
-    const double own_mass = rho * setup.membrane.thickness;
+    const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
     const double following_mass = tied_mass + part.roughness * drag_mass;
     const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
     part.mass = (own_mass + following_mass) * freedom.free_area.norm();

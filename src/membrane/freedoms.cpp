@@ -116,23 +116,14 @@ Terms SurfaceUnknowns::of_body(int body, const Vec6& wrench) const {
 
 Vec6 SurfaceUnknowns::wrench(int v, const Vec3& force) const {
   const RigidBody& body = scene_.bodies[freedoms_[v].contact.body()];
-  const Vec3 arm = scene_.surface.mesh().vertices[v].position - body.position;
-  return stacked(force, arm.cross(force) - body.symmetric_part(arm.cross(freedoms_[v].idle_part(force))));
-}
-
-Eigen::Matrix<double, 6, 3> SurfaceUnknowns::lever(int v) const {
-  Eigen::Matrix<double, 6, 3> lever;
-  for (int axis = 0; axis < 3; ++axis) lever.col(axis) = wrench(v, Vec3::Unit(axis));
-  return lever;
+  return body.without_symmetric_turn(body.wrench(force, scene_.surface.mesh().vertices[v].position));
 }
 
 Vec3 SurfaceUnknowns::carried(int v, const std::vector<Vec6>& motions) const {
   const int b = freedoms_[v].contact.body();
   if (b < 0) return Vec3::Zero();
   const RigidBody& body = scene_.bodies[b];
-  const Vec3& position = scene_.surface.mesh().vertices[v].position;
-  const Vec3 symmetric = body.symmetric_part(motions[b].tail<3>()).cross(position - body.position);
-  return body.motion_at(motions[b], position) - freedoms_[v].idle_part(symmetric);
+  return body.motion_at(body.without_symmetric_turn(motions[b]), scene_.surface.mesh().vertices[v].position);
 }
 
 std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const {

@@ -21,10 +21,6 @@ struct Freedom {
   ShortList<double, 3> wetting;         ///< for each solid, the area wetted by a unit move along `direction`
 
   bool has_speed() const { return !direction.isZero(0.0); }
-  /// The part of a move that only slides it along its contact line or its solid, and so changes no shape.
-  Vec3 idle_part(const Vec3& vector) const {
-    return vector - vector.dot(solid_normal) * solid_normal - vector.dot(direction) * direction;
-  }
 };
 
 /// For every vertex, ghosts too. Collective.
@@ -40,7 +36,7 @@ using Terms = ShortList<Term, 7>;
 /// The unknowns y of the surface and the bodies, and the map v = T y to the vertices' velocities. The rows of these
 /// unknowns in a BlockSystem read  -S y + ... = -f,  with S positive.
 ///
-/// A turn of a body about an axis of symmetry leaves out the vertices' idle moves. With them, the mesh's facets would
+/// A turn of a body about an axis of symmetry changes no shape, so T leaves it out. Otherwise the mesh's facets would
 /// roll a sphere for ever.
 class SurfaceUnknowns {
  public:
@@ -63,8 +59,6 @@ class SurfaceUnknowns {
   Terms of_body(int body, const Vec6& wrench) const;
   /// The force and torque that a force on a vertex puts on the vertex's body.
   Vec6 wrench(int v, const Vec3& force) const;
-  /// The same, as a matrix.
-  Eigen::Matrix<double, 6, 3> lever(int v) const;
   /// The velocity that a motion of its body gives a vertex; zero if it is on none.
   Vec3 carried(int v, const std::vector<Vec6>& motions) const;
 

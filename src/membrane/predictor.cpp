@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "meniscus/bodies/collision.hpp"
-#include "solids.hpp"
+#include "meniscus/core/error.hpp"
 
 namespace meniscus {
 namespace {
@@ -39,6 +39,10 @@ int count_substeps(const Surface& surface, double dt) {
   return static_cast<int>(std::clamp(std::ceil(dt * std::sqrt(surface.ranks().max(rate))), 1.0, most));
 }
 
+double count_triangles(const Surface& surface) {
+  return surface.ranks().sum(static_cast<double>(surface.owned_triangles().size()));
+}
+
 }  // namespace
 
 Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
@@ -46,6 +50,7 @@ Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
   const Impact impact = collide(scene.bodies, setup.domain.bounds(), dt);
   const int substeps = count_substeps(scene.surface, dt);
   const double h = dt / substeps;
+  const double most_triangles = 1.5 * count_triangles(scene.surface) + 5000.0;  // only a tangle grows so fast
   for (int substep = 0; substep < substeps; ++substep) {
     std::vector<RigidBody> bodies = scene.bodies;
     for (RigidBody& body : bodies) body.displace(h * body.drift);
@@ -53,6 +58,8 @@ Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
     const auto remeshing = timers.time("remesh");
     repair_surface(scene, setup);
+    if (count_triangles(scene.surface) > most_triangles)
+      throw StepError("the surface tangles near " + fastest_place(scene.surface));
   }
   return impact;
 }

@@ -1,28 +1,46 @@
 #include "scene.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "meniscus/core/error.hpp"
+#include "meniscus/grid/grid.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"
 #include "solids.hpp"
 
 namespace meniscus {
 
+std::string place_text(const Vec3& point) {
+  return fmt::format("({:.4g}, {:.4g}, {:.4g}) m", point.x(), point.y(), point.z());
+}
+
+std::string fastest_place(const Surface& surface) {
+  Vertex fastest;
+  for (const int v : surface.owned_vertices()) {
+    if (surface.mesh().vertices[v].drift.norm() >= fastest.drift.norm()) fastest = surface.mesh().vertices[v];
+  }
+  const double speed = surface.owned_vertices().empty() ? -1.0 : fastest.drift.norm();
+  const bool here = speed == surface.ranks().max(speed);
+  return surface.ranks().first_finding(here ? std::optional(place_text(fastest.position)) : std::nullopt).value_or("");
+}
+
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration) {
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
-  bool lost = false;
+  const double longest = Grid::halo * setup.domain.spacing;
+  std::optional<std::string> finding;
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     const Contact& contact = contacts[v];
     const int b = contact.body();
     Vec3 target = vertex.position + displacement(v, vertex);
-    if (!target.allFinite()) {
-      lost = true;
+    if (!((target - vertex.position).norm() < longest)) {
+      finding = "the surface leaps several cells near " + place_text(vertex.position);
       return;
     }
     if (b >= 0) {
@@ -39,7 +57,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     vertex.position = target;
     solids.place(vertex, contact);
   });
-  if (scene.surface.ranks().any(lost)) throw StepError("the surface's motion is not finite");
+  if (const auto first = scene.surface.ranks().first_finding(finding)) throw StepError(*first);
 }
 
 void repair_surface(Scene& scene, const Case& setup) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "meniscus/bodies/rigid_body.hpp"
@@ -15,6 +16,11 @@ struct Scene {
   std::vector<RigidBody> bodies;
   std::vector<double> volumes;  ///< that each piece of liquid must keep
 };
+
+/// For messages.
+std::string place_text(const Vec3& point);
+/// Where the surface moves fastest, as such a text. Collective.
+std::string fastest_place(const Surface& surface);
 
 /// Moves the bodies, with the mesh that wets them, and every other vertex by `displacement(index, vertex)`, keeping it
 /// on its solids and out of the rest. If the move stands for some `duration`, a contact line that an edge holds back

@@ -107,8 +107,12 @@ class Descent {
       expected[b] = yielding / damping;
       Mat6 matrix = damping / body.mass * body.inertia();
       matrix(2, 2) += 0.1 * sigma_ * line_lengths[b] / radius;
-      if (ranks_.is_root()) add_resistance(system_, unknowns_, b, b, matrix);
       resistance.push_back(matrix(2, 2));
+      // Spinning about a tilted axis of symmetry would be a way round the lock on its heading.
+      const double spin_lock = 1e3 * (sigma_ + unit_weight_ * square(radius)) * square(body.outer_radius());
+      for (int k = 3; k < 6; ++k)
+        matrix.col(k) += spin_lock * (Vec6::Unit(k) - body.without_symmetric_turn(Vec6::Unit(k)));
+      if (ranks_.is_root()) add_resistance(system_, unknowns_, b, b, matrix);
     }
     add_contacts(system_, unknowns_, setup_.domain.bounds(), expected, 1.0, resistance);
   }
@@ -161,8 +165,7 @@ Eigen::VectorXd landmarks(const Scene& scene, const Case& setup) {
   }
   for (const RigidBody& body : scene.bodies) {
     add(body.position, edge_length_on(*body.shape, setup));
-    const Vec3 turn = body.rotation.vec();
-    add(body.outer_radius() * (turn - body.symmetric_part(turn)), edge_length_on(*body.shape, setup));
+    add(body.outer_radius() * body.rotation.vec(), edge_length_on(*body.shape, setup));
   }
   return Eigen::Map<Eigen::VectorXd>(values.data(), static_cast<Eigen::Index>(values.size()));
 }

@@ -81,9 +81,25 @@ double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
   return high;
 }
 
-double Solids::contact_angle(int solid, double time) const {
+// Where two sides meet whose angles sum to under 90 degrees, liquid climbs the corner without end in an ever thinner
+// thread (Concus and Finn 1969), and over 270 degrees air does. Within an edge or so of such a corner the angles are
+// eased, which ends the thread where the mesh can no longer follow it.
+double Solids::contact_angle(int solid, const Vec3& point, double time) const {
   if (solid >= first_body) return setup_.bodies[solid - first_body].contact_angle(time);
-  return (solid == tank_floor ? setup_.domain.floor : setup_.domain.walls).contact_angle(time);
+  const auto given = [&](int side) {
+    return (side == tank_floor ? setup_.domain.floor : setup_.domain.walls).contact_angle(time);
+  };
+  constexpr double widest_departure = 85.0 * pi / 180.0;
+  double easing = 0.0;
+  for (int other = 0; other < first_body; ++other) {
+    if (other / 2 == solid / 2) continue;
+    const double departure = given(solid) + given(other) - pi;
+    const double closeness =
+        std::clamp(2.0 - nearest(other, point).distance / (0.75 * open_edge_length(setup_)), 0.0, 1.0);
+    const double needed = 0.5 * closeness * (std::clamp(departure, -widest_departure, widest_departure) - departure);
+    if (std::abs(needed) > std::abs(easing)) easing = needed;
+  }
+  return given(solid) + easing;
 }
 
 }  // namespace meniscus

@@ -24,8 +24,8 @@ class Solids : public Surroundings {
   /// How much of the way from one point on a solid to another a contact line may slide at once: all of it, unless the
   /// solid turns sharply on the way. A line must land on an edge to be held by it.
   double slide_share(int solid, const Vec3& from, const Vec3& to) const;
-  /// In radians.
-  double contact_angle(int solid, double time) const;
+  /// In radians, at a point on the solid.
+  double contact_angle(int solid, const Vec3& point, double time) const;
 
  private:
   Vec3 projected(Vec3 point, const Contact& contact) const;

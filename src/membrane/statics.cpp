@@ -81,20 +81,17 @@ void Statics::hand_out_tangential_forces(const std::vector<Piece>& pieces, const
 // Young's force, sigma cos(theta) per length of line, taken from the true solid and not from its facets.
 void Statics::add_wetting(double time, LineDamping damping) {
   const Solids solids(setup_, scene_.bodies);
-  std::vector<double> pull(first_body + scene_.bodies.size());
-  for (int s = 0; s < static_cast<int>(pull.size()); ++s) pull[s] = sigma_ * std::cos(solids.contact_angle(s, time));
   for (const Triangle& triangle : mesh_.triangles) {
     if (triangle.is_free()) add_lift_from_solid(triangle);
-  }
-  for (const int t : scene_.surface.owned_triangles()) {
-    if (mesh_.triangles[t].solid >= first_body) add_wetting_torques(mesh_.triangles[t], pull[mesh_.triangles[t].solid]);
   }
 
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (freedom.wetting.empty()) continue;
-    for (int s = 0; s < freedom.wetting.size(); ++s)
-      sliding_forces_[v] += pull[freedom.contact.solids[s]] * freedom.wetting[s];
+    for (int s = 0; s < freedom.wetting.size(); ++s) {
+      const double angle = solids.contact_angle(freedom.contact.solids[s], mesh_.vertices[v].position, time);
+      sliding_forces_[v] += sigma_ * std::cos(angle) * freedom.wetting[s];
+    }
 
     // K on the free triangles leaves out the turning of the solid under the line; these terms bound it.
     const double edge = mesh_.vertices[v].edge_length;
@@ -104,28 +101,9 @@ void Statics::add_wetting(double time, LineDamping damping) {
     }
     if (const int b = freedom.contact.body(); b >= 0) {
       const RigidBody& body = scene_.bodies[b];
-      body_stiffness_[b].diagonal().tail<3>().array() += 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
-      wrenches_[b].tail<3>() += body.symmetric_part(
-          (mesh_.vertices[v].position - body.position).cross(sliding_forces_[v] * freedom.direction));
+      const double turning = 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
+      for (int k = 3; k < 6; ++k) body_stiffness_[b].col(k) += turning * body.without_symmetric_turn(Vec6::Unit(k));
     }
-  }
-}
-
-// About an axis of symmetry, the torque of Young's force is added to that of tension, which it balances, and taken back
-// in a form whose sum on a sphere is exactly zero: (pull / 2) (n_a + n_b) x d / (1 + n_a . n_b) at each end of a
-// contact edge d. An edge between two wet triangles cancels itself.
-void Statics::add_wetting_torques(const Triangle& triangle, double pull) {
-  const int b = triangle.solid - first_body;
-  for (int i = 0; i < 3; ++i) {
-    const int from = triangle.corners[i];
-    const int to = triangle.corners[(i + 1) % 3];
-    if (!unknowns_.freedom(from).contact.free || !unknowns_.freedom(to).contact.free) continue;
-    const Vec3& n_a = unknowns_.freedom(from).solid_normal;
-    const Vec3& n_b = unknowns_.freedom(to).solid_normal;
-    const Vec3& x_a = mesh_.vertices[from].position;
-    const Vec3& x_b = mesh_.vertices[to].position;
-    const Vec3 g = 0.5 * pull * (n_a + n_b).cross(x_b - x_a) / std::max(1.0 + n_a.dot(n_b), 0.5);
-    wrenches_[b].tail<3>() -= scene_.bodies[b].symmetric_part((x_a + x_b - 2.0 * scene_.bodies[b].position).cross(g));
   }
 }
 
@@ -150,10 +128,12 @@ void Statics::add_lift_from_solid(const Triangle& triangle) {
 // wet surface. The rule of the edges' middles is exact for the square of that sinking.
 void Statics::add_waterplane_stiffness(const Triangle& triangle) {
   const int b = triangle.solid - first_body;
+  const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
   const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
   for (int i = 0; i < 3; ++i) {
-    const Vec6 sinking = scene_.bodies[b].wrench(setup_.gravity.normalized(), 0.5 * (x[i] + x[(i + 1) % 3]));
+    const Vec3 middle = 0.5 * (x[i] + x[(i + 1) % 3]);
+    const Vec6 sinking = body.without_symmetric_turn(body.wrench(setup_.gravity.normalized(), middle));
     body_stiffness_[b] += weight * sinking * sinking.transpose();
   }
 }
@@ -165,10 +145,8 @@ void Statics::add_sliver_buoyancy(const Triangle& triangle) {
   const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
   const double depth = -body.distance(centroid(x), mesh_.vertices[triangle.corners[0]].edge_length);
-  Vec6 buoyancy =
-      body.wrench(-0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity, centroid(x));
-  buoyancy.tail<3>() -= body.symmetric_part(buoyancy.tail<3>());
-  wrenches_[b] += buoyancy;
+  const Vec3 buoyancy = -0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity;
+  wrenches_[b] += body.without_symmetric_turn(body.wrench(buoyancy, centroid(x)));
 }
 
 // k_ij = sigma A grad(N_i) . grad(N_j), plus on the diagonal the weight of the liquid that a move along n lifts.

@@ -39,7 +39,7 @@ class Statics {
   void add_pressure(Pressure pressure_at);
   void hand_out_tangential_forces(const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes);
   void add_wetting(double time, LineDamping damping);
-  void add_wetting_torques(const Triangle& triangle, double pull);
+
   void add_lift_from_solid(const Triangle& triangle);
   void add_waterplane_stiffness(const Triangle& triangle);
   void add_sliver_buoyancy(const Triangle& triangle);

@@ -35,6 +35,7 @@ void choose_method(const std::string& prefix, BlockMethod::Kind kind) {
   if (kind == BlockMethod::Kind::direct) {
     default_option(prefix, "pc_type", "bjacobi");
     default_option(prefix, "sub_pc_type", "lu");
+    default_option(prefix, "sub_pc_factor_zeropivot", "0");  // a small body's inertia in SI is below the default
     return;
   }
   default_option(prefix, "pc_type", "hypre");
@@ -80,6 +81,8 @@ BlockPreconditioner::Block BlockPreconditioner::make_block(int index, const Spar
       append(matrix.columns[e], matrix.values[e], method.sign);
     }
     for (PetscInt e = extra.starts[row]; e < extra.starts[row + 1]; ++e) append(extra.columns[e], extra.values[e], 1.0);
+    // BoomerAMG ends the job on a singular block, such as the pressure in liquid that has no free surface.
+    if (method.kind != BlockMethod::Kind::direct) append(numbering_.first() + row, 1e-8 * pivot, 1.0);
     diagonal.end_row();
     coupling.end_row();
     scale_[row] = std::sqrt(1.0 / pivot + inverse_[row]);

@@ -14,6 +14,7 @@ constexpr int removed = -1;
 Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     : mesh_(std::move(mesh)),
       fans_(mesh_.vertices.size()),
+      tiles_(mesh_.vertices.size()),
       editable_(mesh_.vertices.size(), 1),
       changed_(mesh_.vertices.size()) {
   for (std::vector<int>& fan : fans_) fan.reserve(8);
@@ -23,7 +24,8 @@ Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     for (const int v : triangle(t).corners) {
       const Index3 corners = triangle(t).from(v);
       openings[v] += static_cast<std::uint64_t>(hashed_id(corners[1]) - hashed_id(corners[2]));
-      if (!fans_[v].empty() && tiles[fans_[v].front()] != tiles[t]) editable_[v] = 0;
+      if (!fans_[v].empty() && tiles_[v] != tiles[t]) editable_[v] = 0;
+      tiles_[v] = tiles[t];
       fans_[v].push_back(t);
     }
   }
@@ -98,9 +100,10 @@ std::optional<int> Editor::third_neighbour(const Edge& edge) const {
   return std::nullopt;
 }
 
-int Editor::add_vertex(const Vertex& vertex) {
+int Editor::add_vertex(const Vertex& vertex, Id tile) {
   mesh_.vertices.push_back(vertex);
   fans_.emplace_back();
+  tiles_.push_back(tile);
   mesh_.vertices.back().inspected = false;
   editable_.push_back(1);
   changed_.push_back(1);
@@ -143,7 +146,7 @@ void Editor::set_solid(int t, int solid) {
 }
 
 void Editor::split(const Edge& edge, const Vertex& middle) {
-  const int m = add_vertex(middle);
+  const int m = add_vertex(middle, tile(edge.from));
   // The same edge may be made and split again, but not with the same tips at the same place.
   const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(middle.position[axis]); };
   mesh_.vertices[m].id = hashed_id(vertex(edge.from).id, vertex(edge.to).id, vertex(edge.left_tip).id,
@@ -188,7 +191,7 @@ void Editor::cut(const Index3& loop) {
   for (int i = 0; i < 3; ++i) {
     Vertex twin = vertex(loop[i]);
     twin.id = hashed_id(twin.id, vertex(loop[(i + 1) % 3]).id, std::bit_cast<std::uint64_t>(twin.position.sum()));
-    twins[i] = add_vertex(twin);
+    twins[i] = add_vertex(twin, tile(loop[i]));
     for (const int t : left_side[i]) replace_corner(t, loop[i], twins[i]);
   }
   add_triangle({twins[0], twins[2], twins[1]}, common_solid(left_neighbours));

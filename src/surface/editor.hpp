@@ -37,6 +37,8 @@ class Editor {
   /// The triangles at a vertex, in no order.
   const std::vector<int>& fan(int v) const { return fans_[v]; }
   bool is_editable(int v) const { return editable_[v] != 0; }
+  /// That of an editable vertex.
+  Id tile(int v) const { return tiles_[v]; }
   /// The editable vertices whose triangles have changed since the last call; at first, those not yet inspected.
   std::vector<int> take_changed();
 
@@ -55,11 +57,12 @@ class Editor {
   void flip(const Edge& edge);
   /// Cuts along a loop of three edges and caps both sides. A cap is wet if its three neighbours wet one solid.
   void cut(const Index3& loop);
-  /// Replaces the triangles of two edges that face each other with a tube. `one.from` faces `other.to`.
+  /// Replaces the triangles of two edges that face each other with a tube, on the surfaces that `one` has.
+  /// `one.from` faces `other.to`.
   void bridge(const Edge& one, const Edge& other);
 
  private:
-  int add_vertex(const Vertex& vertex);
+  int add_vertex(const Vertex& vertex, Id tile);
   void add_triangle(const Index3& corners, int solid);
   void remove_triangle(int t);
   void replace_corner(int t, int old_vertex, int new_vertex);
@@ -70,6 +73,7 @@ class Editor {
 
   Mesh mesh_;
   std::vector<std::vector<int>> fans_;
+  std::vector<Id> tiles_;
   std::vector<char> editable_;
   std::vector<char> changed_;
 };

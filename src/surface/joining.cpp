@@ -16,15 +16,14 @@ constexpr double opposed = -0.7;  // the cosine between two fronts that face eac
 struct Front {
   int vertex;
   int solid;  ///< that its contact line lies on, if it has one
-  Id tile;
   Vec3 direction;
 };
 
-std::optional<Front> front_at(const Editor& editor, const Surroundings& surroundings, int v, Id tile) {
+std::optional<Front> front_at(const Editor& editor, const Surroundings& surroundings, int v) {
   const Contact contact = editor.contact(v);
   if (!contact.free || contact.solids.size() > 1) return std::nullopt;
-  if (contact.is_dry()) return Front{v, no_solid, tile, vertex_normal(editor, v, no_solid)};
-  return Front{v, contact.solids[0], tile, across_seam(editor, surroundings, v, contact.solids[0])};
+  if (contact.is_dry()) return Front{v, no_solid, vertex_normal(editor, v, no_solid)};
+  return Front{v, contact.solids[0], across_seam(editor, surroundings, v, contact.solids[0])};
 }
 
 /// The tips that a cut leaves are face to face too, but sharp.
@@ -61,8 +60,8 @@ class FrontBins {
       const auto found = bins_.find(key(here + reach_ * (2.0 * side - Vec3::Ones())));
       if (found == bins_.end() || !may_oppose(found->second, front)) continue;
       for (const Front& other : found->second.fronts) {
-        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid || other.tile != front.tile)
-          continue;
+        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid) continue;
+        if (editor_.tile(other.vertex) != editor_.tile(front.vertex)) continue;
         const Vec3 apart = editor_.position(other.vertex) - here;
         const double gap = apart.dot((front.direction - other.direction).normalized());
         if (apart.squaredNorm() >= nearest || gap > 0.3 * edge || gap < -0.5 * edge) continue;
@@ -108,26 +107,28 @@ bool are_far_apart_on_mesh(const Editor& editor, int a, int b) {
   return !reached.contains(b);
 }
 
-/// The edges from a front that can be one end of a bridge: any dry one, or its contact edges.
-std::vector<Edge> abutments(const Editor& editor, const Front& front) {
+/// The edges from a vertex that can be one end of a bridge: its contact edges, or else any within its own surface.
+std::vector<Edge> abutments(const Editor& editor, int v) {
+  const bool on_line = editor.contact(v).on_contact_line();
   std::vector<Edge> edges;
-  find_edge(editor, front.vertex, [&](int other) {
-    const Edge edge = *editor.edge(front.vertex, other);
-    const bool fits = front.solid == no_solid ? editor.contact(other).is_dry() : is_seam(editor, edge);
+  find_edge(editor, v, [&](int other) {
+    const Edge edge = *editor.edge(v, other);
+    const bool fits = on_line ? is_seam(editor, edge) : editor.contact(other).surfaces() == 1;
     if (fits && editor.is_editable(edge.left_tip) && editor.is_editable(edge.right_tip)) edges.push_back(edge);
     return false;
   });
   return edges;
 }
 
-void join(Editor& editor, const Front& front, const Front& partner) {
+/// Bridges from a vertex with free triangles to another, unless they are near each other on the mesh.
+void join(Editor& editor, int v, int partner) {
+  if (!are_far_apart_on_mesh(editor, v, partner)) return;
   std::optional<std::array<Edge, 2>> best;
   double least = HUGE_VAL;
-  for (const Edge& one : abutments(editor, front)) {
+  for (const Edge& one : abutments(editor, v)) {
     for (const Edge& outward : abutments(editor, partner)) {
       const Edge other = outward.reversed();
-      if (editor.triangle(one.left).solid != editor.triangle(other.left).solid) continue;
-      if (editor.triangle(one.right).solid != editor.triangle(other.right).solid) continue;
+      if (is_seam(editor, one) && editor.triangle(one.left).solid != editor.triangle(other.left).solid) continue;
       const double span = length(editor, one.to, other.from) + length(editor, one.left_tip, other.left_tip) +
                           length(editor, one.right_tip, other.right_tip);
       if (span >= least) continue;
@@ -138,27 +139,45 @@ void join(Editor& editor, const Front& front, const Front& partner) {
   if (best) editor.bridge((*best)[0], (*best)[1]);
 }
 
+/// Where the film on a solid has drained to nothing, opens a dry patch: a bridge of air to the nearest wet vertex.
+void open_dry_patch(Editor& editor, const Surroundings& surroundings, const Front& front) {
+  const Vertex vertex = editor.vertex(front.vertex);
+  if (vertex.touching == no_solid || !editor.contact(front.vertex).is_dry()) return;
+  if (surroundings.nearest(vertex.touching, vertex.position).normal.dot(front.direction) < -opposed) return;
+  std::optional<int> beneath;
+  double nearest = square(2.0 * vertex.edge_length);
+  for (int v = 0; v < static_cast<int>(editor.mesh().vertices.size()); ++v) {
+    const double distance = (editor.position(v) - vertex.position).squaredNorm();
+    if (distance >= nearest || !editor.is_editable(v) || editor.tile(v) != editor.tile(front.vertex)) continue;
+    const Contact contact = editor.contact(v);
+    if (contact.surfaces() != 1 || !contact.solids.contains(vertex.touching)) continue;
+    nearest = distance;
+    beneath = v;
+  }
+  if (beneath) join(editor, front.vertex, *beneath);
+}
+
 }  // namespace
 
-void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, const std::vector<Id>& tiles,
-                          double longest_target) {
+void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target) {
   std::vector<Front> fronts;
   FrontBins bins(editor, longest_target);
   for (int v = 0; v < static_cast<int>(editor.mesh().vertices.size()); ++v) {
     if (!editor.is_editable(v)) continue;
-    if (const std::optional<Front> front = front_at(editor, surroundings, v, tiles[editor.fan(v).front()])) {
+    if (const std::optional<Front> front = front_at(editor, surroundings, v)) {
       bins.add(*front);
       if (!editor.vertex(v).inspected) fronts.push_back(*front);
     }
   }
   for (const Front& front : fronts) {
+    open_dry_patch(editor, surroundings, front);
     const std::optional<Front> partner = bins.partner(front);
     if (!partner || !is_flat(editor, front) || !is_flat(editor, *partner)) continue;
     const Vec3 approach = editor.vertex(front.vertex).drift - editor.vertex(partner->vertex).drift;
     const double gap =
         (editor.position(partner->vertex) - editor.position(front.vertex)).dot(front.direction - partner->direction);
     const bool parting = gap > 0.0 && approach.dot(front.direction) < 0.0;
-    if (!parting && are_far_apart_on_mesh(editor, front.vertex, partner->vertex)) join(editor, front, *partner);
+    if (!parting) join(editor, front.vertex, partner->vertex);
   }
 }
 

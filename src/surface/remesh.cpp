@@ -60,7 +60,7 @@ void remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimi
     tiles.reserve(mesh.triangles.size());
     for (const Triangle& triangle : mesh.triangles) tiles.push_back(tiling.tile(mesh.positions(triangle)));
     Editor editor(std::move(mesh), tiles);
-    if (limits.repairs) join_facing_surfaces(editor, surroundings, tiles, longest_target);
+    if (limits.repairs) join_facing_surfaces(editor, surroundings, longest_target);
     improve(editor, surroundings, limits);
     mesh = std::move(editor).finish();
   }

@@ -9,9 +9,7 @@ namespace meniscus {
 void wet_triangles(Editor& editor, const Surroundings& surroundings, int v);
 
 /// Opens a bridge where two parts of the free surface, or two contact lines on one solid, are face to face and about
-/// to cross. Call it before any other change: `tiles` is what the editor was made with. `longest_target` is as in
-/// `remesh`.
-void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, const std::vector<Id>& tiles,
-                          double longest_target);
+/// to cross, and a dry patch where the free surface has come down to a wet solid. `longest_target` is as in `remesh`.
+void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target);
 
 }  // namespace meniscus

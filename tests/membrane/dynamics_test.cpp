@@ -143,6 +143,22 @@ TEST(Bodies, CarryHalfTheirVolumeOfLiquidHoweverLight) {
   EXPECT_LT(std::abs(error(980.0, 4)), 0.03);  // nearly neutral, so the buoyancy must be right to 0.05%
 }
 
+// Without gravity, lengths scaled by s and times by s^1.5 give the same inviscid motion.
+TEST(Bodies, MoveAlikeFromMicronsToMetres) {
+  const auto scaled_speed = [](double s) {
+    const Study study(fmt::format(R"(
+gravity: 0
+liquid: {{viscosity: 0}}
+domain: {{size: [{0}, {0}, {0}], spacing: {1}}}
+initial: [{{pool: {{level: {2}}}}}]
+bodies: [{{name: b, shape: {{sphere: {{radius: {3}}}}}, density: 100, contact_angle: 60, position: [{2}, {2}, {2}]}}]
+time: {{end: {4}, step: {5}}})",
+                                  6 * s, 0.5 * s, 3.1 * s, s, 40 * std::pow(s, 1.5), 8 * std::pow(s, 1.5)));
+    return study.body.back().velocity.z() * std::sqrt(s);
+  };
+  for (const double s : {1e-6, 1.0}) EXPECT_NEAR(scaled_speed(s) / scaled_speed(mm), 1.0, 0.01);
+}
+
 // The torque on a slowly spinning sphere is 8 pi mu R^3 omega. Walls of no shear this far away take under 1% off.
 TEST(Bodies, FeelStokessTorque) {
   const Study study(R"(

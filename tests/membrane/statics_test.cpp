@@ -91,6 +91,34 @@ TEST(Statics, TheSurfaceClosesOverHeavyBodiesOfAnyShape) {
   }
 }
 
+TEST(Statics, ABallThatStartsUnderWaterComesUpToItsHeight) {
+  const Study study(tank + "bodies: [{name: b, shape: " + ball + ", density: 400, position: [5 mm, 5 mm, 3 mm]}]\n" +
+                    only_settle);
+  const FloatingSphere exact{mm, pi / 2.0, tank_area};
+  EXPECT_NEAR(study.body.back().position.z() - study.last("volume") / tank_area, exact.height(400), 0.02 * mm);
+}
+
+TEST(Statics, AFloatingCylinderNeitherRollsNorSwings) {
+  const Study study(
+      tank + "time: {end: 5 ms, settle: true}\n" +
+      body("{cylinder: {radius: 0.8 mm, length: 3 mm}}", 500, 60, ", rotation: {axis: [1, 0, 0], angle: 80}"));
+  const BodyReport& cylinder = study.body.back();
+  const Vec3 axis = cylinder.rotation * Vec3::UnitZ();
+  EXPECT_NEAR(axis.y(), -1.0, 1e-4);
+  EXPECT_LT(std::abs(cylinder.angular_velocity.dot(axis)), 1e-2);
+}
+
+// The walls hold up sigma cos(theta) per length, whatever thread of liquid climbs the corners.
+TEST(Statics, WallsThatWetWellHoldUpTheirShareOfTheLiquid) {
+  const Study study(R"(
+domain: {size: [8 mm, 8 mm, 12 mm], spacing: 0.5 mm, walls: {contact_angle: 30}}
+initial: [{pool: {level: 4 mm}}]
+probes: [{name: floor, pressure: [4 mm, 4 mm, 0]}]
+)" + only_settle);
+  const double held = (rho * g * 4 * mm - study.probe.back()) * 64 * mm * mm;
+  EXPECT_NEAR(held / (32 * mm * sigma * std::cos(pi / 6.0)), 1.0, 0.04);
+}
+
 // The floor bears the whole weight. The depth has no closed form; 0.6 mm is what finer surface meshes converge to.
 TEST(Statics, ThePaperclipFloats) {
   const Study study(R"(

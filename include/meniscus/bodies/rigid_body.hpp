@@ -41,8 +41,11 @@ struct RigidBody {
   /// No point of it is further than this from its centre of mass.
   double outer_radius() const;
   Mat6 inertia() const;
-  /// The part of an angular velocity or a torque that lies along the axes of symmetry.
-  Vec3 symmetric_part(const Vec3& vector) const { return rotation * (symmetry * (rotation.conjugate() * vector)); }
+  /// A motion or a wrench, less its turn or torque about the axes of symmetry.
+  Vec6 without_symmetric_turn(Vec6 motion) const {
+    motion.tail<3>() -= rotation * (symmetry * (rotation.conjugate() * motion.tail<3>()));
+    return motion;
+  }
   /// The change of velocity for a unit impulse; zero in the locked components.
   Mat6 mobility() const;
 
