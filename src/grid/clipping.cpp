@@ -30,6 +30,20 @@ constexpr std::array<QuadraturePoint, 6> rule = {{{inner, inner, inner_weight},
                                                   {outer, 1.0 - 2.0 * outer, outer_weight},
                                                   {1.0 - 2.0 * outer, outer, outer_weight}}};
 
+/// The twist weights, integrated along z up to the point t; `hats` are the integrals of the hats along z.
+Twists column_twists(const Vec3& t, const std::array<double, 2>& hats) {
+  const double height = hats[0] + hats[1];
+  const double x_arch = t.x() * (1.0 - t.x());
+  const double y_arch = t.y() * (1.0 - t.y());
+  const double z_arch = square(t.z()) * (0.5 - t.z() * (1.0 / 3.0));
+  const double about_x = z_arch - y_arch * height;
+  const double about_y = x_arch * height - z_arch;
+  Twists twists;
+  twists << (1.0 - t.x()) * about_x, t.x() * about_x, (1.0 - t.y()) * about_y, t.y() * about_y,
+      hats[0] * (y_arch - x_arch), hats[1] * (y_arch - x_arch);
+  return twists;
+}
+
 class Clipper {
  public:
   Clipper(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments)
@@ -81,7 +95,8 @@ class Clipper {
   }
 
   void integrate(const Polygon& polygon, const Index3& dual_cell) {
-    Fragment fragment{dual_cell, Eigen::Matrix<double, 8, 3>::Zero(), Eigen::Matrix<double, 8, 1>::Zero()};
+    Fragment fragment{dual_cell, Eigen::Matrix<double, 8, 3>::Zero(), Eigen::Matrix<double, 8, 1>::Zero(),
+                      Twists::Zero(), Twists::Zero()};
     const Vec3 local_origin = origin_ - Vec3(dual_cell[0], dual_cell[1], dual_cell[2]);
     for (int i = 2; i < polygon.size(); ++i) {
       const Vec2 u = polygon[i - 1] - polygon[0];
@@ -101,9 +116,13 @@ class Clipper {
         const std::array<double, 2> height = hat_integrals(t.z(), dual_cell[2]);
         fragment.prism.head<4>() += height[0] * plan;
         fragment.prism.tail<4>() += height[1] * plan;
+        fragment.prism_twists += share * q.weight * column_twists(t, height);
+        fragment.cover_twists += share * q.weight * column_twists({t.x(), t.y(), 1.0}, {0.5, 0.5});
       }
     }
     fragment.prism *= shadow_;
+    fragment.prism_twists *= shadow_;
+    fragment.cover_twists *= shadow_;
     fragments_.push_back(fragment);
   }
 

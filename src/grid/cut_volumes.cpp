@@ -25,15 +25,19 @@ void VolumeIntegrator::add(const Fragment& fragment, double shadow) {
   }
   const CornerVolumes hats = fragment.hats.rowwise().sum();
   cuts_[slot].prism += fragment.prism;
+  cuts_[slot].prism_twists += fragment.prism_twists;
+  cuts_[slot].cover_twists += fragment.cover_twists;
   cuts_[slot].cover += shadow * (hats.head<4>() + hats.tail<4>());
 }
 
-void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corners, CutVolumes& volumes) const {
+void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists,
+                              CutVolumes& volumes) const {
   const int base = grid_.index(dual_cell);
   std::array<std::array<int, 2>, 3> hat;  // the step from `base` to the cell that has each hat
   for (int axis = 0; axis < 3; ++axis) {
     const int stride = grid_.stride(axis);
     hat[axis] = {dual_cell[axis] < 0 ? stride : 0, dual_cell[axis] < grid_.cells(axis) - 1 ? stride : 0};
+    for (int s = 0; s < 2; ++s) volumes.twist[grid_.face(axis, base + hat[axis][s])] += twists(axis, s);
   }
   for (int c = 0; c < 8; ++c) {
     const Index3 step = {hat[0][corner_bit(c, 0)], hat[1][corner_bit(c, 1)], hat[2][corner_bit(c, 2)]};
@@ -49,21 +53,26 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
 }
 
 CutVolumes VolumeIntegrator::finish() const {
-  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(), grid_.face_field()};
+  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(), grid_.face_field(),
+                     grid_.face_field()};
   for (int i = dual_columns_.begin[0]; i < dual_columns_.end[0]; ++i) {
     for (int j = dual_columns_.begin[1]; j < dual_columns_.end[1]; ++j) {
       Eigen::Vector4d cover = Eigen::Vector4d::Zero();
+      Twists cover_twists = Twists::Zero();
       for (int k = grid_.cells(2) - 1; k >= -1; --k) {
         const int slot = cut_at_[grid_.index({i, j, k})];
         if (slot == uncut && cover.cwiseAbs().maxCoeff() < 1e-3 * least_volume) continue;
         const std::array<double, 2> height = hat_integrals(1.0, k);
         CornerVolumes corners;
         corners << height[0] * cover, height[1] * cover;
+        Twists twists = cover_twists * Eigen::Vector2d(2.0 * height[0], 2.0 * height[1]).asDiagonal();
         if (slot != uncut) {
+          twists += cuts_[slot].prism_twists;
+          cover_twists += cuts_[slot].cover_twists;
           corners += cuts_[slot].prism;
           cover += cuts_[slot].cover;
         }
-        spread({i, j, k}, corners, volumes);
+        spread({i, j, k}, corners, twists, volumes);
       }
     }
   }

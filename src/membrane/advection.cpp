@@ -14,7 +14,7 @@ Arrivals advect(const Grid& grid, const Flow& flow, const StepWeights& weights, 
     const double latest = flow.velocity[face];
     const double earlier = flow.earlier_velocity[face];
     displacement[face] = cells_per_speed * (latest + 0.5 * weights.ratio * (latest - earlier));
-    expected[face] = weights.inertial(latest, earlier) + weights.tau * flow.acceleration[face];
+    expected[face] = latest + weights.ratio * (latest - earlier);
   }
 
   Arrivals arrivals;

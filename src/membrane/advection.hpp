@@ -11,7 +11,8 @@ namespace meniscus {
 struct Arrivals {
   std::vector<double> latest;   ///< by link: its velocity at the start of the step
   std::vector<double> earlier;  ///< by link: a step before that
-  std::vector<Vec3> expected;   ///< by owned vertex with free triangles: its likely velocity at the end of the step
+  std::vector<Vec3>
+      expected;  ///< by owned vertex with free triangles: its velocity, extrapolated to the end of the step
 };
 
 /// Semi-Lagrangian advection, cubic in space. Linear interpolation would give a moving body ten times the false drag.

@@ -72,15 +72,16 @@ void Corrector::solve(double tolerance) {
   std::vector<Vec6> momenta;
   for (const RigidBody& body : scene_.bodies)
     momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
+  std::vector<Inflow> inflows;
   if (setup_.liquid.viscosity > 0.0) {
     const auto diffusing = timers_.time("viscosity");
     strain_.emplace(grid_, coupling_, scene_.bodies, setup_.liquid.viscosity);
-    if (!thick_) diffuse_first(velocities, momenta);
+    if (!thick_) inflows = diffuse_first(velocities, momenta);
   }
 
   const auto assembling = timers_.time("assemble");
-  const CoupledProblem problem{
-      setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, flow_, thick_ ? &*strain_ : nullptr};
+  const CoupledProblem problem{setup_,     grid_,   coupling_, weights_, sigma_,
+                               velocities, momenta, inflows,   flow_,    thick_ ? &*strain_ : nullptr};
   try {
     answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
   } catch (const StepError& error) {
@@ -98,7 +99,7 @@ void Corrector::solve(double tolerance) {
 
 // Viscosity acts on the motion that the last step's other forces would give; the coupled solve then finds those forces
 // anew. Splitting the two without that estimate is wrong at first order.
-void Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta) {
+std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta) {
   const std::vector<Link>& links = coupling_.links;
   const double tau = weights_.tau;
   Motion motion{grid_.face_field(), {}};
@@ -114,7 +115,14 @@ void Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>
   for (std::size_t l = 0; l < links.size(); ++l)
     velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
   for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
+  std::vector<Inflow> inflows;
+  for (const Strain::Swirl& swirl : strain_->swirls()) {
+    double rate = 0.0;
+    for (const Strain::Term& term : swirl.vorticity) rate += term.weight * motion.faces[term.face];
+    for (int c = 0; c < 4; ++c) inflows.push_back({swirl.corners[c], Strain::Swirl::sign[c] * rate});
+  }
   strain_.reset();
+  return inflows;
 }
 
 void Corrector::measure_friction(Motion& motion) {
@@ -188,7 +196,7 @@ Scene Corrector::corrected_scene() const {
     const Vec3 velocity = film_[v].drift + surprise;
     vertex.earlier_velocity = std::exchange(vertex.velocity, velocity);
     vertex.drift = film_[v].drift + tau / weights_.dt * surprise;
-    vertex.drift += film_[v].roughness * (arrivals_.expected[v] - vertex.drift);
+    vertex.drift += film_[v].roughness * (film_[v].liquid - vertex.drift);
     return tau * surprise;
   };
   move_scene(scene, setup_, bodies, correct, weights_.dt);

@@ -38,7 +38,8 @@ class Corrector {
   Activity activity(double last_step) const;
 
  private:
-  void diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta);
+  /// Returns the swirls' flows.
+  std::vector<Inflow> diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta);
   void measure_friction(Motion& motion);
   void update_bodies();
   /// T y at an owned vertex.

@@ -57,6 +57,7 @@ void CoupledSystem::add_projection() {
     system_.add_to_right_side(lower, -aperture(link) * problem_.velocities[l]);
     system_.add_to_right_side(upper, aperture(link) * problem_.velocities[l]);
   }
+  for (const Inflow& inflow : problem_.inflows) system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
 }
 
 // The pressure's Schur complement is L at long wavelengths and a volume over tau mu at short ones, so the two
@@ -85,6 +86,13 @@ void CoupledSystem::add_momentum_and_continuity() {
   }
   grid.fill_halo(velocities_);
   add_viscosity(system_, *problem_.strain, velocities_, unknowns_, tau_);
+  for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
+    for (int c = 0; c < 4; ++c) {
+      for (const Strain::Term& term : swirl.vorticity) {
+        system_.add_pair(pressures_(swirl.corners[c]), velocities_[term.face], -Strain::Swirl::sign[c] * term.weight);
+      }
+    }
+  }
   for (const Node& node : problem_.coupling.nodes) {
     const double volume = std::max(problem_.coupling.volumes.cell[node.cell], 1e-9) * cube(dx_);
     system_.add_to_inverse(pressures_(node), 0.5 * tau_ * problem_.setup.liquid.viscosity / volume);

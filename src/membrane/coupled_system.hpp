@@ -10,6 +10,11 @@
 
 namespace meniscus {
 
+struct Inflow {
+  Node node;
+  double rate;  ///< m^3/s
+};
+
 /// What the coupled solve starts from, at the predicted positions.
 struct CoupledProblem {
   const Case& setup;
@@ -19,6 +24,7 @@ struct CoupledProblem {
   double sigma;
   const std::vector<double>& velocities;  ///< u*: each link's, were there no pressure
   const std::vector<Vec6>& momenta;       ///< each body's, were there no forces
+  const std::vector<Inflow>& inflows;     ///< into the nodes, beyond what the links carry
   const Flow& guess;                      ///< the last step's
   const Strain* strain;                   ///< if viscosity is part of the system
 };

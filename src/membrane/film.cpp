@@ -53,12 +53,15 @@ std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std:
   for (const int v : scene.surface.owned_vertices()) {
     const Vertex& vertex = scene.surface.mesh().vertices[v];
     const Freedom& freedom = unknowns.freedom(v);
+    const bool falling = pieces[vertex.piece].wet_area == 0.0;
     FilmVertex& part = film[v];
+    part.liquid = liquid[v];
+    if (falling && weights.ratio == 0.0) part.liquid += weights.dt * setup.gravity;  // no history foretells it
     if (freedom.contact.is_dry()) {
       part.drift = vertex.drift;
       part.roughness = roughness[v];
-      const Vec3 drift = pieces[vertex.piece].wet_area == 0.0 ? vertex.drift + fall : vertex.drift;
-      const Vec3 slip = tangential(liquid[v] - drift, freedom.direction);
+      const Vec3 drift = falling ? vertex.drift + fall : vertex.drift;
+      const Vec3 slip = tangential(part.liquid - drift, freedom.direction);
       part.expected = drift + std::min(1.0, 0.25 * vertex.edge_length / (tau * slip.norm())) * slip;
     } else {
       const Vec3 carried = unknowns.carried(v, body_drifts);
@@ -69,7 +72,7 @@ std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std:
     const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
     part.mass = (own_mass + following_mass) * freedom.free_area.norm();
     part.momentum =
-        (own_mass * (inertial - part.expected) + following_mass * (liquid[v] - part.expected)).dot(freedom.free_area);
+        (own_mass * (inertial - part.expected) + following_mass * (part.liquid - part.expected)).dot(freedom.free_area);
   }
   return film;
 }

@@ -12,12 +12,13 @@ namespace meniscus {
 struct FilmVertex {
   Vec3 drift = Vec3::Zero();     ///< the vertex's, less what its solids do not allow
   Vec3 expected = Vec3::Zero();  ///< the drift, but moving with the liquid along the surface
+  Vec3 liquid = Vec3::Zero();    ///< the liquid's likely velocity there
   double mass = 0.0;             ///< acts along the free surface's normal only
   double momentum = 0.0;         ///< along that normal, less that of moving at `expected`
   double roughness = 0.0;        ///< from 0 where the mesh follows the surface to 1 where it is crumpled
 };
 
-/// `liquid` is the liquid's likely velocity at each vertex. Collective.
+/// `liquid` is the liquid's velocity at each vertex, extrapolated to the end of the step. Collective.
 std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
                                      const std::vector<Vec3>& liquid, const Case& setup, double sigma,
                                      const StepWeights& weights);

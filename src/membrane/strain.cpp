@@ -60,6 +60,13 @@ void Strain::add_shear(const Index3& cell, int index, int axis) {
   if (weight == 0.0 || std::any_of(shear.begin(), shear.end(), is_dry)) return;
   terms_.insert(terms_.end(), shear.begin(), shear.end());
   end_sample();
+
+  const double twist = volumes_.twist[grid_.face(axis, index)];
+  if (std::abs(twist) < 1e-9) return;
+  const double area = 0.5 * twist * square(grid_.spacing());
+  swirls_.push_back(
+      {{{{index}, {index + grid_.stride(a)}, {index + grid_.stride(b)}, {index + grid_.stride(a) + grid_.stride(b)}}},
+       {{{shear[0].face, -area}, {shear[1].face, area}, {shear[2].face, area}, {shear[3].face, -area}}}});
 }
 
 // One component at a `place` in a dual cell: its four faces, each followed along the axis by the normal strain.

@@ -29,12 +29,23 @@ class Strain {
     Vec6 weights;
   };
 
+  /// The flow into each corner of a cut square, were the liquid there turning as a whole, that the faces' velocities
+  /// miss: the flow into a node gains `sign` times the sum over `vorticity`. Without it, viscosity would see a rigid
+  /// turn as a strain, and brake a spinning drop.
+  struct Swirl {
+    std::array<Node, 4> corners;
+    std::array<Term, 4> vorticity;
+
+    static constexpr std::array<double, 4> sign = {-1.0, 1.0, 1.0, -1.0};
+  };
+
   Strain(const Grid& grid, const Coupling& coupling, const std::vector<RigidBody>& bodies, double viscosity);
 
   /// This rank's samples. Their faces may be in the halo.
   int samples() const { return static_cast<int>(starts_.size()) - 1; }
   std::span<const Term> terms(int sample) const { return {&terms_[starts_[sample]], &terms_[0] + starts_[sample + 1]}; }
   const std::vector<BodyTerm>& body_terms() const { return body_terms_; }
+  const std::vector<Swirl>& swirls() const { return swirls_; }
 
   /// Sets `force` to K x, at the owned faces, and returns Phi. Fills the halo of x. Collective.
   double apply(Motion& x, Motion& force) const;
@@ -62,6 +73,7 @@ class Strain {
   std::vector<int> starts_ = {0};
   std::vector<Term> terms_;
   std::vector<BodyTerm> body_terms_;
+  std::vector<Swirl> swirls_;
 };
 
 }  // namespace meniscus

@@ -172,6 +172,19 @@ time: {end: 0.03, step: 0.01}
   EXPECT_EQ(study.body.back().angular_velocity, Vec3::UnitZ());
 }
 
+// The ball shares its angular momentum with the drop, and the two then turn as one, with no strain to slow them.
+TEST(Bodies, SpinUpADropOfSyrupAndKeepTheAngularMomentum) {
+  const Study study(R"(
+liquid: {viscosity: 1}
+gravity: 0
+domain: {size: [5 mm, 5 mm, 5 mm], spacing: 0.41666666667 mm}
+initial: [{drop: {center: [2.55 mm, 2.53 mm, 2.51 mm], radius: 2 mm}}]
+time: {end: 75 ms, step: 5 ms}
+)" + ball(31000, "position: [2.55 mm, 2.53 mm, 2.51 mm], angular_velocity: [0, 40, 0]"));
+  EXPECT_NEAR(study.body.back().angular_velocity.y(), 20.0, 0.8);
+  EXPECT_NEAR(study.body.back().angular_velocity.y(), study.body[7].angular_velocity.y(), 0.1);
+}
+
 TEST(Bodies, BobToTheirHeightUnderTheForceThatTheyReport) {
   const Study study("liquid: {viscosity: 0.03}\ntime: {end: 0.1, step: 2 ms}\n" + pool(8 * mm, 0.5 * mm) +
                     ball(100, "contact_angle: 60, position: [4 mm, 4 mm, 5.07 mm], lock: [x, y]"));

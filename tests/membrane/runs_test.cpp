@@ -87,7 +87,7 @@ TEST_F(Runs, ResumeACheckpointOfTheFirstFormat) {
 
 TEST_F(Runs, HalveAStepThatIsTooLongForTheFlow) {
   EXPECT_EQ(
-      run("run", {"--set", "initial.0.drop.velocity=[0.5, 0, 0]", "--set", "bodies=[]", "--set", "time.step=2 ms"}),
+      run("run", {"--set", "initial.0.drop.velocity=[0.6, 0, 0]", "--set", "bodies=[]", "--set", "time.step=2 ms"}),
       ExitCode::finished);
   EXPECT_EQ(column("run/diagnostics.csv", "time"), (Series{0.0, 1e-3, 2e-3}));
 }

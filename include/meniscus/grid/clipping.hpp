@@ -18,6 +18,10 @@ constexpr Index3 corner_of(const Index3& dual_cell, int corner) {
           dual_cell[2] + corner_bit(corner, 2)};
 }
 
+/// (c, s): an integral of [b (1 - b) - a (1 - a)] times the lower or upper hat s along axis c, where a and b are the
+/// coordinates along the next two axes. It is zero over a whole dual cell.
+using Twists = Eigen::Matrix<double, 3, 2>;
+
 /// Exact integrals over the part of a triangle in one dual cell. N_j is the linear hat of the triangle's corner j.
 struct Fragment {
   Index3 dual_cell;
@@ -26,6 +30,9 @@ struct Fragment {
   /// The integral of phi_c over the prism between the fragment and the dual cell's bottom (or the floor, if higher),
   /// negative where the triangle faces down.
   Eigen::Matrix<double, 8, 1> prism;
+  /// The same for the twist weights, and for them over a whole dual cell beneath the fragment.
+  Twists prism_twists;
+  Twists cover_twists;
 };
 
 /// Replaces `fragments` with the parts of a triangle, given in lattice coordinates, in a tank of `cells`.

@@ -10,11 +10,12 @@ namespace meniscus {
 /// Integrals over the inside of a closed surface, in units of a cell's volume. Each has a weight that is a hat of two
 /// cells' width along some axes and a box of one along the others. At the tank's sides a hat stays level.
 struct CutVolumes {
-  CellField<> cell;       ///< hats along all three axes
-  FaceField<> face;       ///< a box along the face's axis; this is also the face's aperture
-  FaceField<> centroid;   ///< of that weight along the axis, from 0 at the lower cell's centre to 1 at the upper's
-  Field<double, 3> edge;  ///< a hat along the axis, on the cell's upper edge along it; no halo
-  double misfit = 0.0;    ///< the most by which a cell's value left [0, 1]: where the surface crosses itself
+  CellField<> cell;        ///< hats along all three axes
+  FaceField<> face;        ///< a box along the face's axis; this is also the face's aperture
+  FaceField<> centroid;    ///< of that weight along the axis, from 0 at the lower cell's centre to 1 at the upper's
+  Field<double, 3> edge;   ///< a hat along the axis, on the cell's upper edge along it; no halo
+  Field<double, 3> twist;  ///< the Twists of the same edges; no halo
+  double misfit = 0.0;     ///< the most by which a cell's value left [0, 1]: where the surface crosses itself
   Index3 misfit_cell = {0, 0, 0};
 };
 
@@ -35,9 +36,11 @@ class VolumeIntegrator {
   struct Cut {
     CornerVolumes prism = CornerVolumes::Zero();
     Eigen::Vector4d cover = Eigen::Vector4d::Zero();  ///< the shadow on the dual cells below, by x-y hat
+    Twists prism_twists = Twists::Zero();
+    Twists cover_twists = Twists::Zero();
   };
 
-  void spread(const Index3& dual_cell, const CornerVolumes& corners, CutVolumes& volumes) const;
+  void spread(const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists, CutVolumes& volumes) const;
 
   const Grid& grid_;
   Rectangle dual_columns_;
