@@ -68,7 +68,9 @@ def render(options: argparse.Namespace) -> None:
     settings = {"folder": str(run.folder), "pictures": {str(path): time for path, time in pictures.items()},
                 "origin": tank.origin.tolist(), "tank": tank.size.tolist(), "camera": camera(run, tank, options),
                 "view_angle": VIEW_ANGLE, "size": options.size, "clock": not options.no_clock}
-    display = [] if os.environ.get("DISPLAY") or options.headless else ["xvfb-run", "--auto-servernum"]
+    # ParaView connects twice, and by default Xvfb restarts in between, at times refusing the second connection.
+    virtual = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]
+    display = [] if os.environ.get("DISPLAY") or options.headless else virtual
     require(display[:1] + ["pvpython"] + (["ffmpeg"] if options.frame is None else []))
 
     output.mkdir(parents=True, exist_ok=True)
