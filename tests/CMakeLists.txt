@@ -38,6 +38,11 @@ meniscus_tests(membrane 1 3)
 target_link_libraries(test_membrane PRIVATE meniscus_app)  # its tests are whole cases
 meniscus_tests(app 1 2)
 
+# The example cases at full size, which take too long for CTest.
+add_executable(validation validation/validation.cpp)
+target_compile_definitions(validation PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(validation PRIVATE meniscus_app test_main)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(source ${benchmarks})
   cmake_path(GET source STEM name)

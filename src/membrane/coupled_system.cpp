@@ -38,7 +38,8 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
   add_film(film);
   add_fluxes(film);
   add_bodies();
-  precondition_surface(film);
+  CellField<> yield = precondition_surface(film);
+  if (problem.strain != nullptr) precondition_viscosity(std::move(yield));
 }
 
 double CoupledSystem::aperture(const Link& link) const {
@@ -60,8 +61,6 @@ void CoupledSystem::add_projection() {
   for (const Inflow& inflow : problem_.inflows) system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
 }
 
-// The pressure's Schur complement is L at long wavelengths and a volume over tau mu at short ones, so the two
-// inverses are added (Cahouet and Chabard 1988).
 void CoupledSystem::add_momentum_and_continuity() {
   const Grid& grid = problem_.grid;
   velocities_ = grid.face_field(no_unknown);
@@ -92,10 +91,6 @@ void CoupledSystem::add_momentum_and_continuity() {
         system_.add_pair(pressures_(swirl.corners[c]), velocities_[term.face], -Strain::Swirl::sign[c] * term.weight);
       }
     }
-  }
-  for (const Node& node : problem_.coupling.nodes) {
-    const double volume = std::max(problem_.coupling.volumes.cell[node.cell], 1e-9) * cube(dx_);
-    system_.add_to_inverse(pressures_(node), 0.5 * tau_ * problem_.setup.liquid.viscosity / volume);
   }
 }
 
@@ -132,41 +127,65 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
 }
 
 // The preconditioner gives the membrane the inertia W of a layer of liquid lambda = (tau^2 sigma / rho)^(1/3) thick,
-// the length at which inertia and tension balance, but no more than tension itself gives the mesh's finest ripples.
-// In a thick liquid the layer is that which viscosity drags along.
+// the length at which inertia and tension balance. A thick liquid drags a deeper layer along. But W is never more than
+// the resistance that tension itself gives the finest ripples, which move no liquid.
 // The pressure then sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
-void CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
+CellField<> CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
   const double capillary = square(tau_) * problem_.sigma / rho_;
   const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
-  const double layer = std::min(std::cbrt(capillary), 10.0 * capillary / square(dx_)) + 10.0 * viscous;
-  // Under a thick layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
+  const double layer = std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
+  // Under a deep layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
   const bool lumped = layer + problem_.setup.membrane.thickness > dx_ / 3.0;
+  CellField<> yield = problem_.grid.cell_field();
   std::vector<Term> outflows;
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
-    const double area =
-        std::max(freedom.free_area.norm(), 0.01 * square(scene_.surface.mesh().vertices[v].edge_length));
+    const double edge = scene_.surface.mesh().vertices[v].edge_length;
+    const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
     const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
+    const double mass = (rho_ * layer * area + film[v].mass) * square(cosine);
     const Unknown own = unknowns_.speed(v)[0].unknown;
     system_.add_to_preconditioner(own, own, rho_ * layer * area * square(cosine));
 
     outflows.clear();
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Term outflow{pressures_(flux.node), flux.area.dot(freedom.direction)};
-      const bool matters = lumped || std::abs(outflow.weight) > 0.02 * area * cosine;
-      if (outflow.unknown != no_unknown && matters) outflows.push_back(outflow);
+      if (outflow.unknown == no_unknown) continue;
+      yield[flux.node.cell] += square(outflow.weight) / mass;
+      const double share = std::abs(outflow.weight) / (area * cosine);
+      if (lumped) system_.add_to_preconditioner(outflow.unknown, outflow.unknown, share * square(area * cosine) / mass);
+      if (!lumped && share > 0.02) outflows.push_back(outflow);
     }
-    const double mass = (rho_ * layer * area + film[v].mass) * square(cosine);
     for (const Term& row : outflows) {
-      if (lumped) {
-        system_.add_to_preconditioner(row.unknown, row.unknown, std::abs(row.weight) * area * cosine / mass);
-        continue;
-      }
       for (const Term& column : outflows)
         system_.add_to_preconditioner(row.unknown, column.unknown, row.weight * column.weight / mass);
     }
   }
+  return yield;
+}
+
+// In a thick liquid the pressure's Schur complement is L only at long wavelengths. At short ones it is about its own
+// diagonal, and the two inverses are added (Cahouet and Chabard 1988). `yield` holds the surface's part of that
+// diagonal.
+void CoupledSystem::precondition_viscosity(CellField<> yield) {
+  FaceField<> friction = problem_.strain->diagonal().faces;
+  problem_.grid.fill_halo(friction);
+  const auto resistance = [&](int face) {
+    return rho_ * cube(dx_) * problem_.coupling.volumes.face[face] + tau_ * friction[face];
+  };
+  for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
+    double through = 0.0;
+    for (const Strain::Term& term : swirl.vorticity) through += square(term.weight) / resistance(term.face);
+    for (const Node& corner : swirl.corners) yield[corner.cell] += through;
+  }
+  for (const Link& link : problem_.coupling.links) {
+    const double through = square(aperture(link)) / resistance(link.face);
+    yield[link.lower.cell] += through;
+    yield[link.upper.cell] += through;
+  }
+  problem_.grid.collect_halo(yield);
+  for (const Node& node : problem_.coupling.nodes) system_.add_to_inverse(pressures_(node), 0.4 / yield[node.cell]);
 }
 
 void CoupledSystem::add_bodies() {

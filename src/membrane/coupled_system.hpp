@@ -68,7 +68,9 @@ class CoupledSystem {
   void add_film(const std::vector<FilmVertex>& film);
   void add_fluxes(const std::vector<FilmVertex>& film);
   void add_bodies();
-  void precondition_surface(const std::vector<FilmVertex>& film);
+  /// Returns the diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
+  CellField<> precondition_surface(const std::vector<FilmVertex>& film);
+  void precondition_viscosity(CellField<> yield);
 
   const CoupledProblem& problem_;
   const SurfaceUnknowns& unknowns_;

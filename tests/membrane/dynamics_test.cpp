@@ -6,23 +6,6 @@
 namespace meniscus {
 namespace {
 
-/// The complex rate s of a signal c + a exp(s t), from its first three turning points.
-std::complex<double> fitted_rate(const Series& time, const Series& signal) {
-  Series times;
-  Series peaks;
-  for (std::size_t i = 2; i + 1 < signal.size(); ++i) {
-    const double before = (signal[i] - signal[i - 1]) / (time[i] - time[i - 1]);
-    const double after = (signal[i + 1] - signal[i]) / (time[i + 1] - time[i]);
-    if (before * after >= 0.0) continue;
-    const double bend = 2.0 * (after - before) / (time[i + 1] - time[i - 1]);
-    const double slope = before + 0.5 * bend * (time[i] - time[i - 1]);
-    times.push_back(time[i] - slope / bend);
-    peaks.push_back(signal[i] - 0.5 * slope * slope / bend);
-  }
-  const double period = times.at(2) - times.at(0);
-  return {2.0 * std::log((peaks[2] - peaks[1]) / (peaks[0] - peaks[1])) / period, 2.0 * pi / period};
-}
-
 // Half a wavelength in a narrow tank.
 constexpr double k = pi / (10 * mm);
 constexpr double depth = 5.07 * mm;
@@ -183,6 +166,7 @@ time: {end: 75 ms, step: 5 ms}
 )" + ball(31000, "position: [2.55 mm, 2.53 mm, 2.51 mm], angular_velocity: [0, 40, 0]"));
   EXPECT_NEAR(study.body.back().angular_velocity.y(), 20.0, 0.8);
   EXPECT_NEAR(study.body.back().angular_velocity.y(), study.body[7].angular_velocity.y(), 0.1);
+  EXPECT_LT(study.most("iterations"), 80);
 }
 
 TEST(Bodies, BobToTheirHeightUnderTheForceThatTheyReport) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,8 +26,11 @@ using Series = std::vector<double>;
 
 /// Runs a case of the membrane model to its end, and keeps what it reported. Collective.
 struct Study {
-  explicit Study(const std::string& text, const Communicator& ranks = Communicator::world()) {
-    Simulation simulation(parse_case("model: membrane\n" + text, "study.yaml", ranks).setup, ranks);
+  explicit Study(const std::string& text, const Communicator& ranks = Communicator::world())
+      : Study(parse_case("model: membrane\n" + text, "study.yaml", ranks).setup, ranks) {}
+
+  Study(const Case& setup, const Communicator& ranks) {
+    Simulation simulation(setup, ranks);
     for (simulation.start();; simulation.step()) {
       const Report& report = simulation.report();
       time.push_back(simulation.moment().time);
@@ -53,6 +57,23 @@ struct Study {
   Series probe;                  ///< the first one's
   std::vector<BodyReport> body;  ///< the first one's
 };
+
+/// The complex rate s of a signal c + a exp(s t), from its first three turning points.
+inline std::complex<double> fitted_rate(const Series& time, const Series& signal) {
+  Series times;
+  Series peaks;
+  for (std::size_t i = 2; i + 1 < signal.size(); ++i) {
+    const double before = (signal[i] - signal[i - 1]) / (time[i] - time[i - 1]);
+    const double after = (signal[i + 1] - signal[i]) / (time[i + 1] - time[i]);
+    if (before * after >= 0.0) continue;
+    const double bend = 2.0 * (after - before) / (time[i + 1] - time[i - 1]);
+    const double slope = before + 0.5 * bend * (time[i] - time[i - 1]);
+    times.push_back(time[i] - slope / bend);
+    peaks.push_back(signal[i] - 0.5 * slope * slope / bend);
+  }
+  const double period = times.at(2) - times.at(0);
+  return {2.0 * std::log((peaks[2] - peaks[1]) / (peaks[0] - peaks[1])) / period, 2.0 * pi / period};
+}
 
 /// A pool 5.07 mm deep in a square tank 8 mm high, as the start of a case.
 inline std::string pool(double width, double spacing) {
