@@ -23,8 +23,9 @@ double characteristic_length(const Case& setup) {
   for (const InitialLiquid& liquid : setup.initial) {
     if (const auto* drop = std::get_if<Drop>(&liquid.shape)) radius = std::min(radius, drop->radius);
     if (const auto* jet = std::get_if<Jet>(&liquid.shape)) radius = std::min(radius, jet->radius);
-    if (const auto* pool = std::get_if<Pool>(&liquid.shape))
+    if (const auto* pool = std::get_if<Pool>(&liquid.shape)) {
       depth = std::max(depth, pool->level - setup.domain.origin.z());
+    }
     if (const auto* box = std::get_if<LiquidBox>(&liquid.shape)) depth = std::max(depth, box->max.z() - box->min.z());
   }
   if (radius < infinity) return radius;
@@ -76,11 +77,13 @@ void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
   const TimeSettings& time = setup.time;
   if (setup.initial.empty()) warnings.emplace_back("initial: the tank holds no liquid");
   if (time.end == 0.0) return;
-  if (time.step && *time.step > time.end)
+  if (time.step && *time.step > time.end) {
     warnings.emplace_back("time.step: is longer than the run, which will be one step");
+  }
   const auto check_table = [&](const std::string& key, const TimeTable& table) {
-    if (table.is_constant() || table.outside() == TimeTable::Outside::periodic || table.times().front() < time.end)
+    if (table.is_constant() || table.outside() == TimeTable::Outside::periodic || table.times().front() < time.end) {
       return;
+    }
     warnings.push_back(fmt::format("{}: the table starts at {:g} s, when the run is over", key, table.times().front()));
   };
   check_table("liquid.surface_tension", setup.liquid.surface_tension);
@@ -92,8 +95,9 @@ void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
 }
 
 void warn_of_cost(const Case& setup, const Forecast& forecast, Warnings& warnings) {
-  if (forecast.steps > 1e6)
+  if (forecast.steps > 1e6) {
     warnings.push_back(fmt::format("time.end: the run takes about {:.2g} steps", forecast.steps));
+  }
   if (const double frames = frame_count(setup, forecast); frames > 1e4) {
     warnings.push_back(fmt::format("output.every: the run writes about {:.2g} frames, a file each", frames));
   }

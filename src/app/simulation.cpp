@@ -27,8 +27,9 @@ std::optional<std::string> first_not_finite(const Report& report, const Case& se
     if (!std::isfinite(diagnostic.value)) return "the liquid's " + diagnostic.name;
   }
   for (std::size_t i = 0; i < report.bodies.size(); ++i) {
-    if (!is_finite(report.bodies[i]))
+    if (!is_finite(report.bodies[i])) {
       return fmt::format("the motion of body \"{}\", or its load,", setup.bodies.at(i).name);
+    }
   }
   for (std::size_t i = 0; i < report.probes.size(); ++i) {
     if (!std::isfinite(report.probes[i])) return fmt::format("probe \"{}\"", setup.probes.at(i).name);
@@ -75,8 +76,9 @@ void Simulation::step() {
       model_->advance(moment_.time, next.dt);
       break;
     } catch (const StepError& error) {
-      if (0.5 * next.dt < shortest)
+      if (0.5 * next.dt < shortest) {
         throw RunError(fmt::format("{}, even with a step of {:g} s", error.what(), next.dt));
+      }
       next = halfway(moment_, next);
     }
   }

@@ -89,8 +89,9 @@ std::vector<Collision> limit_displacements(const std::vector<RigidBody>& bodies,
       if (yield < 1e-4 * unlocked_yield) continue;  // locks hold this gap, or all but hold it
       const double change = std::max(-gap / yield, -impulses[c]);
       impulses[c] += change;
-      for (const auto& [body, opening] : collisions[c].sides)
+      for (const auto& [body, opening] : collisions[c].sides) {
         displacements[body] += change * mobilities[body] * opening;
+      }
       largest_change = std::max(largest_change, std::abs(change) * yield);
     }
     if (largest_change < tolerance) break;

@@ -164,10 +164,12 @@ std::string syntax_fault(const YAML::Exception& error, std::string_view line) {
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return "this line is indented with a tab; YAML needs spaces";
   }
-  if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW)
+  if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
     return "a [ on or before this line lacks its ], or a comma is missing";
-  if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW)
+  }
+  if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW) {
     return "a { on or before this line lacks its }, or a comma is missing";
+  }
   return fmt::format("this is not YAML ({}); check the indentation, and that a space follows each colon",
                      excerpt(error.msg));
 }

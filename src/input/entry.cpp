@@ -70,8 +70,9 @@ void Entry::expect_keys(const Words& known, const Words& unbuilt) const {
 Entry Entry::choice(const Words& known, const Words& unbuilt) const {
   expect_keys(known, unbuilt);
   const auto is_chosen = [&](std::string_view key) { return (*this)[key].is_given(); };
-  if (std::ranges::count_if(known, is_chosen) != 1)
+  if (std::ranges::count_if(known, is_chosen) != 1) {
     fail(fmt::format("expected exactly one of {}", fmt::join(known, ", ")));
+  }
   return (*this)[*std::ranges::find_if(known, is_chosen)];
 }
 

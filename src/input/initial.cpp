@@ -33,8 +33,9 @@ Pool read_pool(const Entry& entry, const Domain& domain) {
   const Entry wave = entry["wave"];
   if (!wave.is_given()) return pool;
   pool.amplitude = read_amplitude(wave);
-  if (pool.level + std::abs(pool.amplitude) > lid)
+  if (pool.level + std::abs(pool.amplitude) > lid) {
     fail_outside(wave["amplitude"], "the crest is above the lid", domain);
+  }
   const std::vector<Entry> mode = wave["mode"].items(2);
   pool.mode = {mode[0].integer(0), mode[1].integer(0)};
   return pool;
@@ -46,8 +47,9 @@ Drop read_drop(const Entry& entry, const Domain& domain) {
   drop.center = entry["center"].vector(quantity::length);
   read_wavy_radius(entry, drop);
   const Bounds tank = domain.bounds();
-  if (tank.exteriorDistance(drop.center) >= drop.radius)
+  if (tank.exteriorDistance(drop.center) >= drop.radius) {
     fail_outside(entry["center"], "the drop is outside the tank", domain);
+  }
   const Vec3 to_far_corner = (tank.center() - drop.center).cwiseAbs() + 0.5 * tank.sizes();
   if (to_far_corner.norm() < drop.radius) fail_outside(entry["radius"], "the drop swallows the tank", domain);
   return drop;
@@ -87,8 +89,9 @@ decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Domain& doma
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain) {
   std::vector<InitialLiquid> initial;
   for (const Entry& item : list.items()) {
-    if (item.is_map() && item["velocity"].is_given())
+    if (item.is_map() && item["velocity"].is_given()) {
       item["velocity"].fail("belongs inside the shape; indent it further");
+    }
     const Entry entry = item.choice({"pool", "drop", "box", "jet"}, {"surface"});
     InitialLiquid liquid{read_shape(entry, domain)};
     liquid.velocity = entry["velocity"].or_vector(liquid.velocity).vector(quantity::velocity);

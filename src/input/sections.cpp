@@ -77,8 +77,9 @@ TimeSettings read_time(const Entry& entry) {
   const Entry step = entry["step"].or_text("auto");
   if (!step.is_word("auto")) {
     time.step = step.number(quantity::time, Range::positive);
-    if (time.end / *time.step > max_steps)
+    if (time.end / *time.step > max_steps) {
       step.fail(fmt::format("gives more than {:g} steps; use a longer one", max_steps));
+    }
   }
   time.settle = entry["settle"].flag(time.settle);
   return time;
@@ -135,8 +136,9 @@ void refuse_sections_of_other_models(const Entry& root) {
   constexpr std::pair<std::string_view, std::string_view> owners[] = {
       {"sph", "sph"}, {"cellular", "cellular"}, {"sources", "cellular"}, {"drains", "cellular"}};
   for (const auto& [section, model] : owners) {
-    if (root[section].is_given())
+    if (root[section].is_given()) {
       root[section].refuse_unbuilt(fmt::format("this belongs to the {} model, which", model));
+    }
   }
 }
 

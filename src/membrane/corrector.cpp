@@ -67,11 +67,13 @@ void Corrector::solve(double tolerance) {
   }
   film_ = prepare_film(unknowns_, pieces_, arrivals_.expected, setup_, sigma_, weights_);
   std::vector<double> velocities(coupling_.links.size());
-  for (std::size_t l = 0; l < velocities.size(); ++l)
+  for (std::size_t l = 0; l < velocities.size(); ++l) {
     velocities[l] = weights_.inertial(arrivals_.latest[l], arrivals_.earlier[l]);
+  }
   std::vector<Vec6> momenta;
-  for (const RigidBody& body : scene_.bodies)
+  for (const RigidBody& body : scene_.bodies) {
     momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
+  }
   std::vector<Inflow> inflows;
   if (setup_.liquid.viscosity > 0.0) {
     const auto diffusing = timers_.time("viscosity");
@@ -80,8 +82,8 @@ void Corrector::solve(double tolerance) {
   }
 
   const auto assembling = timers_.time("assemble");
-  const CoupledProblem problem{setup_,     grid_,   coupling_, weights_, sigma_,
-                               velocities, momenta, inflows,   flow_,    thick_ ? &*strain_ : nullptr};
+  const Strain* strain = thick_ ? &*strain_ : nullptr;
+  const CoupledProblem problem{setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, inflows, flow_, strain};
   try {
     answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
   } catch (const StepError& error) {
@@ -103,8 +105,9 @@ std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, st
   const std::vector<Link>& links = coupling_.links;
   const double tau = weights_.tau;
   Motion motion{grid_.face_field(), {}};
-  for (std::size_t l = 0; l < links.size(); ++l)
+  for (std::size_t l = 0; l < links.size(); ++l) {
     motion.faces[links[l].face] = velocities[l] + tau * flow_.acceleration[links[l].face];
+  }
   for (std::size_t b = 0; b < momenta.size(); ++b) {
     const RigidBody& body = scene_.bodies[b];
     const Vec6 impulse = momenta[b] + tau * body.inviscid_force - body.inertia() * body.velocity;
@@ -112,8 +115,9 @@ std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, st
   }
   diffuse(motion, *strain_, grid_, links, masses_, scene_.bodies, tau);
   measure_friction(motion);
-  for (std::size_t l = 0; l < links.size(); ++l)
+  for (std::size_t l = 0; l < links.size(); ++l) {
     velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
+  }
   for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
   std::vector<Inflow> inflows;
   for (const Strain::Swirl& swirl : strain_->swirls()) {
@@ -201,54 +205,6 @@ Scene Corrector::corrected_scene() const {
   };
   move_scene(scene, setup_, bodies, correct, weights_.dt);
   return scene;
-}
-
-Activity Corrector::activity(double last_step) const {
-  // The sums that the ranks share: by axis the mass, u.u, u, u.j and j; then the rest.
-  Eigen::Matrix<double, 3, 6> sums = Eigen::Matrix<double, 3, 6>::Zero();
-  const double dt = weights_.dt;
-  const double earlier_dt = last_step > 0.0 ? last_step : dt;
-  const auto second_derivative = [&](const auto& next, const auto& latest, const auto& earlier) {
-    return 2.0 * ((next - latest) / dt - (latest - earlier) / earlier_dt) / (dt + earlier_dt);
-  };
-  double& energy = sums(0, 5);
-  double& stiffness = sums(1, 5);
-  for (std::size_t l = 0; l < masses_.size(); ++l) {
-    const double u = arrivals_.latest[l];
-    const double j = second_derivative(answer_.velocities[l], u, arrivals_.earlier[l]);
-    sums.row(coupling_.links[l].axis).head<5>() += masses_[l] * Eigen::Matrix<double, 1, 5>(1.0, u * u, u, u * j, j);
-    energy += masses_[l] * square(answer_.velocities[l]);
-  }
-  std::vector<Vec3> motions(freedoms_.size(), Vec3::Zero());
-  std::vector<Vec6> body_velocities;
-  for (const RigidBody& body : bodies_) body_velocities.push_back(body.velocity);
-  for (const int v : scene_.surface.owned_vertices()) {
-    const Vec3 carried = unknowns_.carried(v, body_velocities);
-    const double speed = (film_[v].expected + change(v) - carried).dot(freedoms_[v].direction);
-    motions[v] = carried + speed * freedoms_[v].direction;
-    stiffness += statics_.sliding_stiffness(v) * square(speed);
-  }
-  scene_.surface.share(motions);
-  const std::vector<Vec3> forces = statics_.elastic_forces(motions);
-  for (const int v : scene_.surface.owned_vertices()) stiffness += forces[v].dot(motions[v]);
-  grid_.ranks().sum_each({sums.data(), static_cast<std::size_t>(sums.size())});
-
-  Activity activity{energy, sums.col(1).sum(), sums.col(3).sum(), dissipation_, stiffness, sums(0, 0)};
-  for (int axis = 0; bodies_.empty() && axis < 3 && sums(axis, 0) > 0.0; ++axis) {
-    activity.stirring -= square(sums(axis, 2)) / sums(axis, 0);
-    activity.jerk -= sums(axis, 2) * sums(axis, 4) / sums(axis, 0);
-  }
-  for (std::size_t b = 0; b < bodies_.size(); ++b) {
-    const RigidBody& before = scene_.bodies[b];
-    const Vec6 jerk = second_derivative(bodies_[b].momentum, before.momentum, before.earlier_momentum);
-    activity.energy += bodies_[b].velocity.dot(bodies_[b].momentum);
-    activity.stirring += before.velocity.dot(before.momentum);
-    activity.jerk += before.velocity.dot(jerk);
-    activity.mass += before.mass;
-  }
-  activity.stirring = std::max(activity.stirring, 0.0);
-  activity.jerk = std::abs(activity.jerk);
-  return activity;
 }
 
 }  // namespace meniscus

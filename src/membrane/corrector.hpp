@@ -44,6 +44,8 @@ class Corrector {
   void update_bodies();
   /// T y at an owned vertex.
   Vec3 change(int v) const;
+  /// y . K y for the whole of the new velocities.
+  double stiffness_of_motion() const;
 
   const Case& setup_;
   const Grid& grid_;

@@ -27,8 +27,9 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
       tau_(problem.weights.tau),
       system_(numbering),
       pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
-  for (const Node& node : problem.coupling.nodes)
+  for (const Node& node : problem.coupling.nodes) {
     system_.guess(pressures_(node), tau_ * problem.guess.pressure[node.cell]);
+  }
   if (problem.strain == nullptr) {
     add_projection();
   } else {
@@ -79,8 +80,9 @@ void CoupledSystem::add_momentum_and_continuity() {
     system_.add_pair(velocity, upper, -aperture(link));
     const double conductance = aperture(link) / (rho_ * dx_);
     for (const Unknown row : {lower, upper}) {
-      for (const Unknown column : {lower, upper})
+      for (const Unknown column : {lower, upper}) {
         system_.add_to_preconditioner(row, column, row == column ? conductance : -conductance);
+      }
     }
   }
   grid.fill_halo(velocities_);
@@ -113,8 +115,9 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
-      for (const Term& own : unknowns_.speed(v, flux.area.dot(freedom.direction)))
+      for (const Term& own : unknowns_.speed(v, flux.area.dot(freedom.direction))) {
         system_.add_pair(pressure, own.unknown, own.weight);
+      }
       if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += unknowns_.wrench(v, flux.area);
       system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
     }
@@ -158,8 +161,9 @@ CellField<> CoupledSystem::precondition_surface(const std::vector<FilmVertex>& f
       if (!lumped && share > 0.02) outflows.push_back(outflow);
     }
     for (const Term& row : outflows) {
-      for (const Term& column : outflows)
+      for (const Term& column : outflows) {
         system_.add_to_preconditioner(row.unknown, column.unknown, row.weight * column.weight / mass);
+      }
     }
   }
   return yield;

@@ -29,8 +29,9 @@ double expected_memory(const Case& setup, double step) {
   const double cells = setup.domain.size().prod() / cube(dx);
   const double liquid_cells = filled_share(setup) * cells;
   double area = 8.0 * square(std::cbrt(liquid_cells) * setup.membrane.refinement);  // in squared edges
-  for (const Body& body : setup.bodies)
+  for (const Body& body : setup.bodies) {
     area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, setup));
+  }
   const bool thick = setup.liquid.viscosity * step > setup.liquid.density * square(dx);
   return 300.0 * cells + (thick ? 6000.0 : 1200.0) * liquid_cells + 4000.0 * area;
 }

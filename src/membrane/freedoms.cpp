@@ -108,8 +108,9 @@ Terms SurfaceUnknowns::speed(int v, double weight) const {
 Terms SurfaceUnknowns::of_body(int body, const Vec6& wrench) const {
   Terms terms;
   for (int k = 0; k < 6; ++k) {
-    if (body_unknowns_[body][k] != no_unknown && wrench[k] != 0.0)
+    if (body_unknowns_[body][k] != no_unknown && wrench[k] != 0.0) {
       terms.push_back({body_unknowns_[body][k], wrench[k]});
+    }
   }
   return terms;
 }

@@ -63,8 +63,9 @@ double volume_above(const Corners& corners, const Snap& snap, int halvings) {
   const bool smooth = std::abs(rise) < 0.05 * area.norm() * std::sqrt(area.norm());
   if (smooth || halvings == 0) return rise;
   double volume = 0.75 * rise + volume_above(middles, snap, halvings - 1);
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     volume += volume_above({corners[i], middles[i], middles[(i + 2) % 3]}, snap, halvings - 1);
+  }
   return volume;
 }
 

@@ -58,8 +58,9 @@ Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
     const auto remeshing = timers.time("remesh");
     repair_surface(scene, setup);
-    if (count_triangles(scene.surface) > most_triangles)
+    if (count_triangles(scene.surface) > most_triangles) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
+    }
   }
   return impact;
 }

@@ -39,8 +39,9 @@ void rebalance(State& state) {
   const Grid grid(Partition(ranks, state.grid.lattice(), std::move(loads)));
   if (grid.partition().cuts() == state.grid.partition().cuts()) return;
   Flow& flow = state.flow;
-  for (FaceField<>* field : {&flow.velocity, &flow.earlier_velocity, &flow.acceleration})
+  for (FaceField<>* field : {&flow.velocity, &flow.earlier_velocity, &flow.acceleration}) {
     *field = grid.adopt(state.grid, *field);
+  }
   flow.pressure = grid.adopt(state.grid, flow.pressure);
   redistribute(state.scene, grid.partition());
   state.grid = grid;

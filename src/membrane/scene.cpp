@@ -94,8 +94,9 @@ void restore_volumes(Scene& scene) {
     std::vector<double> distance(pieces.size(), 0.0);
     for (std::size_t p = 0; p < pieces.size(); ++p) {
       const double missing = scene.volumes[p] - pieces[p].volume;
-      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p])
+      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {
         distance[p] = std::clamp(missing / gain[p], -longest, longest);
+      }
     }
     if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) return;
     scene.surface.change_vertices([&](int v, Vertex& vertex) { vertex.position += distance[vertex.piece] * shift[v]; });

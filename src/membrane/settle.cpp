@@ -74,8 +74,9 @@ class Descent {
     for (const int v : scene_.surface.owned_vertices()) {
       const Freedom& freedom = freedoms_[v];
       const int piece = scene_.surface.mesh().vertices[v].piece;
-      for (const Term& term : unknowns_.along(v, freedom.volume_gradient))
+      for (const Term& term : unknowns_.along(v, freedom.volume_gradient)) {
         system_.add_pair(piece, term.unknown, term.weight);
+      }
       const double damping = 0.1 * softness(pieces_[piece]) * freedom.free_area.norm();
       add_resistance(system_, unknowns_.speed(v), unknowns_.speed(v), damping);
     }
@@ -110,8 +111,9 @@ class Descent {
       resistance.push_back(matrix(2, 2));
       // Spinning about a tilted axis of symmetry would be a way round the lock on its heading.
       const double spin_lock = 1e3 * (sigma_ + unit_weight_ * square(radius)) * square(body.outer_radius());
-      for (int k = 3; k < 6; ++k)
+      for (int k = 3; k < 6; ++k) {
         matrix.col(k) += spin_lock * (Vec6::Unit(k) - body.without_symmetric_turn(Vec6::Unit(k)));
+      }
       if (ranks_.is_root()) add_resistance(system_, unknowns_, b, b, matrix);
     }
     add_contacts(system_, unknowns_, setup_.domain.bounds(), expected, 1.0, resistance);

@@ -228,8 +228,9 @@ std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements,
   std::vector<Vec6> wrenches = wrenches_;
   for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] -= body_stiffness_[b] * displacements[b];
   for (const int v : scene_.surface.owned_vertices()) {
-    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0)
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) {
       wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
+    }
   }
   sum_wrenches(scene_.surface.ranks(), wrenches);
   return wrenches;

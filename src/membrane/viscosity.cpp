@@ -45,8 +45,9 @@ class Diffusion {
   Vector momentum(const Vector& x) const {
     Vector result(x.size());
     result.head(count_) = masses_.cwiseProduct(x.head(count_));
-    for (std::size_t b = 0; b < bodies_.size(); ++b)
+    for (std::size_t b = 0; b < bodies_.size(); ++b) {
       result.segment<6>(start(b)) = bodies_[b].inertia() * x.segment<6>(start(b));
+    }
     return result;
   }
 

@@ -42,8 +42,9 @@ Mesh Editor::finish() && {
     const Index3& v = triangle(t).corners;
     if (v[0] == removed) continue;
     kept.push_back(t);
-    if (!is_editable(v[0]) || !is_editable(v[1]) || !is_editable(v[2]))
+    if (!is_editable(v[0]) || !is_editable(v[1]) || !is_editable(v[2])) {
       sheltered[v[0]] = sheltered[v[1]] = sheltered[v[2]] = 0;
+    }
   }
   for (std::size_t v = 0; v < sheltered.size(); ++v) {
     bool& inspected = mesh_.vertices[v].inspected;

@@ -44,8 +44,9 @@ std::pair<std::vector<int>, int> find_shells(const Surface& surface) {
   for (const auto& tie : ties) shells.unite(number.at(tie[0]), number.at(tie[1]));
   std::vector<int> shell_of_patch(count);
   int shell_count = 0;
-  for (int p = 0; p < count; ++p)
+  for (int p = 0; p < count; ++p) {
     shell_of_patch[p] = shells.find(p) == p ? shell_count++ : shell_of_patch[shells.find(p)];
+  }
 
   std::vector<int> shell_of_vertex(here.size());
   for (std::size_t v = 0; v < here.size(); ++v) shell_of_vertex[v] = shell_of_patch[number.at(here[v])];

@@ -31,8 +31,9 @@ Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTria
   const std::vector<Vertex> kept = exchange_vertices(std::move(deposits), ranks);
 
   std::vector<Id> wanted;
-  for (const NamedTriangle& triangle : triangles)
+  for (const NamedTriangle& triangle : triangles) {
     wanted.insert(wanted.end(), triangle.corners.begin(), triangle.corners.end());
+  }
   std::sort(wanted.begin(), wanted.end());
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
   Mail<Id> requests;

@@ -15,8 +15,9 @@ struct ClippedTetrahedron {
     std::mt19937 random(seed);
     std::array<Vec3, 4> x;
     for (Vec3& corner : x) {
-      for (int a = 0; a < 3; ++a)
+      for (int a = 0; a < 3; ++a) {
         corner[a] = std::uniform_real_distribution(margin - 0.5, lattice.cells[a] - 0.5 - margin)(random);
+      }
     }
     volume = (x[1] - x[0]).cross(x[2] - x[0]).dot(x[3] - x[0]) / 6.0;
     if (volume < 0.0) std::swap(x[0], x[1]);

@@ -91,8 +91,9 @@ TEST(Extension, GivesTheSameBitsOnAnyRanks) {
   const FaceField<> whole = extended(alone);
   const FaceField<> part = extended(shared);
   const auto compare = [&](const Index3& cell, int index) {
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       EXPECT_EQ(part[shared.face(axis, index)], whole[alone.face(axis, alone.index(cell))]);
+    }
   };
   shared.for_each_cell(compare, Grid::halo);
 }

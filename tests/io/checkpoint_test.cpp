@@ -27,8 +27,9 @@ std::vector<double> grid_values(const GridBlock& block) {
   std::vector<double> values;
   for (int z = block.begin[2]; z < block.end[2]; ++z) {
     for (int y = block.begin[1]; y < block.end[1]; ++y) {
-      for (int x = block.begin[0]; x < block.end[0]; ++x)
+      for (int x = block.begin[0]; x < block.end[0]; ++x) {
         values.insert(values.end(), {x + 10.0 * y + 100.0 * z, -0.1 * x});
+      }
     }
   }
   return values;
