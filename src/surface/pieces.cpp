@@ -156,21 +156,25 @@ std::vector<int> assign_pieces(std::vector<Shell>& shells) {
 /// The volume of a family that has no piece left goes to the largest piece.
 std::vector<double> share_volumes(const std::vector<double>& old_volumes, DisjointSets& families,
                                   const std::vector<Shell>& shells, const std::vector<int>& outer) {
-  std::vector<double> owed(old_volumes.size(), 0.0);
-  for (int old = 0; old < static_cast<int>(owed.size()); ++old) owed[families.find(old)] += old_volumes[old];
-  std::vector<double> held(owed.size(), 0.0);
+  struct Account {
+    double owed = 0.0;
+    double held = 0.0;
+  };
+  std::map<int, Account> accounts;
+  for (int old = 0; old < static_cast<int>(old_volumes.size()); ++old)
+    accounts[families.find(old)].owed += old_volumes[old];
   std::vector<double> volumes(outer.size(), 0.0);
   for (const Shell& shell : shells) {
     if (shell.piece == no_piece) continue;
-    held[shell.family] += shell.volume;
+    accounts[shell.family].held += shell.volume;
     volumes[shell.piece] += shell.volume;
   }
   for (std::size_t piece = 0; piece < outer.size(); ++piece) {
-    const int family = shells[outer[piece]].family;
-    volumes[piece] = owed[family] * (volumes[piece] / held[family]);
+    const Account& account = accounts[shells[outer[piece]].family];
+    volumes[piece] = account.owed * (volumes[piece] / account.held);
   }
-  for (std::size_t family = 0; family < owed.size(); ++family) {
-    if (held[family] == 0.0 && !volumes.empty()) volumes.front() += owed[family];
+  for (const auto& [family, account] : accounts) {
+    if (account.held == 0.0 && !volumes.empty()) volumes.front() += account.owed;
   }
   return volumes;
 }

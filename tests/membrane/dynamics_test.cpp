@@ -160,7 +160,7 @@ TEST(Bodies, SpinUpADropOfSyrupAndKeepTheAngularMomentum) {
   const Study study(R"(
 liquid: {viscosity: 1}
 gravity: 0
-domain: {size: [5 mm, 5 mm, 5 mm], spacing: 0.41666666667 mm}
+domain: {size: [5 mm, 5 mm, 5 mm], spacing: 0.3125 mm}
 initial: [{drop: {center: [2.55 mm, 2.53 mm, 2.51 mm], radius: 2 mm}}]
 time: {end: 75 ms, step: 5 ms}
 )" + ball(31000, "position: [2.55 mm, 2.53 mm, 2.51 mm], angular_velocity: [0, 40, 0]"));
