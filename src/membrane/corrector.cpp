@@ -84,6 +84,8 @@ void Corrector::solve(double tolerance) {
   const auto assembling = timers_.time("assemble");
   const Strain* strain = thick_ ? &*strain_ : nullptr;
   const CoupledProblem problem{setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, inflows, flow_, strain};
+  // A thick liquid's residual is mostly friction, which would hide an error in the motions that meet none.
+  if (thick_) tolerance *= 0.1;
   try {
     answer_ = CoupledSystem(problem, numbering_, unknowns_, statics_, film_).solve(tolerance, timers_);
   } catch (const StepError& error) {

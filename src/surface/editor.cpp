@@ -105,7 +105,11 @@ int Editor::add_vertex(const Vertex& vertex, Id tile) {
   mesh_.vertices.push_back(vertex);
   fans_.emplace_back();
   tiles_.push_back(tile);
-  mesh_.vertices.back().inspected = false;
+  // The id that it comes with is a parent's. That parent may have many children, but not at one place in one turn.
+  Vertex& added = mesh_.vertices.back();
+  const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(added.position[axis]); };
+  added.id = hashed_id(added.id, bits(0), bits(1), bits(2), tile, ++births_[tile]);
+  added.inspected = false;
   editable_.push_back(1);
   changed_.push_back(1);
   return static_cast<int>(fans_.size()) - 1;
@@ -148,10 +152,6 @@ void Editor::set_solid(int t, int solid) {
 
 void Editor::split(const Edge& edge, const Vertex& middle) {
   const int m = add_vertex(middle, tile(edge.from));
-  // The same edge may be made and split again, but not with the same tips at the same place.
-  const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(middle.position[axis]); };
-  mesh_.vertices[m].id = hashed_id(vertex(edge.from).id, vertex(edge.to).id, vertex(edge.left_tip).id,
-                                   vertex(edge.right_tip).id, bits(0), bits(1), bits(2));
   replace_corner(edge.left, edge.to, m);
   replace_corner(edge.right, edge.to, m);
   add_triangle({m, edge.to, edge.left_tip}, triangle(edge.left).solid);
@@ -185,14 +185,13 @@ void Editor::cut(const Index3& loop) {
     left_neighbours[i] = triangle_along(v, next);
     right_neighbours[i] = triangle_along(next, v);
     for (int spoke = next; spoke != loop[(i + 2) % 3]; spoke = triangle(left_side[i].back()).from(v)[2]) {
+      if (left_side[i].size() == fan(v).size()) return;  // two sheets touch at v, and the loop has no sides
       left_side[i].push_back(triangle_along(v, spoke));
     }
   }
   Index3 twins;
   for (int i = 0; i < 3; ++i) {
-    Vertex twin = vertex(loop[i]);
-    twin.id = hashed_id(twin.id, vertex(loop[(i + 1) % 3]).id, std::bit_cast<std::uint64_t>(twin.position.sum()));
-    twins[i] = add_vertex(twin, tile(loop[i]));
+    twins[i] = add_vertex(vertex(loop[i]), tile(loop[i]));
     for (const int t : left_side[i]) replace_corner(t, loop[i], twins[i]);
   }
   add_triangle({twins[0], twins[2], twins[1]}, common_solid(left_neighbours));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -74,6 +75,7 @@ class Editor {
   Mesh mesh_;
   std::vector<std::vector<int>> fans_;
   std::vector<Id> tiles_;
+  std::map<Id, int> births_;  ///< how many vertices each tile has added
   std::vector<char> editable_;
   std::vector<char> changed_;
 };

@@ -54,14 +54,15 @@ std::pair<std::vector<int>, int> find_shells(const Surface& surface) {
 }
 
 struct Shell {
-  double volume = 0.0;           ///< negative for an inner shell
-  double free_edge = 0.0;        ///< the least target edge length on its free triangles
+  double volume = 0.0;      ///< negative for an inner shell
+  double least_edge = 0.0;  ///< the least target edge length on it
+  bool is_all_wet = true;
   Vec3 summit = Vec3::Zero();    ///< the centre of its highest triangle
   int family = 0;                ///< the lowest of the old pieces that it descends from, or that have joined those
   std::vector<int> around = {};  ///< the shells that hold its summit
   int piece = no_piece;
 
-  bool is_too_small() const { return std::abs(volume) < cube(free_edge); }
+  bool is_too_small() const { return std::abs(volume) < cube(least_edge); }
 };
 
 /// Also unites, in `families`, the old pieces that now share a shell. Collective.
@@ -70,13 +71,15 @@ std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>
   struct Part {
     int shell = -1;
     double volume = 0.0;
-    double free_edge = HUGE_VAL;
+    double least_edge = HUGE_VAL;
+    bool is_all_wet = true;
     Vec3 summit = Vec3::Constant(-HUGE_VAL);
 
     void add(const Part& other) {
       shell = other.shell;
       volume += other.volume;
-      free_edge = std::min(free_edge, other.free_edge);
+      least_edge = std::min(least_edge, other.least_edge);
+      is_all_wet = is_all_wet && other.is_all_wet;
       if (other.summit.z() > summit.z()) summit = other.summit;
     }
   };
@@ -88,8 +91,8 @@ std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>
     const Triangle& triangle = mesh.triangles[t];
     const Corners corners = mesh.positions(triangle);
     const int shell = shell_of_vertex[triangle.corners[0]];
-    const double edge = triangle.is_free() ? mesh.vertices[triangle.corners[0]].edge_length : HUGE_VAL;
-    mine[shell].add({shell, cone_volume(corners, apex), edge, centroid(corners)});
+    const double edge = mesh.vertices[triangle.corners[0]].edge_length;
+    mine[shell].add({shell, cone_volume(corners, apex), edge, !triangle.is_free(), centroid(corners)});
   }
   for (const int v : surface.owned_vertices()) descents.insert({shell_of_vertex[v], mesh.vertices[v].piece});
   std::erase_if(mine, [](const Part& part) { return part.shell < 0; });
@@ -104,8 +107,7 @@ std::vector<Shell> measure_shells(const Surface& surface, const std::vector<int>
   std::vector<Shell> shells;
   for (int s = 0; s < count; ++s) {
     const Part& whole = wholes[s];
-    shells.push_back(
-        {whole.volume, std::isinf(whole.free_edge) ? 0.0 : whole.free_edge, whole.summit, families.find(ancestor[s])});
+    shells.push_back({whole.volume, whole.least_edge, whole.is_all_wet, whole.summit, families.find(ancestor[s])});
   }
   return shells;
 }
@@ -145,7 +147,7 @@ std::vector<int> assign_pieces(std::vector<Shell>& shells) {
     if (inner.volume > 0.0 || inner.is_too_small()) continue;
     for (const int s : outer) {  // the last is the smallest
       const bool holds = std::find(inner.around.begin(), inner.around.end(), s) != inner.around.end();
-      const bool wets = inner.piece == no_piece && inner.free_edge == 0.0 && shells[s].family == inner.family;
+      const bool wets = inner.piece == no_piece && inner.is_all_wet && shells[s].family == inner.family;
       if (holds || wets) inner.piece = shells[s].piece;
     }
     if (inner.piece != no_piece) inner.family = shells[outer[inner.piece]].family;

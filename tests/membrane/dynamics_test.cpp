@@ -196,6 +196,19 @@ TEST(Bodies, SinkWhenSoapIsAddedAndRestOnTheFloor) {
   EXPECT_LT(study.volume_drift(), 1e-9);
 }
 
+// Its wet strip narrows to nothing, and the neck under it is cut again and again in one place.
+TEST(Bodies, LeapOutOfWaterThatTheyRepel) {
+  const Study study("liquid: {viscosity: 0}\ntime: {end: 2.5 ms}\n" + pool(6 * mm, mm / 3) + R"(
+bodies:
+  - name: hook
+    shape: {wire: {radius: 0.45 mm, points: [[0, 0, 0], [2.4 mm, 0, 0], [2.4 mm, 2 mm, 0]]}}
+    density: 100
+    contact_angle: 170
+    position: [3 mm, 3 mm, 5.2 mm])");
+  EXPECT_GT(study.body.back().position.z(), 5.52 * mm);
+  EXPECT_LT(study.volume_drift(), 1e-6);
+}
+
 TEST(Bodies, FallWithoutAnyLiquidAndDoNotRebound) {
   const Study study("domain: {size: [4 mm, 4 mm, 8 mm], spacing: 0.5 mm}\ntime: {end: 0.05, step: 1 ms}\n" +
                     ball(7900, "position: [2 mm, 2 mm, 6 mm]"));

@@ -58,14 +58,14 @@ struct Study {
   std::vector<BodyReport> body;  ///< the first one's
 };
 
-/// The complex rate s of a signal c + a exp(s t), from its first three turning points.
-inline std::complex<double> fitted_rate(const Series& time, const Series& signal) {
+/// The complex rate s of a signal c + a exp(s t), from its first three turning points after the time `from`.
+inline std::complex<double> fitted_rate(const Series& time, const Series& signal, double from = 0.0) {
   Series times;
   Series peaks;
   for (std::size_t i = 2; i + 1 < signal.size(); ++i) {
     const double before = (signal[i] - signal[i - 1]) / (time[i] - time[i - 1]);
     const double after = (signal[i + 1] - signal[i]) / (time[i + 1] - time[i]);
-    if (before * after >= 0.0) continue;
+    if (time[i] < from || before * after >= 0.0) continue;
     const double bend = 2.0 * (after - before) / (time[i + 1] - time[i - 1]);
     const double slope = before + 0.5 * bend * (time[i] - time[i - 1]);
     times.push_back(time[i] - slope / bend);

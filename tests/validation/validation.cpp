@@ -67,7 +67,9 @@ TEST(Validation, StandingWave) {
 TEST(Validation, OscillatingDrop) {
   const Study study = example("oscillating_drop");
   const double rayleigh = std::sqrt(8.0 * sigma / (rho * cube(mm)));
-  expect_within("error of the frequency", fitted_rate(study.time, study.probe).imag() / rayleigh - 1.0, 0.015);
+  // The first steps are short enough to follow the ripples with which the new mesh settles.
+  const std::complex<double> rate = fitted_rate(study.time, study.probe, 0.5 * pi / rayleigh);
+  expect_within("error of the frequency", rate.imag() / rayleigh - 1.0, 0.015);
   expect_within("drift of the volume", study.volume_drift(), 1e-6);
 }
 
