@@ -118,7 +118,10 @@ void Statics::add_lift_from_solid(const Triangle& triangle) {
     const Vec3 inward = tangential(x[0] - x[1], (x[2] - x[1]).normalized()).normalized();
     for (const int end : {v[1], v[2]}) {
       const Freedom& freedom = unknowns_.freedom(end);
-      if (inward.dot(freedom.direction) <= 0.0) continue;
+      // In a corner, one of the two ends has a normal that belongs to the other wall.
+      const bool on_one_solid =
+          freedom.contact.solids.size() == 1 && unknowns_.freedom(v[1] + v[2] - end).contact.includes(freedom.contact);
+      if (!on_one_solid || inward.dot(freedom.direction) <= 0.0) continue;
       sliding_forces_[end] += 0.5 * sigma_ * (x[2] - x[1]).norm() * std::max(-inward.dot(freedom.solid_normal), 0.0);
     }
   }

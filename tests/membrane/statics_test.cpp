@@ -51,14 +51,17 @@ initial: [{{drop: {{center: [3.03 mm, 3 mm, 0], radius: 1.5 mm}}}}]
 }
 
 TEST(Statics, AWeightlessSurfaceInASquareTubeIsPartOfASphere) {
-  const Study study(R"(
+  for (const double degrees : {60.0, 120.0}) {
+    const Study study(fmt::format(R"(
 gravity: 0
-domain: {size: [6 mm, 6 mm, 8 mm], spacing: 0.5 mm, walls: {contact_angle: 60}}
-initial: [{pool: {level: 4 mm}}]
-probes: [{name: middle, height: [3 mm, 3 mm]}]
-)" + only_settle);
-  const double rise = 6 * mm * (1.0 - std::sqrt(0.5));
-  EXPECT_NEAR((study.last("max_z") - study.probe.back()) / rise, 1.0, 0.015);
+domain: {{size: [6 mm, 6 mm, 8 mm], spacing: 0.5 mm, walls: {{contact_angle: {}}}}}
+initial: [{{pool: {{level: 4 mm}}}}]
+probes: [{{name: middle, height: [3 mm, 3 mm]}}, {{name: corner, height: [0, 6 mm]}}]
+{})",
+                                  degrees, only_settle));
+    const double rise = 3 * mm / std::cos(degrees * pi / 180.0) * (1.0 - std::sqrt(0.5));
+    EXPECT_NEAR((study.last_probes[1] - study.last_probes[0]) / rise, 1.0, 0.015);
+  }
 }
 
 TEST(Statics, ASphereFloatsAtTheYoungLaplaceHeight) {

@@ -37,6 +37,7 @@ struct Study {
       for (const Diagnostic& diagnostic : report.diagnostics) columns[diagnostic.name].push_back(diagnostic.value);
       if (!report.probes.empty()) probe.push_back(report.probes.front());
       if (!report.bodies.empty()) body.push_back(report.bodies.front());
+      last_probes = report.probes;
       if (simulation.is_finished()) break;
     }
   }
@@ -53,6 +54,7 @@ struct Study {
   }
 
   Series time;
+  std::vector<double> last_probes;  ///< all of them, at the end
   std::map<std::string, Series> columns;
   Series probe;                  ///< the first one's
   std::vector<BodyReport> body;  ///< the first one's
