@@ -32,7 +32,9 @@ meniscus_layer(grid meniscus_parallel)
 meniscus_layer(surface meniscus_parallel meniscus_geometry)
 meniscus_layer(bodies meniscus_geometry)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_bodies)
-meniscus_layer(app meniscus_membrane meniscus_input meniscus_io CLI11::CLI11)
+meniscus_layer(sph meniscus_parallel meniscus_bodies OpenMP::OpenMP_CXX)
+meniscus_layer(cellular meniscus_parallel meniscus_geometry)
+meniscus_layer(app meniscus_membrane meniscus_sph meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
 
 # All the layers as one target, for other projects.

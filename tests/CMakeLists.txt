@@ -18,6 +18,9 @@ function(meniscus_tests folder)
   target_compile_options(test_${folder} PRIVATE -Wall -Wextra -O1)
   target_compile_definitions(test_${folder} PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${folder} PRIVATE meniscus_${folder} test_main)
+  if(folder MATCHES "membrane|sph|cellular")
+    target_link_libraries(test_${folder} PRIVATE meniscus_app)  # a model's tests are whole cases
+  endif()
   foreach(ranks ${ARGN})
     add_test(NAME ${folder}.ranks${ranks}
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_${folder}>)
@@ -35,7 +38,8 @@ meniscus_tests(grid 1 4)
 meniscus_tests(surface 1 4)
 meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
-target_link_libraries(test_membrane PRIVATE meniscus_app)  # its tests are whole cases
+meniscus_tests(sph 1 3)
+meniscus_tests(cellular 1 3)
 meniscus_tests(app 1 2)
 
 # The example cases at full size, which take too long for CTest.

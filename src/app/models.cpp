@@ -1,12 +1,16 @@
 #include "meniscus/app/models.hpp"
 
+#include "meniscus/cellular/cellular.hpp"
 #include "meniscus/membrane/membrane.hpp"
+#include "meniscus/sph/sph.hpp"
 
 namespace meniscus {
 
 std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers) {
   switch (setup.model) {
     case ModelKind::membrane: return make_membrane_model(setup, ranks, timers);
+    case ModelKind::sph: return make_sph_model(setup, ranks, timers);
+    case ModelKind::cellular: return make_cellular_model(setup, ranks, timers);
   }
   abort_job("the case names no model");
 }
@@ -14,6 +18,8 @@ std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, 
 Forecast forecast(const Case& setup) {
   switch (setup.model) {
     case ModelKind::membrane: return forecast_membrane(setup);
+    case ModelKind::sph: return forecast_sph(setup);
+    case ModelKind::cellular: return forecast_cellular(setup);
   }
   abort_job("the case names no model");
 }

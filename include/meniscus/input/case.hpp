@@ -21,8 +21,12 @@ struct Liquid {
   TimeTable surface_tension = 0.0728;  ///< N/m
 };
 
+class Terrain;
+
 struct Wall {
-  TimeTable contact_angle = pi / 2;  ///< through the liquid
+  TimeTable contact_angle = pi / 2;         ///< through the liquid; with a receding angle, the advancing one
+  std::optional<TimeTable> receding_angle;  ///< `pinned` advances at pi and recedes at 0
+  bool slip = true;
 };
 
 /// The tank: a closed box of cubic cells.
@@ -32,6 +36,7 @@ struct Domain {
   double spacing = 0.0;
   Wall walls;  ///< the sides and the lid
   Wall floor;
+  std::shared_ptr<const Terrain> terrain;  ///< the floor's heightmap, if it has one
 
   Vec3 size() const { return spacing * Vec3(cells[0], cells[1], cells[2]); }
   Bounds bounds() const { return {origin, origin + size()}; }
@@ -70,6 +75,14 @@ struct InitialLiquid {
   Vec3 velocity = Vec3::Zero();
 };
 
+/// Joins a body to another, about an axis that is fixed in both.
+struct Hinge {
+  int parent = 0;              ///< the other body's place in the list; hinges form no loop
+  Vec3 anchor = Vec3::Zero();  ///< a point of the axis, in the initial pose
+  Vec3 axis = Vec3::UnitZ();   ///< unit, in the initial pose
+  TimeTable angle;             ///< right-handed about the axis; the initial pose is that of time 0
+};
+
 struct Body {
   std::string name;
   std::shared_ptr<const Shape> shape;
@@ -80,6 +93,10 @@ struct Body {
   Vec3 velocity = Vec3::Zero();
   Vec3 angular_velocity = Vec3::Zero();
   std::array<bool, 6> locked = {};  ///< x, y, z, rx, ry, rz in the tank's axes: these keep their initial velocity
+  std::optional<TimeTable> receding_angle;  ///< as for a wall
+  std::array<TimeTable, 3> force;           ///< N, at the centre of mass, in the tank's axes
+  double friction = 0.3;                    ///< Coulomb's coefficient; two bodies take the smaller of theirs
+  std::optional<Hinge> hinge;
 };
 
 struct TimeSettings {
@@ -110,7 +127,19 @@ struct MembraneSettings {
   Scheme scheme = Scheme::second_order;
 };
 
-enum class ModelKind { membrane };
+struct SphSettings {
+  enum class Tension { physical, akinci };
+
+  Tension tension = Tension::physical;
+  double density_tolerance = 1.0e-4;
+  double divergence_tolerance = 1.0e-3;
+  // Akinci's coefficients, which follow from the tension and the contact angles unless given.
+  std::optional<double> cohesion;
+  std::optional<double> curvature;
+  std::optional<double> adhesion;
+};
+
+enum class ModelKind { membrane, sph, cellular };
 
 struct Case {
   ModelKind model = ModelKind::membrane;
@@ -123,6 +152,7 @@ struct Case {
   std::vector<Probe> probes;
   OutputSettings output;
   MembraneSettings membrane;
+  SphSettings sph;
 };
 
 }  // namespace meniscus

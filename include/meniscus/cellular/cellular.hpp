@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "meniscus/core/timers.hpp"
+#include "meniscus/input/case.hpp"
+#include "meniscus/model/model.hpp"
+#include "meniscus/parallel/communicator.hpp"
+
+namespace meniscus {
+
+std::unique_ptr<Model> make_cellular_model(const Case& setup, const Communicator& ranks, Timers& timers);
+
+Forecast forecast_cellular(const Case& setup);
+
+}  // namespace meniscus
