@@ -35,21 +35,30 @@ void require_same_identity(const fs::path& checkpoint, const std::string& saved,
   }
 }
 
+std::string rounded_text(const Vec3& vector) {
+  const Vec3 without_negative_zeros = vector.array() + 0.0;
+  return fmt::format("[{:.9g}]", fmt::join(without_negative_zeros, ", "));
+}
+
+std::string hinge_text(const Body& body, const Case& setup) {
+  if (!body.hinge) return {};
+  return fmt::format(", attached to \"{}\" at {} m about {}", setup.bodies.at(body.hinge->parent).name,
+                     rounded_text(body.hinge->anchor), rounded_text(body.hinge->axis));
+}
+
 }  // namespace
 
 // Numbers are rounded, so that another spelling of a length or another compiler gives the same text.
 std::string identity_of(const Case& setup) {
   const Domain& domain = setup.domain;
-  const Vec3 origin = domain.origin.array() + 0.0;  // without negative zeros
-  std::string text =
-      fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin [{:.9g}] m\n{} bodies\n",
-                  model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing, fmt::join(origin, ", "),
-                  setup.bodies.size());
+  std::string text = fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin {} m\n{} bodies\n",
+                                 model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing,
+                                 rounded_text(domain.origin), setup.bodies.size());
   for (const Body& body : setup.bodies) {
     const MassProperties& solid = body.shape->mass_properties();
     const Vec3 gyration = (solid.inertia.diagonal() / solid.volume).cwiseSqrt();
-    text += fmt::format("a body \"{}\" of volume {:.6g} m3 and radii of gyration [{:.6g}] m\n", body.name, solid.volume,
-                        fmt::join(gyration, ", "));
+    text += fmt::format("a body \"{}\" of volume {:.6g} m3 and radii of gyration [{:.6g}] m{}\n", body.name,
+                        solid.volume, fmt::join(gyration, ", "), hinge_text(body, setup));
   }
   return text;
 }

@@ -48,6 +48,10 @@ void Entry::refuse_unbuilt(std::string_view feature) const {
   fail(fmt::format("{} is not built yet in this release of Meniscus", feature));
 }
 
+void Entry::refuse(std::string_view cause) const {
+  if (is_given()) fail(cause);
+}
+
 Entry Entry::inner(Node& child, std::string_view name) const {
   return Entry(child, path_.empty() ? excerpt(name) : path_ + "." + excerpt(name));
 }
@@ -175,8 +179,13 @@ std::vector<double> Entry::numbers(std::size_t count, const Quantity& kind, Rang
 
 Vec3 Entry::vector(const Quantity& kind, Range range) const { return Vec3(numbers(3, kind, range).data()); }
 
-TimeTable Entry::table(const Quantity& kind, Range range) const {
-  if (!is_map()) return number(kind, range);
+Vec3 Entry::direction() const {
+  const Vec3 along = vector(quantity::number);
+  if (along.isZero(0.0)) fail("must not be [0, 0, 0]");
+  return along.stableNormalized();
+}
+
+std::vector<double> Entry::table_times() const {
   expect_keys({"at", "value", "repeat"});
   const Entry at = (*this)["at"];
   std::vector<double> times;
@@ -186,10 +195,33 @@ TimeTable Entry::table(const Quantity& kind, Range range) const {
     times.push_back(time);
   }
   if (times.empty()) at.fail("expected a list of times, such as [0.1 s, 0.2 s]");
-  std::vector<double> values = (*this)["value"].numbers(times.size(), kind, range);
+  return times;
+}
+
+TimeTable Entry::table_of(std::vector<double> times, std::vector<double> values) const {
   const bool repeats = (*this)["repeat"].flag(false);
-  if (repeats && times.size() < 2) at.fail("a table that repeats needs two times or more");
+  if (repeats && times.size() < 2) (*this)["at"].fail("a table that repeats needs two times or more");
   return {std::move(times), std::move(values), repeats ? TimeTable::Outside::periodic : TimeTable::Outside::constant};
+}
+
+TimeTable Entry::table(const Quantity& kind, Range range) const {
+  if (!is_map()) return number(kind, range);
+  const std::vector<double> times = table_times();
+  return table_of(times, (*this)["value"].numbers(times.size(), kind, range));
+}
+
+std::array<TimeTable, 3> Entry::vector_table(const Quantity& kind) const {
+  if (!is_map()) {
+    const Vec3 constant = vector(kind);
+    return {constant.x(), constant.y(), constant.z()};
+  }
+  const std::vector<double> times = table_times();
+  std::array<std::vector<double>, 3> components;
+  for (const Entry& item : (*this)["value"].items(times.size())) {
+    const Vec3 value = item.vector(kind);
+    for (int axis = 0; axis < 3; ++axis) components.at(axis).push_back(value[axis]);
+  }
+  return {table_of(times, components[0]), table_of(times, components[1]), table_of(times, components[2])};
 }
 
 }  // namespace meniscus

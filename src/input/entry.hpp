@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ class Entry {
   /// Such as "clip.yaml:12: bodies.0.density".
   std::string location() const;
   [[noreturn]] void fail(std::string_view cause) const;
+  /// Fails if the value is given.
+  void refuse(std::string_view cause) const;
   /// Refuses a documented feature that this release lacks.
   [[noreturn]] void refuse_unbuilt(std::string_view feature) const;
 
@@ -61,8 +64,12 @@ class Entry {
   double number(const Quantity& kind, Range range = Range::any) const;
   std::vector<double> numbers(std::size_t count, const Quantity& kind, Range range = Range::any) const;
   Vec3 vector(const Quantity& kind, Range range = Range::any) const;
+  /// A vector that is not zero, scaled to length 1.
+  Vec3 direction() const;
   /// A number, or a table {at, value, repeat}.
   TimeTable table(const Quantity& kind, Range range) const;
+  /// A vector, or a table whose values are vectors.
+  std::array<TimeTable, 3> vector_table(const Quantity& kind) const;
 
   /// Calls `read`, and adds this entry's location to an InputError from it.
   template <class Read>
@@ -77,6 +84,8 @@ class Entry {
  private:
   Entry inner(Node& child, std::string_view name) const;
   const std::string& scalar(std::string_view expected) const;
+  std::vector<double> table_times() const;
+  TimeTable table_of(std::vector<double> times, std::vector<double> values) const;
 
   Node* node_;
   std::string path_;

@@ -36,4 +36,9 @@ std::string read_input_file(const fs::path& path, std::size_t max_bytes, const C
   return ranks.broadcast(std::move(bytes));
 }
 
+fs::path path_from_anywhere(const fs::path& path) {
+  std::error_code unresolved;  // only on a rank that cannot see the file, whose copy of the text goes unused
+  return fs::canonical(fs::absolute(path).parent_path(), unresolved) / path.filename();
+}
+
 }  // namespace meniscus

@@ -10,4 +10,7 @@ namespace meniscus {
 /// The bytes of a file, which only rank 0 opens. Collective; throws an InputError that starts with the path.
 std::string read_input_file(const std::filesystem::path& path, std::size_t max_bytes, const Communicator& ranks);
 
+/// The file's absolute path, for the saved case.
+std::filesystem::path path_from_anywhere(const std::filesystem::path& path);
+
 }  // namespace meniscus

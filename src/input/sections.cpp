@@ -12,7 +12,7 @@ namespace meniscus {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
-const Words model_names = {"membrane"};  // in the order of ModelKind
+const Words model_names = {"membrane", "sph"};  // in the order of ModelKind
 
 Liquid read_liquid(const Entry& entry) {
   entry.expect_keys({"density", "viscosity", "surface_tension"});
@@ -29,12 +29,10 @@ Vec3 read_gravity(const Entry& entry, const Vec3& fallback) {
   return {0.0, 0.0, 0.0 - downward};
 }
 
-Wall read_wall(const Entry& entry, const Words& unbuilt) {
+Wall read_wall(const Entry& entry, ModelKind model, const Words& unbuilt) {
   entry.expect_keys({"contact_angle", "slip"}, unbuilt);
-  Wall wall;
-  wall.contact_angle = read_contact_angle(entry["contact_angle"], wall.contact_angle);
-  if (!entry["slip"].flag(true)) entry["slip"].refuse_unbuilt("a wall without slip");
-  return wall;
+  const ContactAngles angles = read_contact_angles(entry["contact_angle"], model);
+  return {angles.advancing, angles.receding, entry["slip"].flag(Wall().slip)};
 }
 
 Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
@@ -55,7 +53,7 @@ Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
   return whole;
 }
 
-Domain read_domain(const Entry& entry) {
+Domain read_domain(const Entry& entry, ModelKind model) {
   entry.expect_keys({"size", "origin", "spacing", "walls", "floor"});
   Domain domain;
   const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
@@ -65,12 +63,12 @@ Domain read_domain(const Entry& entry) {
   if (domain.origin.cwiseAbs().maxCoeff() * std::numeric_limits<double>::epsilon() > cell_tolerance * domain.spacing) {
     entry["origin"].fail("is so far from 0 that rounding would blur the cells; move the tank nearer");
   }
-  domain.walls = read_wall(entry["walls"], {});
-  domain.floor = read_wall(entry["floor"], {"heightmap", "height"});
+  domain.walls = read_wall(entry["walls"], model, {});
+  domain.floor = read_wall(entry["floor"], model, {"heightmap", "height"});
   return domain;
 }
 
-TimeSettings read_time(const Entry& entry) {
+TimeSettings read_time(const Entry& entry, ModelKind model) {
   entry.expect_keys({"end", "step", "settle"});
   TimeSettings time;
   time.end = entry["end"].number(quantity::time, Range::not_negative);
@@ -82,6 +80,7 @@ TimeSettings read_time(const Entry& entry) {
     }
   }
   time.settle = entry["settle"].flag(time.settle);
+  if (time.settle && model != ModelKind::membrane) refuse_in_model(entry["settle"], model);
   return time;
 }
 
@@ -121,56 +120,37 @@ OutputSettings read_output(const Entry& entry, double end) {
   return output;
 }
 
-MembraneSettings read_membrane(const Entry& entry) {
-  entry.expect_keys({"thickness", "refinement", "scheme"});
-  const MembraneSettings usual;
-  const Words schemes = {"second_order", "backward_euler"};
-  const double thickness = entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative);
-  const double refinement = entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive);
-  if (refinement < 0.5) entry["refinement"].fail("must be at least 0.5; for a coarser surface use a larger spacing");
-  return {thickness, refinement,
-          static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes))};
-}
-
-void refuse_sections_of_other_models(const Entry& root) {
-  constexpr std::pair<std::string_view, std::string_view> owners[] = {
-      {"sph", "sph"}, {"cellular", "cellular"}, {"sources", "cellular"}, {"drains", "cellular"}};
-  for (const auto& [section, model] : owners) {
-    if (root[section].is_given()) {
-      root[section].refuse_unbuilt(fmt::format("this belongs to the {} model, which", model));
-    }
-  }
-}
-
 }  // namespace
 
 Case read_case(const Entry& root, const CaseFolder& folder) {
   Case setup;
   setup.model =
-      static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names, {"sph", "cellular"}));
-  refuse_sections_of_other_models(root);
-  root.expect_keys(
-      {"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane"});
+      static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names, {"cellular"}));
+  root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane",
+                    "sph", "cellular", "sources", "drains"});
   setup.liquid = read_liquid(root["liquid"]);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
-  setup.domain = read_domain(root["domain"]);
+  setup.domain = read_domain(root["domain"], setup.model);
   setup.initial = read_initial(root["initial"], setup.domain);
   setup.bodies = read_bodies(root["bodies"], setup, folder);
-  setup.time = read_time(root["time"]);
+  setup.time = read_time(root["time"], setup.model);
   setup.probes = read_probes(root["probes"], setup.domain);
   setup.output = read_output(root["output"], setup.time.end);
-  setup.membrane = read_membrane(root["membrane"]);
+  read_model_settings(root, setup);
   return setup;
 }
 
 std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }
 
-TimeTable read_contact_angle(const Entry& entry, const TimeTable& fallback) {
-  if (entry.is_word("pinned")) entry.refuse_unbuilt("a pinned contact line");
-  if (entry.is_map() && (entry["advancing"].is_given() || entry["receding"].is_given())) {
-    entry.refuse_unbuilt("hysteresis between an advancing and a receding angle");
-  }
-  return entry.or_number(fallback(0.0), quantity::angle).table(quantity::angle, Range::half_turn);
+void refuse_in_model(const Entry& entry, ModelKind model) {
+  entry.refuse(fmt::format("the {} model would ignore this; remove it, or choose another model", model_name(model)));
+}
+
+Quaternion read_rotation(const Entry& entry) {
+  entry.expect_keys({"axis", "angle"});
+  if (!entry["axis"].is_given() && !entry["angle"].is_given()) entry["angle"].or_number(0.0);
+  const Vec3 axis = entry["axis"].or_vector(Vec3::UnitZ()).direction();
+  return Quaternion(Eigen::AngleAxisd(entry["angle"].number(quantity::angle), axis));
 }
 
 std::string read_new_name(const Entry& entry, std::set<std::string>& taken) {

@@ -24,8 +24,20 @@ struct CaseFolder {
 Case read_case(const Entry& root, const CaseFolder& folder);
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain);
 std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFolder& folder);
+/// Fills in the settings of `setup.model`, and refuses the sections of the other models.
+void read_model_settings(const Entry& root, Case& setup);
 
-TimeTable read_contact_angle(const Entry& entry, const TimeTable& fallback);
+struct ContactAngles {
+  TimeTable advancing;
+  std::optional<TimeTable> receding;
+};
+
+/// One angle, {advancing, receding} or `pinned`.
+ContactAngles read_contact_angles(const Entry& entry, ModelKind model);
+Quaternion read_rotation(const Entry& entry);
+
+/// Fails if `entry` is given, since the model has no use for it.
+void refuse_in_model(const Entry& entry, ModelKind model);
 /// A name that is not among `taken`, which it joins.
 std::string read_new_name(const Entry& entry, std::set<std::string>& taken);
 

@@ -30,7 +30,7 @@ struct Unit {
 };
 
 constexpr long double half_turn = std::numbers::pi_v<long double>;
-constexpr Dimension force{.length = 1, .mass = 1, .time = -2};
+constexpr Dimension force = quantity::force.dimension;
 constexpr Dimension energy{.length = 2, .mass = 1, .time = -2};
 constexpr Dimension pressure{.length = -1, .mass = 1, .time = -2};
 constexpr Dimension volume{.length = 3};

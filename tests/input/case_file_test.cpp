@@ -259,15 +259,86 @@ TEST(CaseFile, BodiesMayTouchTheFloorAndEachOther) {
   EXPECT_EQ(parse(plain_case, {touching}).setup.bodies.size(), 2);
 }
 
-TEST(CaseFile, WhatIsNotBuiltIsRefused) {
-  for (const char* assignment :
-       {"model=sph", "model=cellular", "sph.tension=akinci", "cellular.k1=1", "sources=[]", "drains=[]",
-        "domain.walls.slip=false", "domain.floor.heightmap=a.png", "domain.floor.height=[0, 1]",
-        "initial.0={surface: {file: a.csv}}", "bodies.0.shape={union: []}", "bodies.0.force=[0, 0, 0]",
-        "bodies.0.friction=0.3", "bodies.0.attach={to: a}", "bodies.0.contact_angle=pinned",
-        "domain.floor.contact_angle={advancing: 130, receding: 100}"}) {
-    EXPECT_PRED2(contains, refusal(plain_case, {assignment}), "is not built yet");
+const std::string jointed_case = R"(domain:
+  size: [8 mm, 8 mm, 8 mm]
+  spacing: 0.5 mm
+  walls: {contact_angle: Pinned, slip: no}
+  floor: {contact_angle: {advancing: {at: [0, 1], value: [130, 100]}, receding: 100}}
+bodies:
+  - name: oar
+    shape: {sphere: {radius: 1 mm}}
+    density: 400
+    position: [5 mm, 4 mm, 5 mm]
+    attach: {to: hull, anchor: [4.5 mm, 4 mm, 5 mm], axis: [0, 2, 0], angle: {at: [0, 1], value: [0, -90]}}
+  - name: hull
+    shape: {sphere: {radius: 1 mm}}
+    density: 400
+    position: [4 mm, 4 mm, 5 mm]
+    force: {at: [0, 2], value: [[0, 0, 0], [2 mN, 0, -4 mN]], repeat: true}
+    friction: 0
+time: {end: 0.1}
+)";
+
+TEST(CaseFile, StickingLinesForcesAndHingesReachTheCase) {
+  const CaseFile file = parse(jointed_case);
+  EXPECT_EQ(parse(file.text).text, file.text);
+  const Domain& domain = file.setup.domain;
+  EXPECT_FALSE(domain.walls.slip);
+  EXPECT_EQ(domain.walls.contact_angle(0.0), pi);
+  EXPECT_EQ(domain.walls.receding_angle.value_or(pi)(0.0), 0.0);
+  EXPECT_DOUBLE_EQ(domain.floor.contact_angle(1.0 / 3.0), 2.0 * pi / 3.0);
+  EXPECT_DOUBLE_EQ(domain.floor.receding_angle.value_or(0.0)(0.0), pi / 1.8);
+  const Hinge hinge = file.setup.bodies.at(0).hinge.value_or(Hinge());
+  EXPECT_EQ(hinge.parent, 1);
+  EXPECT_EQ(hinge.axis, Vec3::UnitY());
+  EXPECT_EQ(hinge.angle(1.0), -pi / 2);
+  EXPECT_EQ(file.setup.bodies.at(0).friction, 0.3);
+  EXPECT_EQ(file.setup.bodies.at(1).friction, 0.0);
+  EXPECT_DOUBLE_EQ(file.setup.bodies.at(1).force[2](3.0), -2e-3);
+}
+
+TEST(CaseFile, TheLimbOfADrivenBodyIsDriven) {
+  const Overrides through_wall = {"bodies.0.position.0=7.9mm", "bodies.0.density=null", "bodies.1.lock=all"};
+  EXPECT_EQ(parse(jointed_case, through_wall).setup.bodies.size(), 2);
+  EXPECT_PRED2(contains, refusal(jointed_case, {through_wall[0]}), "reaches outside the tank");
+}
+
+TEST(CaseFile, FaultsOfAnglesAndHingesAreFound) {
+  const std::pair<std::string, const char*> faults[] = {
+      {"domain.floor.contact_angle.receding=110", "must not exceed the advancing angle, but does at 1 s"},
+      {"domain.floor.contact_angle.receding={at: [0, 0.3], value: [0, 110], repeat: true}", "but does at 0.9 s"},
+      {"domain.floor.contact_angle.receding=null", "receding: missing"},
+      {"bodies.0.attach.to=hul", "(did you mean \"hull\"?)"},
+      {"bodies.0.attach.to=oar", "cannot be attached to itself"},
+      {"bodies.0.attach.axis=[0, 0, 0]", "axis: must not be"},
+      {"bodies.1.attach={to: oar, anchor: [0, 0, 0]}", "closes a loop"},
+      {"bodies.0.velocity=[0, 0, 0]", "moves with its group"},
+      {"bodies.0.attach=null", "\"hull\" overlaps \"oar\""},
+      {"bodies.1.force.value=[1, 2]", "value.0: expected a list of 3"},
+      {"bodies.1.friction=-1", "must not be negative"},
+  };
+  for (const auto& [assignment, message] : faults) EXPECT_PRED2(contains, refusal(jointed_case, {assignment}), message);
+}
+
+TEST(CaseFile, TheSphSectionReachesTheCase) {
+  const CaseFile file = parse(plain_case, {"model=SPH", "sph={tension: akinci, cohesion: 2, density_tolerance: 1e-5}"});
+  EXPECT_EQ(parse(file.text).text, file.text);
+  EXPECT_EQ(file.setup.sph.tension, SphSettings::Tension::akinci);
+  EXPECT_EQ(file.setup.sph.cohesion, 2.0);
+  EXPECT_FALSE(file.setup.sph.adhesion);
+  EXPECT_EQ(file.setup.sph.density_tolerance, 1e-5);
+  EXPECT_EQ(file.setup.sph.divergence_tolerance, 1e-3);
+}
+
+TEST(CaseFile, WhatTheModelWouldIgnoreIsRefused) {
+  for (const char* assignment : {"sph.tension=akinci", "cellular.k1=1", "sources=[]", "drains=[]"}) {
+    EXPECT_PRED2(contains, refusal(plain_case, {assignment}), "the membrane model would ignore this");
   }
+  for (const char* assignment : {"membrane.thickness=0", "time.settle=true", "bodies.0.attach={to: a}"}) {
+    EXPECT_PRED2(contains, refusal(plain_case, {"model=sph", assignment}), "the sph model would ignore this");
+  }
+  EXPECT_PRED2(contains, refusal(plain_case, {"model=sph", "bodies.0.contact_angle=pinned"}), "give one angle");
+  EXPECT_PRED2(contains, refusal(plain_case, {"model=sph", "sph.cohesion=1"}), "only \"tension: akinci\"");
 }
 
 TEST(CaseFile, ADamagedTextIsReadBackOrRefused) {

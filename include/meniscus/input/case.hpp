@@ -22,6 +22,7 @@ struct Liquid {
 };
 
 class Terrain;
+struct MapFile;
 
 struct Wall {
   TimeTable contact_angle = pi / 2;         ///< through the liquid; with a receding angle, the advancing one
@@ -29,14 +30,15 @@ struct Wall {
   bool slip = true;
 };
 
-/// The tank: a closed box of cubic cells.
+/// The tank: a closed box of cubic cells. For the cellular model it is one cell high, and has no lid.
 struct Domain {
   Vec3 origin = Vec3::Zero();
   Index3 cells = {0, 0, 0};
   double spacing = 0.0;
   Wall walls;  ///< the sides and the lid
   Wall floor;
-  std::shared_ptr<const Terrain> terrain;  ///< the floor's heightmap, if it has one
+  std::shared_ptr<const MapFile> heightmap;  ///< if the floor has one
+  std::shared_ptr<const Terrain> terrain;    ///< the heightmap as a solid, for the membrane and sph models
 
   Vec3 size() const { return spacing * Vec3(cells[0], cells[1], cells[2]); }
   Bounds bounds() const { return {origin, origin + size()}; }
@@ -139,6 +141,40 @@ struct SphSettings {
   std::optional<double> adhesion;
 };
 
+/// The cells whose centres lie from `min` up to but not including `max`.
+struct Rectangle {
+  std::array<double, 2> min = {0.0, 0.0};
+  std::array<double, 2> max = {0.0, 0.0};
+};
+
+struct Source {
+  enum class Kind { depth, discharge };
+
+  Rectangle area;
+  Kind kind = Kind::depth;
+  TimeTable value;  ///< the least depth in m, or the inflow in m^3/s
+};
+
+/// Liquid up to the levels of a map.
+struct InitialSurface {
+  std::shared_ptr<const MapFile> levels;
+  Vec3 velocity = Vec3::Zero();
+};
+
+struct CellularSettings {
+  enum class Rules { local, shallow_water };
+
+  Rules rules = Rules::local;
+  double k1 = 0.1;
+  double k2 = 0.25;
+  double k3 = 1.0;
+  double decay = 0.01;
+  double manning = 0.0;  ///< s/m^(1/3)
+  std::vector<InitialSurface> surfaces;
+  std::vector<Source> sources;
+  std::vector<Rectangle> drains;
+};
+
 enum class ModelKind { membrane, sph, cellular };
 
 struct Case {
@@ -153,6 +189,7 @@ struct Case {
   OutputSettings output;
   MembraneSettings membrane;
   SphSettings sph;
+  CellularSettings cellular;
 };
 
 }  // namespace meniscus

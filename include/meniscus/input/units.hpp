@@ -34,6 +34,8 @@ inline constexpr Quantity acceleration{"an acceleration", {.length = 1, .time = 
 inline constexpr Quantity density{"a density", {.length = -3, .mass = 1}, "7.9 g/cm3"};
 inline constexpr Quantity viscosity{"a dynamic viscosity", {.length = -1, .mass = 1, .time = -1}, "1 mPa s"};
 inline constexpr Quantity tension{"a surface tension", {.mass = 1, .time = -2}, "72.8 mN/m"};
+inline constexpr Quantity force{"a force", {.length = 1, .mass = 1, .time = -2}, "0.2 mN"};
+inline constexpr Quantity discharge{"a discharge", {.length = 3, .time = -1}, "2 m3/s"};
 
 }  // namespace quantity
 

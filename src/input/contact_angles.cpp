@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sections.hpp"
+
+namespace meniscus {
+namespace {
+
+/// Tables that repeat are compared over this many of their corners.
+constexpr int repeated_corners = 10'000;
+
+/// Both tables are linear between their corners, but one that repeats may jump at the end of its period.
+std::optional<double> first_time_above(const TimeTable& low, const TimeTable& high) {
+  const auto is_above = [&](double time) { return low(time) > high(time) + 1e-12; };
+  const std::size_t corners = low.times().size() + high.times().size() + repeated_corners;
+  double time = 0.0;
+  for (std::size_t corner = 0; corner < corners; ++corner) {
+    if (is_above(time)) return time;
+    const double next = std::min(low.next_corner(time), high.next_corner(time));
+    if (std::isinf(next)) break;
+    if (is_above(std::lerp(time, next, 1.0 - 1e-6))) return next;
+    time = next;
+  }
+  return std::nullopt;
+}
+
+TimeTable read_angle(const Entry& entry) { return entry.table(quantity::angle, Range::half_turn); }
+
+}  // namespace
+
+ContactAngles read_contact_angles(const Entry& entry, ModelKind model) {
+  const bool is_pinned = entry.is_word("pinned");
+  const bool has_two = entry.is_map() && (entry["advancing"].is_given() || entry["receding"].is_given());
+  if (!is_pinned && !has_two) return {read_angle(entry.or_number(pi / 2, quantity::angle)), std::nullopt};
+  if (model != ModelKind::membrane) entry.fail("only the membrane model has contact lines that stick; give one angle");
+  if (is_pinned) return {pi, 0.0};
+  entry.expect_keys({"advancing", "receding"});
+  const TimeTable advancing = read_angle(entry["advancing"]);
+  const TimeTable receding = read_angle(entry["receding"]);
+  if (const std::optional<double> time = first_time_above(receding, advancing)) {
+    entry["receding"].fail(fmt::format("must not exceed the advancing angle, but does at {:g} s", *time));
+  }
+  return {advancing, receding};
+}
+
+}  // namespace meniscus

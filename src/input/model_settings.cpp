@@ -1,0 +1,57 @@
+#include "sections.hpp"
+
+namespace meniscus {
+namespace {
+
+MembraneSettings read_membrane(const Entry& entry) {
+  entry.expect_keys({"thickness", "refinement", "scheme"});
+  const MembraneSettings usual;
+  const Words schemes = {"second_order", "backward_euler"};
+  const double thickness = entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative);
+  const double refinement = entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive);
+  if (refinement < 0.5) entry["refinement"].fail("must be at least 0.5; for a coarser surface use a larger spacing");
+  return {thickness, refinement,
+          static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes))};
+}
+
+double read_tolerance(const Entry& entry, double fallback) {
+  const double tolerance = entry.or_number(fallback).number(quantity::number, Range::positive);
+  if (tolerance >= 1.0) entry.fail("is a relative error, so it must be less than 1; 0.01% is 1.0e-4");
+  return tolerance;
+}
+
+std::optional<double> read_akinci_coefficient(const Entry& entry, SphSettings::Tension tension) {
+  if (tension != SphSettings::Tension::akinci) entry.refuse("only \"tension: akinci\" uses this; remove it");
+  if (!entry.is_given()) return std::nullopt;
+  return entry.number(quantity::number, Range::not_negative);
+}
+
+SphSettings read_sph(const Entry& entry) {
+  entry.expect_keys({"tension", "density_tolerance", "divergence_tolerance", "cohesion", "curvature", "adhesion"});
+  const Words tensions = {"physical", "akinci"};
+  SphSettings sph;
+  sph.tension = static_cast<SphSettings::Tension>(entry["tension"].or_text(tensions.front()).keyword(tensions));
+  sph.density_tolerance = read_tolerance(entry["density_tolerance"], sph.density_tolerance);
+  sph.divergence_tolerance = read_tolerance(entry["divergence_tolerance"], sph.divergence_tolerance);
+  sph.cohesion = read_akinci_coefficient(entry["cohesion"], sph.tension);
+  sph.curvature = read_akinci_coefficient(entry["curvature"], sph.tension);
+  sph.adhesion = read_akinci_coefficient(entry["adhesion"], sph.tension);
+  return sph;
+}
+
+}  // namespace
+
+void read_model_settings(const Entry& root, Case& setup) {
+  constexpr std::pair<std::string_view, ModelKind> owners[] = {{"membrane", ModelKind::membrane},
+                                                               {"sph", ModelKind::sph},
+                                                               {"cellular", ModelKind::cellular},
+                                                               {"sources", ModelKind::cellular},
+                                                               {"drains", ModelKind::cellular}};
+  for (const auto& [section, owner] : owners) {
+    if (owner != setup.model) refuse_in_model(root[section], setup.model);
+  }
+  if (setup.model == ModelKind::membrane) setup.membrane = read_membrane(root["membrane"]);
+  if (setup.model == ModelKind::sph) setup.sph = read_sph(root["sph"]);
+}
+
+}  // namespace meniscus

@@ -1,0 +1,85 @@
+#include "placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace meniscus {
+namespace {
+
+/// A body may start this share of a cell inside a wall or another body, so that rounded positions can touch.
+constexpr double touching_tolerance = 0.01;
+
+Vec3 in_tank_frame(const Body& body, const Vec3& point) { return body.position + body.rotation * point; }
+
+Bounds extent(const Body& body) {
+  Bounds extent(body.position);
+  for (const Ball& ball : body.shape->contact_balls()) {
+    const Vec3 centre = in_tank_frame(body, ball.centre);
+    extent.extend(Bounds(centre.array() - ball.radius, centre.array() + ball.radius));
+  }
+  return extent;
+}
+
+/// An obstacle or a driven body may reach through the walls; a free one must fit between them.
+void check_in_tank(const Entry& entry, const Body& body, const Bounds& extent, bool is_driven, const Domain& domain) {
+  const std::string name = fmt::format("\"{}\"", excerpt(body.name));
+  const Vec3 slack = Vec3::Constant(touching_tolerance * domain.spacing);
+  const Vec3 room = is_driven ? Vec3::Constant(10.0 * domain.size().norm()) : Vec3(domain.size() + 2.0 * slack);
+  if (!(extent.sizes().array() <= room.array()).all()) {
+    fail_outside(entry["shape"],
+                 fmt::format("{} measures {:.3g} m, too large for the tank (is its unit right?)", name,
+                             fmt::join(extent.sizes().eval(), " x ")),
+                 domain);
+  }
+  if (!(body.shape->bounds().sizes().maxCoeff() >= touching_tolerance * domain.spacing)) {
+    entry["shape"].fail(name + " is less than a hundredth of a cell across (is its unit right?)");
+  }
+  const Bounds tank(domain.bounds().min() - slack, domain.bounds().max() + slack);
+  if (is_driven ? !tank.intersects(extent) : !tank.contains(extent)) {
+    fail_outside(entry["position"],
+                 fmt::format("{} reaches outside the tank, from [{:g}] to [{:g}] m", name,
+                             fmt::join(extent.min(), ", "), fmt::join(extent.max(), ", ")),
+                 domain);
+  }
+}
+
+bool reaches_into(const Body& body, const Body& other, double depth) {
+  return std::ranges::any_of(body.shape->contact_balls(), [&](const Ball& ball) {
+    const Vec3 centre = other.rotation.conjugate() * (in_tank_frame(body, ball.centre) - other.position);
+    return other.shape->distance(centre, ball.radius + depth) < ball.radius - depth;
+  });
+}
+
+void check_apart(const Entry& entry, const Body& body, const Body& other, const Domain& domain) {
+  const double depth = touching_tolerance * domain.spacing;
+  if (reaches_into(body, other, depth) || reaches_into(other, body, depth)) {
+    entry["position"].fail(
+        fmt::format("\"{}\" overlaps \"{}\"; move them apart", excerpt(body.name), excerpt(other.name)));
+  }
+}
+
+}  // namespace
+
+std::size_t root_of(const std::vector<Body>& bodies, std::size_t body) {
+  while (const std::optional<Hinge>& hinge = bodies[body].hinge) body = hinge->parent;
+  return body;
+}
+
+bool is_driven(const std::vector<Body>& bodies, std::size_t body) {
+  return std::ranges::count(bodies[root_of(bodies, body)].locked, false) == 0;
+}
+
+void check_placement(const std::vector<Entry>& entries, const std::vector<Body>& bodies, const Domain& domain) {
+  std::vector<Bounds> extents;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    extents.push_back(extent(bodies[i]));
+    check_in_tank(entries[i], bodies[i], extents[i], is_driven(bodies, i), domain);
+    for (std::size_t other = 0; other < i; ++other) {
+      if (!extents[other].intersects(extents[i]) || root_of(bodies, i) == root_of(bodies, other)) continue;
+      if (!is_driven(bodies, i) || !is_driven(bodies, other)) check_apart(entries[i], bodies[i], bodies[other], domain);
+    }
+  }
+}
+
+}  // namespace meniscus
