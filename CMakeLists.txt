@@ -24,7 +24,7 @@ function(meniscus_layer folder)
 endfunction()
 
 meniscus_layer(core Eigen3::Eigen fmt::fmt)
-meniscus_layer(geometry meniscus_core)
+meniscus_layer(geometry meniscus_core PNG::PNG)
 meniscus_layer(parallel meniscus_core MPI::MPI_CXX PkgConfig::PETSC)
 meniscus_layer(input meniscus_geometry meniscus_parallel yaml-cpp)
 meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB)

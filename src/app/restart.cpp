@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <sstream>
 
 #include "meniscus/app/schedule.hpp"
+#include "meniscus/core/id.hpp"
+#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/geometry/union.hpp"
 #include "meniscus/input/case_file.hpp"
 #include "meniscus/io/checkpoint.hpp"
 #include "meniscus/io/summary.hpp"
@@ -40,6 +44,27 @@ std::string rounded_text(const Vec3& vector) {
   return fmt::format("[{:.9g}]", fmt::join(without_negative_zeros, ", "));
 }
 
+std::string heightmap_text(const MapFile* map) {
+  if (map == nullptr) return {};
+  return fmt::format(", with a heightmap of {} x {} pixels from {:.9g} to {:.9g} m and checksum {:x}",
+                     map->survey.columns, map->survey.rows, map->height_of(map->survey.lowest),
+                     map->height_of(map->survey.highest), map->survey.checksum);
+}
+
+/// The checksum is of each part's place and extent, rounded to a millionth of the whole.
+std::string union_text(const Shape& shape) {
+  const std::vector<Part> parts = parts_of(shape);
+  if (parts.empty()) return {};
+  const double resolution = 1e-6 * shape.bounds().diagonal().norm();
+  Id checksum = 0;
+  for (const Part& part : parts) {
+    for (const Vec3& corner : {Vec3(part.shape->bounds().min()), Vec3(part.shape->bounds().max())}) {
+      for (const double x : part.to_union_frame(corner)) checksum = hashed_id(checksum, std::llround(x / resolution));
+    }
+  }
+  return fmt::format(", a union of {} parts with checksum {:x}", parts.size(), checksum);
+}
+
 std::string hinge_text(const Body& body, const Case& setup) {
   if (!body.hinge) return {};
   return fmt::format(", attached to \"{}\" at {} m about {}", setup.bodies.at(body.hinge->parent).name,
@@ -51,14 +76,15 @@ std::string hinge_text(const Body& body, const Case& setup) {
 // Numbers are rounded, so that another spelling of a length or another compiler gives the same text.
 std::string identity_of(const Case& setup) {
   const Domain& domain = setup.domain;
-  std::string text = fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin {} m\n{} bodies\n",
-                                 model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing,
-                                 rounded_text(domain.origin), setup.bodies.size());
+  std::string text =
+      fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin {} m{}\n{} bodies\n",
+                  model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing, rounded_text(domain.origin),
+                  heightmap_text(domain.heightmap.get()), setup.bodies.size());
   for (const Body& body : setup.bodies) {
     const MassProperties& solid = body.shape->mass_properties();
     const Vec3 gyration = (solid.inertia.diagonal() / solid.volume).cwiseSqrt();
     text += fmt::format("a body \"{}\" of volume {:.6g} m3 and radii of gyration [{:.6g}] m{}\n", body.name,
-                        solid.volume, fmt::join(gyration, ", "), hinge_text(body, setup));
+                        solid.volume, fmt::join(gyration, ", "), union_text(*body.shape) + hinge_text(body, setup));
   }
   return text;
 }

@@ -20,7 +20,8 @@ bool read_whole(std::string_view word, Number& value) {
   return error == std::errc() && end == word.data() + word.size();
 }
 
-/// A word from the file, made short and printable for a message.
+}  // namespace
+
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t longest = 40;
   std::string shown(word.substr(0, longest));
@@ -28,8 +29,6 @@ std::string quoted_word(std::string_view word) {
       shown, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
   return fmt::format("\"{}{}\"", shown, word.size() > longest ? "..." : "");
 }
-
-}  // namespace
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });

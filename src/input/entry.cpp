@@ -44,10 +44,6 @@ std::string Entry::location() const { return path_.empty() ? node_->place : node
 
 void Entry::fail(std::string_view cause) const { throw InputError(fmt::format("{}: {}", location(), cause)); }
 
-void Entry::refuse_unbuilt(std::string_view feature) const {
-  fail(fmt::format("{} is not built yet in this release of Meniscus", feature));
-}
-
 void Entry::refuse(std::string_view cause) const {
   if (is_given()) fail(cause);
 }
@@ -56,14 +52,13 @@ Entry Entry::inner(Node& child, std::string_view name) const {
   return Entry(child, path_.empty() ? excerpt(name) : path_ + "." + excerpt(name));
 }
 
-void Entry::expect_keys(const Words& known, const Words& unbuilt) const {
+void Entry::expect_keys(const Words& known) const {
   if (!is_map() && !node_->is_empty()) {
     fail(fmt::format("expected \"key: value\" pairs, with keys among {}", fmt::join(known, ", ")));
   }
   for (Node& child : node_->children) {
     if (child.kind == Kind::absent || is_among(child.key, known)) continue;
     const Entry stranger = inner(child, child.key);
-    if (is_among(child.key, unbuilt)) stranger.refuse_unbuilt(fmt::format("\"{}\"", child.key));
     if (child.key.find(':') != std::string::npos) stranger.fail("unknown key (put a space after the colon)");
     stranger.fail("unknown key " + suggestion(child.key, known));
   }
@@ -71,8 +66,8 @@ void Entry::expect_keys(const Words& known, const Words& unbuilt) const {
   node_->children.sort([&](const Node& a, const Node& b) { return index_of(a.key, known) < index_of(b.key, known); });
 }
 
-Entry Entry::choice(const Words& known, const Words& unbuilt) const {
-  expect_keys(known, unbuilt);
+Entry Entry::choice(const Words& known) const {
+  expect_keys(known);
   const auto is_chosen = [&](std::string_view key) { return (*this)[key].is_given(); };
   if (std::ranges::count_if(known, is_chosen) != 1) {
     fail(fmt::format("expected exactly one of {}", fmt::join(known, ", ")));
@@ -139,9 +134,8 @@ bool Entry::is_word(std::string_view word) const {
   return true;
 }
 
-std::size_t Entry::keyword(const Words& known, const Words& unbuilt) const {
+std::size_t Entry::keyword(const Words& known) const {
   const std::string word = lower_case(trimmed(scalar(fmt::format("one of {}", fmt::join(known, ", ")))));
-  if (is_among(word, unbuilt)) refuse_unbuilt(fmt::format("\"{}\"", word));
   if (!is_among(word, known)) fail(fmt::format("unknown value \"{}\" {}", excerpt(word), suggestion(word, known)));
   rewrite(word);
   return index_of(word, known);
@@ -178,6 +172,12 @@ std::vector<double> Entry::numbers(std::size_t count, const Quantity& kind, Rang
 }
 
 Vec3 Entry::vector(const Quantity& kind, Range range) const { return Vec3(numbers(3, kind, range).data()); }
+
+Vec3 Entry::vector_in_plan(const Quantity& kind) const {
+  if (is_list() && node_->children.size() > 2) return vector(kind);
+  const std::vector<double> plan = numbers(2, kind);
+  return {plan[0], plan[1], 0.0};
+}
 
 Vec3 Entry::direction() const {
   const Vec3 along = vector(quantity::number);

@@ -32,13 +32,11 @@ class Entry {
   [[noreturn]] void fail(std::string_view cause) const;
   /// Fails if the value is given.
   void refuse(std::string_view cause) const;
-  /// Refuses a documented feature that this release lacks.
-  [[noreturn]] void refuse_unbuilt(std::string_view feature) const;
 
   /// Checks that this is a map, perhaps left out, with no keys but `known`, and puts them in that order.
-  void expect_keys(const Words& known, const Words& unbuilt = {}) const;
+  void expect_keys(const Words& known) const;
   /// The one entry of a map such as {sphere: ...}.
-  Entry choice(const Words& known, const Words& unbuilt = {}) const;
+  Entry choice(const Words& known) const;
   Entry operator[](std::string_view key) const;
 
   /// The items of a list, perhaps left out.
@@ -58,12 +56,14 @@ class Entry {
   /// Whether the value is this word, in any case.
   bool is_word(std::string_view word) const;
   /// The index of the value among `known`.
-  std::size_t keyword(const Words& known, const Words& unbuilt = {}) const;
+  std::size_t keyword(const Words& known) const;
   bool flag(bool fallback) const;
   int integer(int least) const;
   double number(const Quantity& kind, Range range = Range::any) const;
   std::vector<double> numbers(std::size_t count, const Quantity& kind, Range range = Range::any) const;
   Vec3 vector(const Quantity& kind, Range range = Range::any) const;
+  /// [x, y, z], or [x, y] for z = 0.
+  Vec3 vector_in_plan(const Quantity& kind) const;
   /// A vector that is not zero, scaled to length 1.
   Vec3 direction() const;
   /// A number, or a table {at, value, repeat}.

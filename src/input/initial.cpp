@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <limits>
 
+#include "maps.hpp"
 #include "sections.hpp"
 
 namespace meniscus {
@@ -23,13 +25,15 @@ void read_wavy_radius(const Entry& entry, Round& shape) {
   shape.mode = wave["mode"].integer(0);
 }
 
-Pool read_pool(const Entry& entry, const Domain& domain) {
+Pool read_pool(const Entry& entry, const Domain& domain, double lid) {
   entry.expect_keys({"level", "wave", "velocity"});
   Pool pool;
   pool.level = entry["level"].number(quantity::length);
-  const double lid = domain.bounds().max().z() + cell_tolerance * domain.spacing;
+  lid += cell_tolerance * domain.spacing;
   if (pool.level > lid) fail_outside(entry["level"], fmt::format("{:g} m is above the lid", pool.level), domain);
-  if (pool.level <= domain.origin.z()) fail_outside(entry["level"], "the level is not above the floor", domain);
+  if (const double ground = lowest_ground(domain); pool.level <= ground) {
+    entry["level"].fail(fmt::format("the level is not above the floor, whose lowest z is {:g} m", ground));
+  }
   const Entry wave = entry["wave"];
   if (!wave.is_given()) return pool;
   pool.amplitude = read_amplitude(wave);
@@ -78,21 +82,63 @@ Jet read_jet(const Entry& entry, const Domain& domain) {
 }
 
 decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Domain& domain) {
-  if (entry.key() == "pool") return read_pool(entry, domain);
+  if (entry.key() == "pool") return read_pool(entry, domain, domain.bounds().max().z());
   if (entry.key() == "drop") return read_drop(entry, domain);
   if (entry.key() == "box") return read_box(entry, domain);
   return read_jet(entry, domain);
 }
 
+Entry chosen_shape(const Entry& item) {
+  if (item.is_map()) item["velocity"].refuse("belongs inside the shape; indent it further");
+  return item.choice({"pool", "drop", "box", "jet", "surface"});
+}
+
+/// A box of the cellular model, whose water stands on the ground.
+LiquidBox read_column(const Entry& entry, const Case& setup) {
+  entry.expect_keys({"min", "max", "velocity"});
+  LiquidBox box{entry["min"].vector_in_plan(quantity::length), entry["max"].vector(quantity::length)};
+  if ((box.max - box.min).head<2>().minCoeff() <= 0.0) entry["max"].fail("must be more than min along x and y");
+  if (setup.domain.bounds().intersection(Bounds(box.min, box.max)).sizes().head<2>().minCoeff() <= 0.0) {
+    fail_outside(entry, "the box is outside the tank", setup);
+  }
+  box.min.z() = lowest_ground(setup.domain);
+  if (box.max.z() <= box.min.z()) {
+    entry["max"].fail(fmt::format("the top is not above the floor, whose lowest z is {:g} m", box.min.z()));
+  }
+  return box;
+}
+
+Vec3 read_level_velocity(const Entry& entry) {
+  Vec3 velocity = entry.or_numbers({0.0, 0.0}).vector_in_plan(quantity::velocity);
+  if (velocity.z() != 0.0) entry.fail("the cellular model has no velocity along z; give [vx, vy]");
+  return velocity;
+}
+
 }  // namespace
+
+void read_initial_water(const Entry& list, const CaseFolder& folder, Case& setup) {
+  constexpr double no_lid = std::numeric_limits<double>::infinity();
+  for (const Entry& item : list.items()) {
+    const Entry entry = chosen_shape(item);
+    if (entry.key() == "surface") {
+      entry.expect_keys({"file", "height", "velocity"});
+      setup.cellular.surfaces.push_back(
+          {read_map(entry["file"], entry["height"], folder), read_level_velocity(entry["velocity"])});
+    } else if (entry.key() == "pool") {
+      setup.initial.push_back({read_pool(entry, setup.domain, no_lid), read_level_velocity(entry["velocity"])});
+    } else if (entry.key() == "box") {
+      setup.initial.push_back({read_column(entry, setup), read_level_velocity(entry["velocity"])});
+    } else {
+      entry.fail("the cellular model takes a pool, a box or a surface");
+    }
+  }
+}
 
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain) {
   std::vector<InitialLiquid> initial;
   for (const Entry& item : list.items()) {
-    if (item.is_map() && item["velocity"].is_given()) {
-      item["velocity"].fail("belongs inside the shape; indent it further");
-    }
-    const Entry entry = item.choice({"pool", "drop", "box", "jet"}, {"surface"});
+    const Entry entry = chosen_shape(item);
+    if (entry.key() == "surface") entry.fail("only the cellular model takes a map of levels");
     InitialLiquid liquid{read_shape(entry, domain)};
     liquid.velocity = entry["velocity"].or_vector(liquid.velocity).vector(quantity::velocity);
     initial.push_back(liquid);

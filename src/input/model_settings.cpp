@@ -52,6 +52,7 @@ void read_model_settings(const Entry& root, Case& setup) {
   }
   if (setup.model == ModelKind::membrane) setup.membrane = read_membrane(root["membrane"]);
   if (setup.model == ModelKind::sph) setup.sph = read_sph(root["sph"]);
+  if (setup.model == ModelKind::cellular) read_cellular(root, setup);
 }
 
 }  // namespace meniscus

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "meniscus/geometry/terrain.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -59,6 +61,34 @@ void check_apart(const Entry& entry, const Body& body, const Body& other, const 
   }
 }
 
+/// A peak can enter a flat face between the balls on its edges.
+bool is_pierced(const Body& body, const Terrain& terrain, double spacing) {
+  const double depth = touching_tolerance * spacing;
+  const Bounds box = extent(body);
+  const Eigen::Array3i steps = (2.0 * box.sizes() / spacing).array().ceil().min(1024.0).max(1.0).cast<int>();
+  for (int j = 0; j <= steps.y(); ++j) {
+    for (int i = 0; i <= steps.x(); ++i) {
+      Vec3 ground = box.min() + box.sizes().cwiseProduct(Vec3(1.0 * i / steps.x(), 1.0 * j / steps.y(), 0.0));
+      ground.z() = terrain.height(ground.x(), ground.y());
+      if (!box.contains(ground)) continue;
+      if (body.shape->distance(body.rotation.conjugate() * (ground - body.position), 0.0) < -depth) return true;
+    }
+  }
+  return false;
+}
+
+void check_above_ground(const Entry& entry, const Body& body, const Terrain& terrain, double spacing) {
+  const double depth = touching_tolerance * spacing;
+  const auto is_buried = [&](const Ball& ball) {
+    return terrain.distance(in_tank_frame(body, ball.centre), ball.radius + depth) < ball.radius - depth;
+  };
+  if (std::ranges::any_of(body.shape->contact_balls(), is_buried) || is_pierced(body, terrain, spacing)) {
+    entry["position"].fail(
+        fmt::format("\"{}\" starts inside the ground, which is at z = {:g} m below its centre; raise it",
+                    excerpt(body.name), terrain.height(body.position.x(), body.position.y())));
+  }
+}
+
 }  // namespace
 
 std::size_t root_of(const std::vector<Body>& bodies, std::size_t body) {
@@ -75,6 +105,8 @@ void check_placement(const std::vector<Entry>& entries, const std::vector<Body>&
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     extents.push_back(extent(bodies[i]));
     check_in_tank(entries[i], bodies[i], extents[i], is_driven(bodies, i), domain);
+    if (domain.terrain && !is_driven(bodies, i))
+      check_above_ground(entries[i], bodies[i], *domain.terrain, domain.spacing);
     for (std::size_t other = 0; other < i; ++other) {
       if (!extents[other].intersects(extents[i]) || root_of(bodies, i) == root_of(bodies, other)) continue;
       if (!is_driven(bodies, i) || !is_driven(bodies, other)) check_apart(entries[i], bodies[i], bodies[other], domain);

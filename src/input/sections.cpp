@@ -11,14 +11,17 @@
 namespace meniscus {
 namespace {
 
-constexpr std::string_view axis_names = "xyz";
-const Words model_names = {"membrane", "sph"};  // in the order of ModelKind
+const Words model_names = {"membrane", "sph", "cellular"};  // in the order of ModelKind
 
-Liquid read_liquid(const Entry& entry) {
+Liquid read_liquid(const Entry& entry, ModelKind model) {
   entry.expect_keys({"density", "viscosity", "surface_tension"});
   const Liquid water;
-  return {entry["density"].or_number(water.density).number(quantity::density, Range::positive),
-          entry["viscosity"].or_number(water.viscosity).number(quantity::viscosity, Range::not_negative),
+  const double density = entry["density"].or_number(water.density).number(quantity::density, Range::positive);
+  if (model == ModelKind::cellular) {
+    for (const std::string_view key : {"viscosity", "surface_tension"}) refuse_in_model(entry[key], model);
+    return {density, 0.0, 0.0};
+  }
+  return {density, entry["viscosity"].or_number(water.viscosity).number(quantity::viscosity, Range::not_negative),
           entry["surface_tension"].or_number(water.surface_tension(0.0)).table(quantity::tension, Range::not_negative)};
 }
 
@@ -27,45 +30,6 @@ Vec3 read_gravity(const Entry& entry, const Vec3& fallback) {
   const double downward = entry.or_number(-fallback.z()).number(quantity::acceleration);
   if (downward < 0.0) entry.fail("a single number is the pull downward; drop the sign, or give a vector [gx, gy, gz]");
   return {0.0, 0.0, 0.0 - downward};
-}
-
-Wall read_wall(const Entry& entry, ModelKind model, const Words& unbuilt) {
-  entry.expect_keys({"contact_angle", "slip"}, unbuilt);
-  const ContactAngles angles = read_contact_angles(entry["contact_angle"], model);
-  return {angles.advancing, angles.receding, entry["slip"].flag(Wall().slip)};
-}
-
-Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
-  const Vec3 cells = size / spacing;
-  if (cells.cwiseMax(1.0).prod() > max_cells) {
-    domain["spacing"].fail(fmt::format("gives {:.3g} cells, but 32-bit indices allow {:.3g}; use a larger spacing",
-                                       cells.cwiseMax(1.0).prod(), max_cells));
-  }
-  Index3 whole = {};
-  for (int axis = 0; axis < 3; ++axis) {
-    whole.at(axis) = std::max(1, static_cast<int>(std::lround(cells[axis])));
-    if (std::abs(cells[axis] - whole.at(axis)) <= cell_tolerance) continue;
-    domain["size"].fail(
-        fmt::format("{:.9g} m along {} is {:.9g} cells of the spacing, {:.9g} m; it must be a whole number of them, "
-                    "such as {:.9g} m",
-                    size[axis], axis_names[axis], cells[axis], spacing, whole.at(axis) * spacing));
-  }
-  return whole;
-}
-
-Domain read_domain(const Entry& entry, ModelKind model) {
-  entry.expect_keys({"size", "origin", "spacing", "walls", "floor"});
-  Domain domain;
-  const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
-  domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
-  domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
-  domain.cells = count_cells(entry, size, domain.spacing);
-  if (domain.origin.cwiseAbs().maxCoeff() * std::numeric_limits<double>::epsilon() > cell_tolerance * domain.spacing) {
-    entry["origin"].fail("is so far from 0 that rounding would blur the cells; move the tank nearer");
-  }
-  domain.walls = read_wall(entry["walls"], model, {});
-  domain.floor = read_wall(entry["floor"], model, {"heightmap", "height"});
-  return domain;
 }
 
 TimeSettings read_time(const Entry& entry, ModelKind model) {
@@ -84,7 +48,7 @@ TimeSettings read_time(const Entry& entry, ModelKind model) {
   return time;
 }
 
-Probe read_probe(const Entry& entry, const Domain& domain, std::set<std::string>& names) {
+Probe read_probe(const Entry& entry, const Case& setup, std::set<std::string>& names) {
   entry.expect_keys({"name", "height", "pressure"});
   Probe probe;
   probe.name = read_new_name(entry["name"], names);
@@ -92,16 +56,19 @@ Probe read_probe(const Entry& entry, const Domain& domain, std::set<std::string>
   if (is_height == entry["pressure"].is_given()) entry.fail("expected either height: [x, y] or pressure: [x, y, z]");
   probe.kind = is_height ? Probe::Kind::height : Probe::Kind::pressure;
   const Entry place = entry[is_height ? "height" : "pressure"];
+  const Domain& domain = setup.domain;
   probe.position = domain.origin;
   std::ranges::copy(place.numbers(is_height ? 2 : 3, quantity::length), probe.position.data());
-  if (!is_in_tank(probe.position, domain)) fail_outside(place, "the probe is outside the tank", domain);
+  Vec3 bounded = probe.position;
+  if (setup.model == ModelKind::cellular) bounded.z() = domain.origin.z();
+  if (!is_in_tank(bounded, domain)) fail_outside(place, "the probe is outside the tank", setup);
   return probe;
 }
 
-std::vector<Probe> read_probes(const Entry& list, const Domain& domain) {
+std::vector<Probe> read_probes(const Entry& list, const Case& setup) {
   std::vector<Probe> probes;
   std::set<std::string> columns = {"time"};
-  for (const Entry& item : list.items()) probes.push_back(read_probe(item, domain, columns));
+  for (const Entry& item : list.items()) probes.push_back(read_probe(item, setup, columns));
   return probes;
 }
 
@@ -124,17 +91,24 @@ OutputSettings read_output(const Entry& entry, double end) {
 
 Case read_case(const Entry& root, const CaseFolder& folder) {
   Case setup;
-  setup.model =
-      static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names, {"cellular"}));
+  setup.model = static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names));
   root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane",
                     "sph", "cellular", "sources", "drains"});
-  setup.liquid = read_liquid(root["liquid"]);
+  setup.liquid = read_liquid(root["liquid"], setup.model);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
-  setup.domain = read_domain(root["domain"], setup.model);
-  setup.initial = read_initial(root["initial"], setup.domain);
-  setup.bodies = read_bodies(root["bodies"], setup, folder);
+  setup.domain = read_domain(root["domain"], setup.model, folder);
+  if (setup.model == ModelKind::cellular) {
+    if (!setup.gravity.head<2>().isZero(0.0) || setup.gravity.z() > 0.0) {
+      root["gravity"].fail("must point straight down in the cellular model; tilt the floor instead");
+    }
+    refuse_in_model(root["bodies"], setup.model);
+    read_initial_water(root["initial"], folder, setup);
+  } else {
+    setup.initial = read_initial(root["initial"], setup.domain);
+    setup.bodies = read_bodies(root["bodies"], setup, folder);
+  }
   setup.time = read_time(root["time"], setup.model);
-  setup.probes = read_probes(root["probes"], setup.domain);
+  setup.probes = read_probes(root["probes"], setup);
   setup.output = read_output(root["output"], setup.time.end);
   read_model_settings(root, setup);
   return setup;
@@ -163,6 +137,13 @@ void fail_outside(const Entry& entry, std::string_view cause, const Domain& doma
   const Bounds tank = domain.bounds();
   entry.fail(fmt::format("{}; the tank spans [{:g}] to [{:g}] m, and a bare number is in metres", cause,
                          fmt::join(tank.min(), ", "), fmt::join(tank.max(), ", ")));
+}
+
+void fail_outside(const Entry& entry, std::string_view cause, const Case& setup) {
+  if (setup.model != ModelKind::cellular) fail_outside(entry, cause, setup.domain);
+  const Bounds tank = setup.domain.bounds();
+  entry.fail(fmt::format("{}; the floor spans [{:.10g}, {:.10g}] to [{:.10g}, {:.10g}] m", cause, tank.min().x(),
+                         tank.min().y(), tank.max().x(), tank.max().y()));
 }
 
 bool is_in_tank(const Vec3& point, const Domain& domain) {

@@ -20,9 +20,15 @@ struct CaseFolder {
   Communicator ranks;
 };
 
-/// Collective, since it reads mesh files.
+// A function that is given the folder reads files, and is collective.
+
 Case read_case(const Entry& root, const CaseFolder& folder);
+Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder);
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain);
+/// The same for the cellular model: fills in `setup.initial` and `setup.cellular.surfaces`.
+void read_initial_water(const Entry& list, const CaseFolder& folder, Case& setup);
+/// Fills in the rules, the sources and the drains.
+void read_cellular(const Entry& root, Case& setup);
 std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFolder& folder);
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
 void read_model_settings(const Entry& root, Case& setup);
@@ -43,6 +49,8 @@ std::string read_new_name(const Entry& entry, std::set<std::string>& taken);
 
 /// Fails with `cause`, the tank's extent and a reminder of the default unit.
 [[noreturn]] void fail_outside(const Entry& entry, std::string_view cause, const Domain& domain);
+/// The same for any model; the cellular one has no lid.
+[[noreturn]] void fail_outside(const Entry& entry, std::string_view cause, const Case& setup);
 bool is_in_tank(const Vec3& point, const Domain& domain);
 
 }  // namespace meniscus

@@ -1,8 +1,13 @@
 #include "shape_reader.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "input_files.hpp"
 #include "meniscus/geometry/mesh_file.hpp"
 #include "meniscus/geometry/shapes.hpp"
+#include "meniscus/geometry/union.hpp"
 
 namespace meniscus {
 namespace {
@@ -48,13 +53,32 @@ ShapePointer read_wire(const Entry& entry) {
 }  // namespace
 
 ShapePointer ShapeReader::read(const Entry& shape) {
-  const Entry entry = shape.choice({"sphere", "cylinder", "capsule", "box", "wire", "mesh"}, {"union"});
+  const Entry entry = shape.choice({"sphere", "cylinder", "capsule", "box", "wire", "mesh", "union"});
   if (entry.key() == "sphere") return read_sphere(entry);
   if (entry.key() == "cylinder") return read_rod(entry, make_cylinder);
   if (entry.key() == "capsule") return read_rod(entry, make_capsule);
   if (entry.key() == "box") return read_box(entry);
   if (entry.key() == "wire") return read_wire(entry);
+  if (entry.key() == "union") return read_union(entry);
   return read_mesh(entry);
+}
+
+ShapePointer ShapeReader::read_union(const Entry& list) {
+  std::vector<Part> parts;
+  std::size_t count = 0;
+  for (const Entry& entry : list.items()) {
+    entry.expect_keys({"shape", "position", "rotation"});
+    const Part& part = parts.emplace_back(Part{read(entry["shape"]),
+                                               entry["position"].or_vector(Vec3::Zero()).vector(quantity::length),
+                                               read_rotation(entry["rotation"]).toRotationMatrix()});
+    count += std::max<std::size_t>(parts_of(*part.shape).size(), 1);
+    if (count > max_union_parts) list.fail(fmt::format("has more than {} parts; use a mesh file", max_union_parts));
+    if (!((part.position - parts.front().position).norm() < 1e6 * part.shape->bounds().diagonal().norm())) {
+      entry["position"].fail("is a million times the part's size from the first part (is its unit right?)");
+    }
+  }
+  if (parts.empty()) list.fail("expected a list of parts, each {shape, position, rotation}");
+  return make_union(parts);
 }
 
 ShapePointer ShapeReader::read_mesh(const Entry& entry) {

@@ -20,6 +20,7 @@ class ShapeReader {
   ShapePointer read(const Entry& shape);
 
  private:
+  ShapePointer read_union(const Entry& list);
   ShapePointer read_mesh(const Entry& entry);
   ShapePointer load_mesh(const std::filesystem::path& path, double scale) const;
 

@@ -4,8 +4,10 @@
 #include <iterator>
 #include <string>
 
+#include "meniscus/core/id.hpp"
 #include "meniscus/geometry/mesh_file.hpp"
 #include "meniscus/geometry/shapes.hpp"
+#include "meniscus/geometry/union.hpp"
 
 namespace meniscus {
 
@@ -54,6 +56,24 @@ f 5 6 13 12
 f 6 7 14 13
 f 7 1 8 14
 )";
+
+/// The i-th of a fixed sequence of points scattered over a box.
+inline Vec3 scattered_point(const Bounds& box, int i) {
+  const Vec3 fractions(unit_fraction(hashed_id(i, 0)), unit_fraction(hashed_id(i, 1)), unit_fraction(hashed_id(i, 2)));
+  return box.min() + box.sizes().cwiseProduct(fractions);
+}
+
+/// An open cube of five boxes that abut.
+inline std::shared_ptr<const Shape> cup_of_boxes(double width, double wall) {
+  const double out = 0.5 * (width - wall);
+  const auto across = make_box({width, wall, width - wall});
+  const auto between = make_box({wall, width - 2.0 * wall, width - wall});
+  return make_union({{make_box({width, width, wall}), {0.0, 0.0, -0.5 * width}},
+                     {across, {0.0, out, 0.0}},
+                     {across, {0.0, -out, 0.0}},
+                     {between, {out, 0.0, 0.0}},
+                     {between, {-out, 0.0, 0.0}}});
+}
 
 /// In mm.
 inline TriangleMesh paperclip_mesh() {

@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "geometry/meshes.hpp"
-#include "meniscus/core/id.hpp"
 #include "meniscus/geometry/moments.hpp"
+#include "meniscus/geometry/union.hpp"
 
 namespace meniscus {
 namespace {
@@ -32,13 +32,10 @@ ShapePointer named_shape(const std::string& name) {
   if (name == "ring") return make_wire(0.5, ring_of_points(2.0, 24));
   if (name == "meshed_disc") return make_mesh_shape(make_cylinder(2.5, 0.6)->triangulation());
   if (name == "groove") return make_mesh_shape(parse_mesh(grooved_block_obj, "groove.obj"));
+  if (name == "pushpin") return make_union({{make_cylinder(2.5, 0.6)}, {make_cylinder(0.4, 4.0), {0.0, 0.0, 2.3}}});
+  if (name == "cherry") return make_union({{make_sphere(2.0)}, {named_shape("zigzag"), {1.0, 1.0, 1.5}}});
+  if (name == "cup") return cup_of_boxes(3.0, 0.3);
   return make_mesh_shape(paperclip_mesh());
-}
-
-/// The i-th of a fixed sequence of points scattered over a box.
-Vec3 scattered_point(const Bounds& box, int i) {
-  const Vec3 fractions(unit_fraction(hashed_id(i, 0)), unit_fraction(hashed_id(i, 1)), unit_fraction(hashed_id(i, 2)));
-  return box.min() + box.sizes().cwiseProduct(fractions);
 }
 
 class EveryShape : public testing::TestWithParam<std::string> {
@@ -54,7 +51,7 @@ class EveryShape : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(Shapes, EveryShape,
                          testing::Values("sphere", "capsule", "disc", "rod", "box", "zigzag", "ring", "meshed_disc",
-                                         "groove", "paperclip"),
+                                         "groove", "paperclip", "pushpin", "cherry", "cup"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(EveryShape, NearestPointIsAFixedPoint) {
@@ -119,7 +116,9 @@ TEST_P(EveryShape, TriangulationIsClosedAndFacesOutward) {
     ASSERT_GE(twins[h], 0);
     ASSERT_EQ(start_vertex(mesh, h), end_vertex(mesh, twins[h]));
   }
-  const double overlap = GetParam() == "zigzag" || GetParam() == "ring" ? 0.2 : 0.01;  // of the tubes at the joints
+  const double overlap = GetParam() == "zigzag" || GetParam() == "ring" || GetParam() == "cherry"
+                             ? 0.2
+                             : 0.01;  // of the tubes at the joints
   EXPECT_NEAR(signed_volume(mesh) / shape->mass_properties().volume, 1.0, overlap);
 }
 

@@ -12,6 +12,8 @@
 namespace meniscus {
 
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+/// A word from a file, in quotes, made short and printable for a message.
+std::string quoted_word(std::string_view word);
 
 /// The number held by the first bytes of `bytes`, which must be long enough.
 template <class Number>

@@ -141,16 +141,16 @@ struct SphSettings {
   std::optional<double> adhesion;
 };
 
-/// The cells whose centres lie from `min` up to but not including `max`.
-struct Rectangle {
-  std::array<double, 2> min = {0.0, 0.0};
-  std::array<double, 2> max = {0.0, 0.0};
+/// The cells (i, j) from `begin` up to but not including `end`.
+struct CellRange {
+  std::array<int, 2> begin = {0, 0};
+  std::array<int, 2> end = {0, 0};
 };
 
 struct Source {
   enum class Kind { depth, discharge };
 
-  Rectangle area;
+  CellRange area;
   Kind kind = Kind::depth;
   TimeTable value;  ///< the least depth in m, or the inflow in m^3/s
 };
@@ -172,7 +172,7 @@ struct CellularSettings {
   double manning = 0.0;  ///< s/m^(1/3)
   std::vector<InitialSurface> surfaces;
   std::vector<Source> sources;
-  std::vector<Rectangle> drains;
+  std::vector<CellRange> drains;
 };
 
 enum class ModelKind { membrane, sph, cellular };

@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "map_formats.hpp"
+#include "meniscus/geometry/mesh_scanner.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr std::string_view header_keys[] = {"ncols",    "nrows", "xllcorner", "yllcorner", "xllcenter",   "yllcenter",
+                                            "cellsize", "dx",    "dy",        "nodata",    "nodata_value"};
+
+/// The key in lower case, or empty.
+std::string_view header_key(std::string_view word) {
+  const auto* key = std::ranges::find_if(header_keys, [&](auto known) { return equal_ignoring_case(word, known); });
+  return key == std::end(header_keys) ? std::string_view() : *key;
+}
+
+/// Values follow the header in reading order, however they are broken into lines.
+class EsriMap final : public MapReader {
+ public:
+  explicit EsriMap(const std::filesystem::path& path) : text_(path) {
+    read_header();
+    columns_ = count("ncols");
+    rows_ = count("nrows");
+    place_.pixel = {pixel_size("dx"), pixel_size("dy")};
+    place_.corner = {corner("xllcorner", "xllcenter", place_.pixel[0]),
+                     corner("yllcorner", "yllcenter", place_.pixel[1])};
+    for (const std::string_view key : {"nodata", "nodata_value"}) {
+      if (header_.contains(key)) no_data_ = header_.at(key);
+    }
+  }
+
+  bool read_row(std::vector<double>& row) override {
+    if (rows_read_ == rows_) {
+      if (!word_.empty()) text_.fail(fmt::format("there are more values than the header's {} x {}", columns_, rows_));
+      return false;
+    }
+    ++rows_read_;
+    row.resize(columns_);
+    for (double& height : row) {
+      if (word_.empty()) text_.fail(fmt::format("the file ends in row {} of {}; export it again", rows_read_, rows_));
+      height = text_.height(word_, no_data_);
+      text_.read_word(word_);
+    }
+    return true;
+  }
+
+  std::optional<MapPlace> place() const override { return place_; }
+
+ private:
+  /// Leaves the first height in `word_`.
+  void read_header() {
+    for (int last_line = 0; text_.read_word(word_); last_line = text_.line()) {
+      if (text_.line() != last_line && !header_key(word_).empty()) break;  // the words before it are a title
+    }
+    for (; !word_.empty() && !map_number(word_); text_.read_word(word_)) {
+      const std::string_view key = header_key(word_);
+      if (key.empty()) text_.fail(fmt::format("{} is neither a key of an ESRI grid nor a height", quoted_word(word_)));
+      text_.read_word(word_);
+      const std::optional<double> value = map_number(word_);
+      if (!value) text_.fail(fmt::format("expected a number after {}, but found {}", key, quoted_word(word_)));
+      if (!header_.emplace(key, *value).second) text_.fail(fmt::format("the header repeats {}", key));
+    }
+  }
+
+  double required(std::string_view key) const {
+    if (!header_.contains(key)) text_.fail(fmt::format("the header lacks {}", key));
+    if (!std::isfinite(header_.at(key))) text_.fail(fmt::format("the header's {} is not finite", key));
+    return header_.at(key);
+  }
+
+  int count(std::string_view key) const {
+    const double value = required(key);
+    if (value < 1.0 || value > max_map_side || value != std::floor(value)) {
+      text_.fail(fmt::format("the header's {} must be a whole number from 1 to {}", key, max_map_side));
+    }
+    return static_cast<int>(value);
+  }
+
+  double pixel_size(std::string_view key) const {
+    const double size = required(header_.contains(key) ? key : "cellsize");
+    if (size <= 0.0) text_.fail("the header's cell size must be more than 0");
+    return size;
+  }
+
+  double corner(std::string_view corner_key, std::string_view centre_key, double pixel) const {
+    return header_.contains(centre_key) ? required(centre_key) - 0.5 * pixel : required(corner_key);
+  }
+
+  MapText text_;
+  std::string word_;  ///< the next one to use; empty at the end
+  std::map<std::string_view, double> header_;
+  MapPlace place_;
+  double no_data_ = MapText::usual_no_data;
+  int columns_ = 0;
+  int rows_ = 0;
+  int rows_read_ = 0;
+};
+
+}  // namespace
+
+bool has_esri_header(std::string_view start) {
+  MeshScanner lines(start);
+  for (; !lines.rest().empty(); lines.skip_line()) {
+    const std::string_view word = lines.word_on_line();
+    if (header_key(word.substr(0, word.find_first_of(";,"))) == "ncols") return true;
+  }
+  return false;
+}
+
+std::unique_ptr<MapReader> open_esri_map(const std::filesystem::path& path) { return std::make_unique<EsriMap>(path); }
+
+}  // namespace meniscus

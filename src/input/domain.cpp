@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "maps.hpp"
+#include "meniscus/input/case_file.hpp"
+#include "sections.hpp"
+
+namespace meniscus {
+namespace {
+
+constexpr std::string_view axis_names = "xyz";
+
+Wall read_wall(const Entry& entry, ModelKind model) {
+  const ContactAngles angles = read_contact_angles(entry["contact_angle"], model);
+  return {angles.advancing, angles.receding, entry["slip"].flag(Wall().slip)};
+}
+
+Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
+  const Vec3 cells = size / spacing;
+  if (cells.cwiseMax(1.0).prod() > max_cells) {
+    domain["spacing"].fail(fmt::format("gives {:.3g} cells, but 32-bit indices allow {:.3g}; use a larger spacing",
+                                       cells.cwiseMax(1.0).prod(), max_cells));
+  }
+  Index3 whole = {};
+  for (int axis = 0; axis < 3; ++axis) {
+    whole.at(axis) = std::max(1, static_cast<int>(std::lround(cells[axis])));
+    if (std::abs(cells[axis] - whole.at(axis)) <= cell_tolerance) continue;
+    domain["size"].fail(
+        fmt::format("{:.9g} m along {} is {:.9g} cells of the spacing, {:.9g} m; it must be a whole number of them, "
+                    "such as {:.9g} m",
+                    size[axis], axis_names[axis], cells[axis], spacing, whole.at(axis) * spacing));
+  }
+  return whole;
+}
+
+void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
+  const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
+  domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
+  domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
+  domain.cells = count_cells(entry, size, domain.spacing);
+  entry["walls"].expect_keys({"contact_angle", "slip"});
+  domain.walls = read_wall(entry["walls"], model);
+  domain.floor = read_wall(entry["floor"], model);
+}
+
+/// What is left out is the ESRI grid's own, with its size rounded to whole cells.
+void default_to_map(const Entry& entry, const MapSurvey& map, const MapPlace& place) {
+  const double spacing =
+      entry["spacing"].or_number(std::min(place.pixel[0], place.pixel[1])).number(quantity::length, Range::positive);
+  const auto whole = [&](double length) { return spacing * std::max(std::round(length / spacing), 1.0); };
+  entry["size"].or_numbers({whole(map.columns * place.pixel[0]), whole(map.rows * place.pixel[1])});
+  entry["origin"].or_numbers({place.corner[0], place.corner[1]});
+}
+
+/// The domain of the cellular model.
+void read_plan(const Entry& entry, Domain& domain) {
+  for (const Entry& idle : {entry["walls"], entry["floor"]["contact_angle"], entry["floor"]["slip"]}) {
+    refuse_in_model(idle, ModelKind::cellular);
+  }
+  if (const MapFile* map = domain.heightmap.get(); map != nullptr && map->survey.place) {
+    default_to_map(entry, map->survey, *map->survey.place);
+  }
+  const std::vector<double> size = entry["size"].numbers(2, quantity::length, Range::positive);
+  domain.origin = entry["origin"].or_numbers({0.0, 0.0}).vector_in_plan(quantity::length);
+  if (domain.heightmap && domain.origin.z() != 0.0)
+    entry["origin"].fail("the heightmap sets the floor's z; give [x, y]");
+  domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
+  domain.cells = count_cells(entry, {size[0], size[1], domain.spacing}, domain.spacing);
+}
+
+}  // namespace
+
+Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder) {
+  entry.expect_keys({"size", "origin", "spacing", "walls", "floor"});
+  const Entry floor = entry["floor"];
+  floor.expect_keys({"contact_angle", "slip", "heightmap", "height"});
+  Domain domain;
+  if (floor["heightmap"].is_given()) {
+    domain.heightmap = read_map(floor["heightmap"], floor["height"], folder);
+  } else {
+    floor["height"].refuse("gives the heights of a PNG heightmap, and the floor has none");
+  }
+  if (model == ModelKind::cellular) {
+    read_plan(entry, domain);
+  } else {
+    read_tank(entry, model, domain);
+    if (domain.heightmap) domain.terrain = read_terrain(floor["heightmap"], domain, folder.ranks);
+  }
+  if (domain.origin.cwiseAbs().maxCoeff() * std::numeric_limits<double>::epsilon() > cell_tolerance * domain.spacing) {
+    entry["origin"].fail("is so far from 0 that rounding would blur the cells; move the tank nearer");
+  }
+  return domain;
+}
+
+}  // namespace meniscus

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "meniscus/geometry/map_file.hpp"
+#include "sections.hpp"
+
+namespace meniscus {
+
+/// Surveys the map that `file` names; `height` gives an image's black and white. Collective.
+std::shared_ptr<const MapFile> read_map(const Entry& file, const Entry& height, const CaseFolder& folder);
+
+/// The domain's heightmap as a solid, which must lie between the floor and the lid. Collective.
+std::shared_ptr<const Terrain> read_terrain(const Entry& file, const Domain& domain, const Communicator& ranks);
+
+/// The lowest ground of any domain.
+double lowest_ground(const Domain& domain);
+
+}  // namespace meniscus
