@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <string>
 #include <utility>
 
@@ -38,6 +39,18 @@ class GroupWriter {
       text += write_attribute(data, xdmf::Center::cell, rows(mesh.triangles.size(), data.components));
     }
     return corners.extents.front() > 0 ? text : xdmf::nothing();
+  }
+
+  std::string operator()(const ParticleFrame& cloud) {
+    const std::size_t count = cloud.points.size();
+    std::vector<std::int64_t> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), ranks_.offset(std::ssize(numbers)));
+    const xdmf::Array points = write("points", rows(count, 3), flattened<double>(cloud.points));
+    std::string text = xdmf::particles(points, write<std::int64_t>("numbers", rows(count, 1), numbers));
+    for (const Attribute& data : cloud.point_data) {
+      text += write_attribute(data, xdmf::Center::node, rows(count, data.components));
+    }
+    return points.extents.front() > 0 ? text : xdmf::nothing();
   }
 
   std::string operator()(const GridFrame& grid) {

@@ -47,6 +47,11 @@ std::string triangles(const Array& points, const Array& corners) {
                      corners.extents.front(), stored_item(corners, "Int"), geometry("XYZ", stored_item(points)));
 }
 
+std::string particles(const Array& points, const Array& numbers) {
+  return fmt::format(R"(<Topology TopologyType="Polyvertex" NumberOfElements="{}" NodesPerElement="1">{}</Topology>{})",
+                     numbers.extents.front(), stored_item(numbers, "Int"), geometry("XYZ", stored_item(points)));
+}
+
 std::string nothing() {
   return R"(<Topology TopologyType="Polyvertex" NumberOfElements="0" NodesPerElement="1"/>)" +
          geometry("XYZ", inline_item("1 3", Vec3::Zero()));

@@ -24,6 +24,8 @@ struct Array {
 enum class Center { node, cell };
 
 std::string triangles(const Array& points, const Array& corners);
+/// A cell for each point; `numbers` counts them from 0.
+std::string particles(const Array& points, const Array& numbers);
 /// One point and no cells: the only empty mesh that all of ParaView's readers accept.
 std::string nothing();
 std::string grid(const Vec3& origin, double spacing, const Index3& cells);

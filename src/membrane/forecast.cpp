@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "initial_liquid.hpp"
 #include "meniscus/membrane/membrane.hpp"
+#include "meniscus/model/initial_liquid.hpp"
 #include "solids.hpp"
 #include "step_control.hpp"
 

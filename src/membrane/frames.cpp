@@ -1,13 +1,10 @@
 #include <cstdint>
 
+#include "meniscus/model/solid_frames.hpp"
 #include "results.hpp"
 
 namespace meniscus {
 namespace {
-
-void append(Attribute& attribute, const Vec3& vector) {
-  attribute.values.insert(attribute.values.end(), vector.begin(), vector.end());
-}
 
 MeshFrame surface_frame(const Surface& surface) {
   const Mesh& mesh = surface.mesh();
@@ -46,28 +43,13 @@ GridFrame grid_frame(const State& state, const Case& setup) {
   return frame;
 }
 
-MeshFrame bodies_frame(const std::vector<RigidBody>& bodies, const Communicator& ranks) {
-  MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"body", 1, {}}}};
-  for (std::size_t b = 0; ranks.is_root() && b < bodies.size(); ++b) {
-    const TriangleMesh mesh = bodies[b].shape->triangulation();
-    const auto first = static_cast<std::int64_t>(frame.points.size());
-    for (const Vec3& point : mesh.points) {
-      frame.points.push_back(bodies[b].to_tank(point));
-      append(frame.point_data[0], bodies[b].motion_at(bodies[b].velocity, frame.points.back()));
-    }
-    for (const Index3& v : mesh.triangles) frame.triangles.push_back({first + v[0], first + v[1], first + v[2]});
-    frame.triangle_data[0].values.resize(frame.triangles.size(), static_cast<double>(b));
-  }
-  return frame;
-}
-
 }  // namespace
 
 std::vector<Frame> make_frames(const State& state, const Case& setup) {
   std::vector<Frame> frames;
   frames.push_back({"surface", surface_frame(state.scene.surface)});
   frames.push_back({"grid", grid_frame(state, setup)});
-  if (!setup.bodies.empty()) frames.push_back({"bodies", bodies_frame(state.scene.bodies, state.grid.ranks())});
+  add_solid_frames(frames, setup.domain, state.scene.bodies, state.grid.ranks());
   return frames;
 }
 

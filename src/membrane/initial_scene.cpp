@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "freedoms.hpp"
-#include "initial_liquid.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/core/error.hpp"
+#include "meniscus/model/initial_liquid.hpp"
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"

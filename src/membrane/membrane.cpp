@@ -6,11 +6,11 @@
 #include <optional>
 #include <utility>
 
-#include "initial_liquid.hpp"
 #include "initial_scene.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "meniscus/grid/interpolation.hpp"
+#include "meniscus/model/initial_liquid.hpp"
 #include "predictor.hpp"
 #include "results.hpp"
 #include "settle.hpp"

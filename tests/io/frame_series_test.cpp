@@ -52,6 +52,16 @@ TEST_F(FrameSeries, AMeshIsJoinedOverRanksAndNamedByARelativePath) {
   EXPECT_PRED2(contains, xml, R"(Name="a&#60;b" AttributeType="Vector" Center="Node")");
 }
 
+TEST_F(FrameSeries, ParticlesAreNumberedOverRanks) {
+  const double rank = ranks.rank();
+  write(0, {"particles", ParticleFrame{{{rank, 0.0, 0.0}}, {{"pressure", 1, {rank}}}}});
+  std::vector<double> in_order(ranks.size());
+  std::iota(in_order.begin(), in_order.end(), 0.0);
+  EXPECT_EQ(dataset(folder.frame(0), "/particles/numbers"), in_order);
+  EXPECT_EQ(dataset(folder.frame(0), "/particles/point_data/pressure"), in_order);
+  EXPECT_PRED2(contains, text_of(folder.series("particles")), "TopologyType=\"Polyvertex\"");
+}
+
 TEST_F(FrameSeries, AGridIsStoredAndDescribedInZyxOrder) {
   const int width = ranks.size();
   const double x = ranks.rank();

@@ -17,12 +17,22 @@ struct Attribute {
   std::vector<double> values;
 };
 
+inline void append(Attribute& attribute, const Vec3& vector) {
+  attribute.values.insert(attribute.values.end(), vector.begin(), vector.end());
+}
+
 /// A rank's part of a triangle mesh. The whole is the parts in rank order, and corners index the whole's points.
 struct MeshFrame {
   std::vector<Vec3> points;
   std::vector<std::array<std::int64_t, 3>> triangles;
   std::vector<Attribute> point_data;
   std::vector<Attribute> triangle_data;
+};
+
+/// A rank's part of a cloud of points. The whole is the parts in rank order.
+struct ParticleFrame {
+  std::vector<Vec3> points;
+  std::vector<Attribute> point_data;
 };
 
 /// A rank's block [begin, end) of a grid of `cells`.
@@ -43,7 +53,7 @@ struct GridFrame {
 /// One moment of the time series `<series>.xdmf`.
 struct Frame {
   std::string series;
-  std::variant<MeshFrame, GridFrame> data;
+  std::variant<MeshFrame, GridFrame, ParticleFrame> data;
 };
 
 }  // namespace meniscus

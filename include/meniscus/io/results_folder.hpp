@@ -19,7 +19,7 @@ class ResultsFolder {
   using Path = std::filesystem::path;
 
   /// Every series that a model may have, with the one to look at first in front.
-  static constexpr std::array<std::string_view, 4> series_names = {"surface", "particles", "bodies", "grid"};
+  static constexpr std::array<std::string_view, 5> series_names = {"surface", "particles", "bodies", "grid", "terrain"};
 
   explicit ResultsFolder(Path path) : path_(std::move(path)) {}
 

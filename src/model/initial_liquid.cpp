@@ -1,4 +1,4 @@
-#include "initial_liquid.hpp"
+#include "meniscus/model/initial_liquid.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -55,11 +55,12 @@ double level_of(const Jet& jet, const Vec3& point, const Domain& domain) {
 }  // namespace
 
 InitialShapes::Sample InitialShapes::nearest(const Vec3& point) const {
-  Sample nearest{setup_.domain.size().norm(), Vec3::Zero()};
-  for (const InitialLiquid& liquid : setup_.initial) {
+  Sample nearest{setup_.domain.size().norm(), Vec3::Zero(), 0};
+  for (int i = 0; i < std::ssize(setup_.initial); ++i) {
+    const InitialLiquid& liquid = setup_.initial[i];
     const double level =
         std::visit([&](const auto& shape) { return level_of(shape, point, setup_.domain); }, liquid.shape);
-    if (level < nearest.level) nearest = {level, liquid.velocity};
+    if (level < nearest.level) nearest = {level, liquid.velocity, i};
   }
   return nearest;
 }

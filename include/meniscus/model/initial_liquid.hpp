@@ -7,6 +7,12 @@ namespace meniscus {
 /// The union of a case's initial shapes, before the tank and the bodies cut it.
 class InitialShapes {
  public:
+  struct Sample {
+    double level;
+    Vec3 velocity;
+    int shape;  ///< its place in the case's list
+  };
+
   explicit InitialShapes(const Case& setup) : setup_(setup) {}
 
   /// Negative inside, and no larger in size than the distance to the surface.
@@ -16,14 +22,10 @@ class InitialShapes {
   /// That of the nearest shape.
   Vec3 velocity(const Vec3& point) const { return nearest(point).velocity; }
 
- private:
-  struct Sample {
-    double level;
-    Vec3 velocity;
-  };
-
+  /// The shape whose level is the lowest.
   Sample nearest(const Vec3& point) const;
 
+ private:
   const Case& setup_;
 };
 
