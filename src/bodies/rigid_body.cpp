@@ -35,6 +35,12 @@ double RigidBody::outer_radius() const {
   return bounds.min().cwiseAbs().cwiseMax(bounds.max().cwiseAbs()).norm();
 }
 
+Bounds RigidBody::bounds(double margin) const {
+  const Bounds own = shape->bounds();
+  const Vec3 half = rotation.toRotationMatrix().cwiseAbs() * (0.5 * own.sizes()) + Vec3::Constant(margin);
+  return {to_tank(own.center()) - half, to_tank(own.center()) + half};
+}
+
 Mat6 RigidBody::inertia() const {
   const MassProperties& properties = shape->mass_properties();
   const Mat3 turn = rotation.toRotationMatrix();
@@ -44,12 +50,11 @@ Mat6 RigidBody::inertia() const {
   return inertia;
 }
 
-Mat6 RigidBody::mobility() const {
+Mat6 unlocked_inverse(const Mat6& inertia, const std::array<bool, 6>& locked) {
   Vec6 unlocked;
   for (int k = 0; k < 6; ++k) unlocked[k] = locked[k] ? 0.0 : 1.0;
-  const Mat6 whole = inertia();
-  Mat6 decoupled = unlocked.asDiagonal() * whole * unlocked.asDiagonal();
-  decoupled.diagonal() = whole.diagonal();
+  Mat6 decoupled = unlocked.asDiagonal() * inertia * unlocked.asDiagonal();
+  decoupled.diagonal() = inertia.diagonal();
   return decoupled.llt().solve(Mat6(unlocked.asDiagonal()));
 }
 

@@ -52,9 +52,8 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
   }
 }
 
-CutVolumes VolumeIntegrator::finish() const {
-  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(), grid_.face_field(),
-                     grid_.face_field()};
+void VolumeIntegrator::for_each_dual_cell(
+    const std::function<void(const Index3&, const CornerVolumes&, const Twists&)>& visit) const {
   for (int i = dual_columns_.begin[0]; i < dual_columns_.end[0]; ++i) {
     for (int j = dual_columns_.begin[1]; j < dual_columns_.end[1]; ++j) {
       Eigen::Vector4d cover = Eigen::Vector4d::Zero();
@@ -72,10 +71,18 @@ CutVolumes VolumeIntegrator::finish() const {
           corners += cuts_[slot].prism;
           cover += cuts_[slot].cover;
         }
-        spread({i, j, k}, corners, twists, volumes);
+        visit({i, j, k}, corners, twists);
       }
     }
   }
+}
+
+CutVolumes VolumeIntegrator::finish() const {
+  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(), grid_.face_field(),
+                     grid_.face_field()};
+  for_each_dual_cell([&](const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists) {
+    spread(dual_cell, corners, twists, volumes);
+  });
 
   grid_.for_each_cell([&](const Index3& cell, int index) {
     const double misfit = std::abs(volumes.cell[index] - 0.5) - 0.5;

@@ -102,6 +102,7 @@ class Hdf5StateReader : public StateReader {
  public:
   Hdf5StateReader(const Hdf5Reader& file, const Communicator& ranks) : file_(file), ranks_(ranks) {}
 
+  std::int64_t format_version() const override { return file_.get<std::int64_t>("format_version"); }
   std::vector<double> shared(const std::string& name) const override {
     return read_shared<double>(file_, state_path(name));
   }
@@ -159,9 +160,10 @@ void read_checkpoint(const fs::path& path, const Communicator& ranks,
                      const std::function<void(const CheckpointLabel&, const StateReader&)>& load) {
   const Hdf5Reader file(path, ranks);
   const auto version = file.get<std::int64_t>("format_version");
-  if (version != checkpoint_format_version) {
-    throw InputError(fmt::format("{}: has format version {}, but this release reads {}; use the release that wrote it",
-                                 path.string(), version, checkpoint_format_version));
+  if (version < 1 || version > checkpoint_format_version) {
+    throw InputError(
+        fmt::format("{}: has format version {}, but this release reads up to {}; use the release that wrote it",
+                    path.string(), version, checkpoint_format_version));
   }
   const Moment moment{file.get<std::int64_t>("step"), file.get<double>("time"), file.get<double>("dt")};
   load({moment, read_text(file, "identity"), read_text(file, "case")}, Hdf5StateReader(file, ranks));

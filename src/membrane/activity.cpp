@@ -17,7 +17,7 @@ double Corrector::stiffness_of_motion() const {
     const Vec3 carried = unknowns_.carried(v, body_velocities);
     const double speed = (film_[v].expected + change(v) - carried).dot(freedoms_[v].direction);
     motions[v] = carried + speed * freedoms_[v].direction;
-    stiffness += statics_.sliding_stiffness(v) * square(speed);
+    stiffness += statics_.lines().stiffness(v) * square(speed);
   }
   scene_.surface.share(motions);
   const std::vector<Vec3> forces = statics_.elastic_forces(motions);
@@ -53,9 +53,10 @@ Activity Corrector::activity(double last_step) const {
   for (std::size_t b = 0; b < bodies_.size(); ++b) {
     const RigidBody& before = scene_.bodies[b];
     const Vec6 jerk = second_derivative(bodies_[b].momentum, before.momentum, before.earlier_momentum);
-    activity.energy += bodies_[b].velocity.dot(bodies_[b].momentum);
-    activity.stirring += before.velocity.dot(before.momentum);
-    activity.jerk += before.velocity.dot(jerk);
+    const Mat6 inertia = before.inertia();
+    activity.energy += bodies_[b].velocity.dot(inertia * bodies_[b].velocity);
+    activity.stirring += before.velocity.dot(inertia * before.velocity);
+    activity.jerk += before.velocity.dot(shifted(jerk, -unknowns_.linkages().to_centre(static_cast<int>(b))));
     activity.mass += before.mass;
   }
   activity.stirring = std::max(activity.stirring, 0.0);

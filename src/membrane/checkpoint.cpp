@@ -1,7 +1,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "initial_scene.hpp"
+#include "meniscus/bodies/linkage.hpp"
 #include "state.hpp"
 
 namespace meniscus {
@@ -76,6 +76,29 @@ Surface load_surface(const StateReader& reader, const Partition& partition) {
   return {partition, join_by_id(vertices, triangles, partition.ranks())};
 }
 
+constexpr int side_reals = 9;
+
+void save_sides(const std::vector<SideValue>& values, StateWriter& writer) {
+  std::vector<double> rows;
+  for (const SideValue& value : values) {
+    rows.insert(rows.end(), value.cell.begin(), value.cell.end());
+    rows.push_back(value.layer);
+    rows.insert(rows.end(), {value.side.x(), value.side.y(), value.side.z(), value.latest, value.earlier});
+  }
+  writer.put_rows("grid/sides", side_reals, rows);
+}
+
+Sides load_sides(const StateReader& reader, const Grid& grid) {
+  if (reader.format_version() < 2) return {};  // the liquid was never in parts
+  const std::vector<double> rows = reader.real_rows("grid/sides", side_reals);
+  std::vector<SideValue> values;
+  for (auto row = rows.begin(); row != rows.end(); row += side_reals) {
+    const auto whole = [&](int column) { return static_cast<int>(row[column]); };
+    values.push_back({{whole(0), whole(1), whole(2)}, whole(3), {row[4], row[5], row[6]}, row[7], row[8]});
+  }
+  return {grid, values};
+}
+
 Partition load_partition(const StateReader& reader, const Case& setup, const Communicator& ranks) {
   const std::vector<double> cuts = reader.shared("partition");
   if (static_cast<int>(cuts.size()) != ranks.size() - 1) return {ranks, lattice_of(setup.domain)};
@@ -100,6 +123,7 @@ void save_state(const State& state, StateWriter& writer) {
   }
   writer.put_shared("bodies", values);
   save_surface(state.scene.surface, writer);
+  save_sides(state.flow.sides.owned(grid), writer);
   for_each_field(state.flow, [&](const char* name, const auto& field, int layers) {
     values.clear();
     for_each_in_block(grid, [&](int index) {
@@ -137,6 +161,7 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
     });
     grid.fill_halo(field);
   });
+  state.flow.sides = load_sides(reader, grid);
   return state;
 }
 

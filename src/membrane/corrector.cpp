@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "meniscus/bodies/collision.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "viscosity.hpp"
@@ -12,10 +11,10 @@ namespace meniscus {
 namespace {
 
 /// Throws StepError where the surface has folded through itself by more than a repair can follow. Collective.
-Coupling couple_untangled(const Grid& grid, const Surface& surface, Timers& timers) {
+Coupling couple_untangled(const Grid& grid, const Surface& surface, const Domain& domain, Timers& timers) {
   constexpr double worst_misfit = 0.75;
   const auto clipping = timers.time("clip");
-  Coupling coupling = couple(grid, surface);
+  Coupling coupling = couple(grid, surface, domain);
   std::optional<std::string> finding;
   if (!(coupling.volumes.misfit < worst_misfit)) {
     const Vec3 place = grid.lattice().point(to_vector(coupling.volumes.misfit_cell));
@@ -25,11 +24,24 @@ Coupling couple_untangled(const Grid& grid, const Surface& surface, Timers& time
   return coupling;
 }
 
+/// With its halo. Collective.
+NodeField pressure_at_nodes(const Grid& grid, const Flow& flow, const Coupling& coupling) {
+  NodeField pressure = coupling.node_field(flow.pressure);
+  if (coupling.most_parts == 1) return pressure;
+  for (const auto& [node, side] : coupling.sided_nodes) {
+    const std::optional<SideValue> value = flow.sides.find(grid.cell(node.cell), SideValue::pressure, side);
+    if (value) pressure[node] = value->latest;
+  }
+  for (CellField<>& part : pressure.parts) grid.fill_halo(part);
+  return pressure;
+}
+
 }  // namespace
 
-FlowSummary summarise(const Grid& grid, const Coupling& coupling, const FaceField<>& velocity, double density) {
+FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vector<double>& velocities,
+                      const FaceField<>& velocity, double density) {
   double energy = 0.0;
-  for (const Link& link : coupling.links) energy += coupling.volumes.face[link.face] * square(velocity[link.face]);
+  for (std::size_t l = 0; l < velocities.size(); ++l) energy += coupling.links[l].volume * square(velocities[l]);
   double fastest = 0.0;
   for (const Node& node : coupling.nodes) {
     if (coupling.volumes.cell[node.cell] < 0.25) continue;  // its centre is well outside the liquid
@@ -46,18 +58,21 @@ Corrector::Corrector(const Case& setup, const Grid& grid, const Scene& predicted
       flow_(flow),
       weights_(weights),
       timers_(timers),
+      time_(time),
       sigma_(setup.liquid.surface_tension(time)),
       thick_(setup.liquid.viscosity * weights.tau > 0.5 * setup.liquid.density * square(grid.spacing())),
-      coupling_(couple_untangled(grid, predicted.surface, timers)),
+      coupling_(couple_untangled(grid, predicted.surface, setup.domain, timers)),
+      last_pressure_(pressure_at_nodes(grid, flow, coupling_)),
       pieces_(measure_pieces(predicted.surface, predicted.volumes.size())),
-      freedoms_(find_freedoms(predicted, Solids(setup, predicted.bodies))),
+      solids_(setup, predicted.bodies),
+      freedoms_(find_freedoms(predicted, solids_)),
       numbering_(CoupledSystem::number(predicted, freedoms_, coupling_, thick_)),
       unknowns_(predicted, freedoms_, numbering_),
-      statics_(unknowns_, pieces_, coupling_.pushes(flow.pressure), setup, time, Statics::LineDamping::on),
+      statics_(unknowns_, solids_, pieces_, coupling_.pushes(last_pressure_), setup, time, weights.dt),
       viscous_forces_(predicted.bodies.size(), Vec6::Zero()) {
   const double cell_mass = setup.liquid.density * cube(grid.spacing());
   masses_.reserve(coupling_.links.size());
-  for (const Link& link : coupling_.links) masses_.push_back(cell_mass * coupling_.volumes.face[link.face]);
+  for (const Link& link : coupling_.links) masses_.push_back(cell_mass * link.volume);
 }
 
 void Corrector::solve(double tolerance) {
@@ -71,19 +86,18 @@ void Corrector::solve(double tolerance) {
     velocities[l] = weights_.inertial(arrivals_.latest[l], arrivals_.earlier[l]);
   }
   std::vector<Vec6> momenta;
-  for (const RigidBody& body : scene_.bodies) {
-    momenta.push_back(weights_.inertial(body.momentum, body.earlier_momentum));
-  }
+  for (int b = 0; b < std::ssize(scene_.bodies); ++b) momenta.push_back(coasting(b));
   std::vector<Inflow> inflows;
   if (setup_.liquid.viscosity > 0.0) {
     const auto diffusing = timers_.time("viscosity");
-    strain_.emplace(grid_, coupling_, scene_.bodies, setup_.liquid.viscosity);
+    strain_.emplace(grid_, coupling_, solids_, scene_.bodies, setup_);
     if (!thick_) inflows = diffuse_first(velocities, momenta);
   }
 
   const auto assembling = timers_.time("assemble");
   const Strain* strain = thick_ ? &*strain_ : nullptr;
-  const CoupledProblem problem{setup_, grid_, coupling_, weights_, sigma_, velocities, momenta, inflows, flow_, strain};
+  const CoupledProblem problem{setup_,     grid_,   coupling_, weights_,       time_,
+                               velocities, momenta, inflows,   last_pressure_, strain};
   // A thick liquid's residual is mostly friction, which would hide an error in the motions that meet none.
   if (thick_) tolerance *= 0.1;
   try {
@@ -94,7 +108,7 @@ void Corrector::solve(double tolerance) {
   }
   if (thick_) {
     Motion motion{grid_.face_field(), answer_.body_motions};
-    for (std::size_t l = 0; l < velocities.size(); ++l) motion.faces[coupling_.links[l].face] = answer_.velocities[l];
+    for (int l = 0; l < coupling_.main_links; ++l) motion.faces[coupling_.links[l].face] = answer_.velocities[l];
     for (std::size_t b = 0; b < momenta.size(); ++b) motion.bodies[b] += scene_.bodies[b].drift;
     measure_friction(motion);
   }
@@ -104,21 +118,29 @@ void Corrector::solve(double tolerance) {
 // Viscosity acts on the motion that the last step's other forces would give; the coupled solve then finds those forces
 // anew. Splitting the two without that estimate is wrong at first order.
 std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta) {
-  const std::vector<Link>& links = coupling_.links;
+  const auto links = std::span(coupling_.links).first(coupling_.main_links);
   const double tau = weights_.tau;
   Motion motion{grid_.face_field(), {}};
   for (std::size_t l = 0; l < links.size(); ++l) {
     motion.faces[links[l].face] = velocities[l] + tau * flow_.acceleration[links[l].face];
   }
+  std::vector<Vec6> impulses;
   for (std::size_t b = 0; b < momenta.size(); ++b) {
     const RigidBody& body = scene_.bodies[b];
-    const Vec6 impulse = momenta[b] + tau * body.inviscid_force - body.inertia() * body.velocity;
-    motion.bodies.emplace_back(body.velocity + body.mobility() * impulse);
+    impulses.emplace_back(momenta[b] + tau * body.inviscid_force - body.inertia() * body.drift);
   }
+  motion.bodies = unknowns_.linkages().response(impulses);
+  for (std::size_t b = 0; b < momenta.size(); ++b) motion.bodies[b] += scene_.bodies[b].drift;
   diffuse(motion, *strain_, grid_, links, masses_, scene_.bodies, tau);
   measure_friction(motion);
   for (std::size_t l = 0; l < links.size(); ++l) {
     velocities[l] = motion.faces[links[l].face] - tau * flow_.acceleration[links[l].face];
+  }
+  for (const Strain::Tie& tie : strain_->ties()) {
+    const double shared = 1.0 / (1.0 / masses_[tie.link] + 1.0 / masses_[tie.main_link] + 1.0 / (tau * tie.friction));
+    const double impulse = shared * (velocities[tie.main_link] - velocities[tie.link]);
+    velocities[tie.link] += impulse / masses_[tie.link];
+    velocities[tie.main_link] -= impulse / masses_[tie.main_link];
   }
   for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
   std::vector<Inflow> inflows;
@@ -141,6 +163,11 @@ Vec3 Corrector::change(int v) const {
   return answer_.speeds[v] * freedoms_[v].direction + unknowns_.carried(v, answer_.body_motions);
 }
 
+Vec6 Corrector::coasting(int b) const {
+  const RigidBody& body = scene_.bodies[b];
+  return shifted(weights_.inertial(body.momentum, body.earlier_momentum), -unknowns_.linkages().to_centre(b));
+}
+
 void Corrector::update_bodies() {
   bodies_ = scene_.bodies;
   if (bodies_.empty()) return;
@@ -155,28 +182,46 @@ void Corrector::update_bodies() {
   }
   std::vector<Vec6> displacements = answer_.body_motions;
   for (Vec6& displacement : displacements) displacement *= weights_.tau;
-  const std::vector<Vec6> wrenches = statics_.body_wrenches(displacements, forces);
-  for (std::size_t b = 0; b < bodies_.size(); ++b) {
+  std::vector<Vec6> direct(bodies_.size(), Vec6::Zero());
+  for (const BodyFlux& part : coupling_.body_fluxes) {
+    direct[part.body] +=
+        answer_.pressure[part.flux.node] * bodies_[part.body].outline_wrench(part.flux.area, part.point);
+  }
+  const std::vector<Vec6> wrenches = statics_.body_wrenches(displacements, forces, direct);
+  for (int b = 0; b < std::ssize(bodies_); ++b) {
     RigidBody& body = bodies_[b];
-    const Vec6 inertial = weights_.inertial(body.momentum, body.earlier_momentum);
     body.velocity = body.drift + answer_.body_motions[b];
     body.drift += weights_.tau / weights_.dt * answer_.body_motions[b];
-    body.earlier_momentum = std::exchange(body.momentum, body.inertia() * body.velocity);
+    const Vec6 momentum = body.inertia() * body.velocity;
+    body.earlier_momentum = std::exchange(body.momentum, shifted(momentum, unknowns_.linkages().to_centre(b)));
     body.liquid_force = wrenches[b] + viscous_forces_[b];
-    body.inviscid_force = (body.momentum - inertial) / weights_.tau - viscous_forces_[b];
+    body.inviscid_force = (momentum - coasting(b)) / weights_.tau - viscous_forces_[b];
   }
+}
+
+std::vector<SideValue> Corrector::side_values() const {
+  std::vector<SideValue> values;
+  for (const auto& [l, side] : coupling_.sided_links) {
+    const Link& link = coupling_.links[l];
+    values.push_back({grid_.cell(link.lower.cell), link.axis, side, answer_.velocities[l], arrivals_.latest[l]});
+  }
+  for (const auto& [node, side] : coupling_.sided_nodes) {
+    values.push_back({grid_.cell(node.cell), SideValue::pressure, side, answer_.pressure[node], 0.0});
+  }
+  return values;
 }
 
 Flow Corrector::corrected_flow() const {
   const auto extending = timers_.time("extend");
   Flow flow(grid_);
-  flow.pressure = answer_.pressure;
+  flow.pressure = answer_.pressure.parts.front();
+  if (coupling_.most_parts > 1) flow.sides = Sides(grid_, side_values());
   const double per_mass = 1.0 / (setup_.liquid.density * grid_.spacing());
-  for (std::size_t l = 0; l < coupling_.links.size(); ++l) {
+  for (int l = 0; l < coupling_.main_links; ++l) {
     const Link& link = coupling_.links[l];
     flow.velocity[link.face] = answer_.velocities[l];
     flow.earlier_velocity[link.face] = arrivals_.latest[l];
-    flow.acceleration[link.face] = per_mass * (flow.pressure[link.lower.cell] - flow.pressure[link.upper.cell]);
+    flow.acceleration[link.face] = per_mass * (answer_.pressure[link.lower] - answer_.pressure[link.upper]);
   }
   // A sliver's velocity has almost no mass behind it, and so says little about the liquid's.
   constexpr double trusted = 1e-2;
@@ -192,10 +237,17 @@ Flow Corrector::corrected_flow() const {
 Scene Corrector::corrected_scene() const {
   const double tau = weights_.tau;
   Scene scene = scene_;
-  std::vector<RigidBody> bodies = bodies_;
-  for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].displace(tau * answer_.body_motions[b]);
-  separate(bodies, setup_.domain.bounds());
+  std::vector<Vec6> displacements = answer_.body_motions;
+  for (Vec6& displacement : displacements) displacement *= tau;
+  const auto slide = [&](int v, Vertex& vertex) -> Vec3 {
+    const double foreseen = unknowns_.own_drift(v);
+    const double drift = statics_.lines().allowed(v, foreseen + tau / weights_.dt * answer_.speeds[v]);
+    vertex.earlier_velocity = std::exchange(vertex.velocity, film_[v].expected + change(v));
+    vertex.drift = drift * freedoms_[v].direction;
+    return weights_.dt * (drift - foreseen) * freedoms_[v].direction;
+  };
   const auto correct = [&](int v, Vertex& vertex) -> Vec3 {
+    if (!freedoms_[v].contact.is_dry()) return slide(v, vertex);
     Vec3 surprise = film_[v].expected + change(v) - film_[v].drift;
     // On a crumpled mesh the forces hold only for a move shorter than an edge.
     if (film_[v].roughness > 0.0) surprise *= std::min(1.0, 0.5 * vertex.edge_length / (tau * surprise.norm()));
@@ -205,7 +257,7 @@ Scene Corrector::corrected_scene() const {
     vertex.drift += film_[v].roughness * (film_[v].liquid - vertex.drift);
     return tau * surprise;
   };
-  move_scene(scene, setup_, bodies, correct, weights_.dt);
+  move_scene(scene, setup_, displaced(bodies_, displacements, setup_, time_), correct, weights_.dt);
   return scene;
 }
 

@@ -14,8 +14,9 @@ struct FlowSummary {
   double max_speed = 0.0;
 };
 
-/// Collective.
-FlowSummary summarise(const Grid& grid, const Coupling& coupling, const FaceField<>& velocity, double density);
+/// The `velocities` are the links', and `velocity` is their field. Collective.
+FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vector<double>& velocities,
+                      const FaceField<>& velocity, double density);
 
 /// The second half of a step: at the predicted positions it advects, applies viscosity and solves the coupled system.
 /// All of it is collective.
@@ -30,6 +31,8 @@ class Corrector {
   // The rest follows `solve`.
   int iterations() const { return answer_.iterations; }
   const Coupling& coupling() const { return coupling_; }
+  /// By link.
+  const std::vector<double>& velocities() const { return answer_.velocities; }
   Flow corrected_flow() const;
   /// With their new velocities and forces, where they were predicted to be.
   const std::vector<RigidBody>& bodies() const { return bodies_; }
@@ -41,7 +44,10 @@ class Corrector {
   /// Returns the swirls' flows.
   std::vector<Inflow> diffuse_first(std::vector<double>& velocities, std::vector<Vec6>& momenta);
   void measure_friction(Motion& motion);
+  /// A body's momentum about its own centre at the end of the step, were there no forces.
+  Vec6 coasting(int b) const;
   void update_bodies();
+  std::vector<SideValue> side_values() const;
   /// T y at an owned vertex.
   Vec3 change(int v) const;
   /// y . K y for the whole of the new velocities.
@@ -53,12 +59,15 @@ class Corrector {
   const Flow& flow_;
   const StepWeights& weights_;
   Timers& timers_;
+  double time_;
   double sigma_;
   /// Viscosity reaches so far in a step that it must be solved together with the pressure.
   bool thick_;
 
   Coupling coupling_;
+  NodeField last_pressure_;
   std::vector<Piece> pieces_;
+  Solids solids_;
   std::vector<Freedom> freedoms_;
   Numbering numbering_;
   SurfaceUnknowns unknowns_;

@@ -28,7 +28,7 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
       system_(numbering),
       pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
   for (const Node& node : problem.coupling.nodes) {
-    system_.guess(pressures_(node), tau_ * problem.guess.pressure[node.cell]);
+    system_.guess(pressures_(node), tau_ * problem.guess[node]);
   }
   if (problem.strain == nullptr) {
     add_projection();
@@ -39,13 +39,11 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
   add_film(film);
   add_fluxes(film);
   add_bodies();
-  CellField<> yield = precondition_surface(film);
+  NodeField yield = precondition_surface(film);
   if (problem.strain != nullptr) precondition_viscosity(std::move(yield));
 }
 
-double CoupledSystem::aperture(const Link& link) const {
-  return problem_.coupling.volumes.face[link.face] * square(dx_);
-}
+double CoupledSystem::aperture(const Link& link) const { return link.volume * square(dx_); }
 
 void CoupledSystem::add_projection() {
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
@@ -64,12 +62,13 @@ void CoupledSystem::add_projection() {
 
 void CoupledSystem::add_momentum_and_continuity() {
   const Grid& grid = problem_.grid;
-  velocities_ = grid.face_field(no_unknown);
+  FaceField<Unknown> faces = grid.face_field(no_unknown);
   std::array<Unknown, 3> next;
   for (int axis = 0; axis < 3; ++axis) next[axis] = system_.numbering().first(velocity_block + axis);
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
-    const Unknown velocity = velocities_[link.face] = next[link.axis]++;
+    const Unknown velocity = velocities_.emplace_back(next[link.axis]++);
+    if (std::ssize(velocities_) <= problem_.coupling.main_links) faces[link.face] = velocity;
     const Unknown lower = pressures_(link.lower);
     const Unknown upper = pressures_(link.upper);
     const double mass = rho_ * dx_ * aperture(link);
@@ -85,12 +84,18 @@ void CoupledSystem::add_momentum_and_continuity() {
       }
     }
   }
-  grid.fill_halo(velocities_);
-  add_viscosity(system_, *problem_.strain, velocities_, unknowns_, tau_);
+  grid.fill_halo(faces);
+  add_viscosity(system_, *problem_.strain, faces, unknowns_, tau_);
+  for (const Strain::Tie& tie : problem_.strain->ties()) {
+    Terms slip;
+    slip.push_back({velocities_[tie.link], 1.0});
+    slip.push_back({velocities_[tie.main_link], -1.0});
+    add_resistance(system_, slip, slip, tau_ * tie.friction);
+  }
   for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
     for (int c = 0; c < 4; ++c) {
       for (const Strain::Term& term : swirl.vorticity) {
-        system_.add_pair(pressures_(swirl.corners[c]), velocities_[term.face], -Strain::Swirl::sign[c] * term.weight);
+        system_.add_pair(pressures_(swirl.corners[c]), faces[term.face], -Strain::Swirl::sign[c] * term.weight);
       }
     }
   }
@@ -122,6 +127,12 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
       system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
     }
   }
+  for (const BodyFlux& part : problem_.coupling.body_fluxes) {
+    const RigidBody& body = scene_.bodies[part.body];
+    const Vec6 flux = body.outline_wrench(part.flux.area, part.point);
+    body_fluxes[part.body].try_emplace(pressures_(part.flux.node), Vec6::Zero()).first->second += flux;
+    system_.add_to_right_side(pressures_(part.flux.node), -flux.dot(body.drift));
+  }
   for (int b = 0; b < static_cast<int>(body_fluxes.size()); ++b) {
     for (const auto& [pressure, flux] : body_fluxes[b]) {
       for (const Term& term : unknowns_.of_body(b, flux)) system_.add_pair(pressure, term.unknown, term.weight);
@@ -133,13 +144,13 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
 // the length at which inertia and tension balance. A thick liquid drags a deeper layer along. But W is never more than
 // the resistance that tension itself gives the finest ripples, which move no liquid.
 // The pressure then sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
-CellField<> CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
-  const double capillary = square(tau_) * problem_.sigma / rho_;
+NodeField CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
+  const double capillary = square(tau_) * problem_.setup.liquid.surface_tension(problem_.time) / rho_;
   const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
   const double layer = std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
   // Under a deep layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
   const bool lumped = layer + problem_.setup.membrane.thickness > dx_ / 3.0;
-  CellField<> yield = problem_.grid.cell_field();
+  NodeField yield = problem_.coupling.node_field(problem_.grid.cell_field());
   std::vector<Term> outflows;
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
@@ -155,16 +166,12 @@ CellField<> CoupledSystem::precondition_surface(const std::vector<FilmVertex>& f
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Term outflow{pressures_(flux.node), flux.area.dot(freedom.direction)};
       if (outflow.unknown == no_unknown) continue;
-      yield[flux.node.cell] += square(outflow.weight) / mass;
+      yield[flux.node] += square(outflow.weight) / mass;
       const double share = std::abs(outflow.weight) / (area * cosine);
       if (lumped) system_.add_to_preconditioner(outflow.unknown, outflow.unknown, share * square(area * cosine) / mass);
       if (!lumped && share > 0.02) outflows.push_back(outflow);
     }
-    for (const Term& row : outflows) {
-      for (const Term& column : outflows) {
-        system_.add_to_preconditioner(row.unknown, column.unknown, row.weight * column.weight / mass);
-      }
-    }
+    add_to_preconditioner(system_, outflows, 1.0 / mass);
   }
   return yield;
 }
@@ -172,7 +179,7 @@ CellField<> CoupledSystem::precondition_surface(const std::vector<FilmVertex>& f
 // In a thick liquid the pressure's Schur complement is L only at long wavelengths. At short ones it is about its own
 // diagonal, and the two inverses are added (Cahouet and Chabard 1988). `yield` holds the surface's part of that
 // diagonal.
-void CoupledSystem::precondition_viscosity(CellField<> yield) {
+void CoupledSystem::precondition_viscosity(NodeField yield) {
   FaceField<> friction = problem_.strain->diagonal().faces;
   problem_.grid.fill_halo(friction);
   const auto resistance = [&](int face) {
@@ -181,37 +188,50 @@ void CoupledSystem::precondition_viscosity(CellField<> yield) {
   for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
     double through = 0.0;
     for (const Strain::Term& term : swirl.vorticity) through += square(term.weight) / resistance(term.face);
-    for (const Node& corner : swirl.corners) yield[corner.cell] += through;
+    for (const Node& corner : swirl.corners) yield[corner] += through;
   }
+  std::vector<double> resistances;
   for (const Link& link : problem_.coupling.links) {
-    const double through = square(aperture(link)) / resistance(link.face);
-    yield[link.lower.cell] += through;
-    yield[link.upper.cell] += through;
+    const bool is_main = std::ssize(resistances) < problem_.coupling.main_links;
+    resistances.push_back(is_main ? resistance(link.face) : rho_ * cube(dx_) * link.volume);
   }
-  problem_.grid.collect_halo(yield);
-  for (const Node& node : problem_.coupling.nodes) system_.add_to_inverse(pressures_(node), 0.4 / yield[node.cell]);
+  for (const Strain::Tie& tie : problem_.strain->ties()) resistances[tie.link] += tau_ * tie.friction;
+  for (std::size_t l = 0; l < resistances.size(); ++l) {
+    const Link& link = problem_.coupling.links[l];
+    const double through = square(aperture(link)) / resistances[l];
+    yield[link.lower] += through;
+    yield[link.upper] += through;
+  }
+  for (CellField<>& part : yield.parts) problem_.grid.collect_halo(part);
+  for (const Node& node : problem_.coupling.nodes) system_.add_to_inverse(pressures_(node), 0.4 / yield[node]);
 }
 
 void CoupledSystem::add_bodies() {
   if (!system_.numbering().ranks().is_root()) return;
-  std::vector<Vec6> expected;
-  std::vector<double> masses;
-  for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
+  std::vector<Vec6> impulses;  // likely ones, with the last step's force of the liquid
+  std::vector<Vec6> slid;
+  Outlook outlook;
+  for (int b = 0; b < std::ssize(scene_.bodies); ++b) {
     const RigidBody& body = scene_.bodies[b];
     const Mat6 inertia = body.inertia();
     add_resistance(system_, unknowns_, b, b, inertia);
     add_force(system_, unknowns_.of_body(b, problem_.momenta[b] - inertia * body.drift), 1.0);
 
     const double added_mass = 0.5 * rho_ * body.shape->mass_properties().volume;
-    for (const Term& term : unknowns_.of_body(b, added_mass / body.mass * inertia.diagonal())) {
-      system_.add_to_preconditioner(term.unknown, term.unknown, term.weight);
+    for (int k = 0; k < 6; ++k) {
+      const Terms motion = unknowns_.of_body(b, Vec6::Unit(k));
+      add_to_preconditioner(system_, motion, added_mass / body.mass * inertia(k, k));
     }
-    const Vec6 force = body.liquid_force + stacked(body.mass * problem_.setup.gravity, Vec3::Zero());
-    const Vec6 velocity = body.velocity + problem_.weights.dt * body.mobility() * force;
-    expected.emplace_back(tau_ * (velocity - body.drift));
-    masses.push_back(body.mass + added_mass);
+    const Vec6 force = body.liquid_force + applied_force(problem_.setup, b, problem_.time);
+    impulses.emplace_back(problem_.momenta[b] - inertia * body.drift + tau_ * force);
+    slid.emplace_back(tau_ * body.drift);
+    outlook.resistances.push_back(unknowns_.linkages().mass(b) + added_mass);
   }
-  add_contacts(system_, unknowns_, problem_.setup.domain.bounds(), expected, tau_, masses);
+  outlook.displacements = unknowns_.linkages().response(impulses);
+  for (Vec6& displacement : outlook.displacements) displacement *= tau_;
+  outlook.collisions =
+      limit_displacements(scene_.bodies, Enclosure(problem_.setup.domain), outlook.displacements, slid);
+  add_contacts(system_, unknowns_, outlook, tau_);
 }
 
 CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
@@ -232,20 +252,19 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
   const Numbering numbering = system_.numbering();
   const Solution solution = std::move(system_).solve(settings, timers);
 
-  CoupledAnswer answer{problem_.grid.cell_field(), problem_.velocities,
+  CoupledAnswer answer{problem_.coupling.node_field(problem_.grid.cell_field()), problem_.velocities,
                        std::vector<double>(scene_.surface.mesh().vertices.size()), unknowns_.body_motions(solution),
                        solution.iterations};
   for (const Node& node : problem_.coupling.nodes) {
-    answer.pressure[node.cell] = solution.values[pressures_(node) - numbering.first()] / tau_;
+    answer.pressure[node] = solution.values[pressures_(node) - numbering.first()] / tau_;
   }
-  problem_.grid.fill_halo(answer.pressure);
+  for (CellField<>& part : answer.pressure.parts) problem_.grid.fill_halo(part);
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     if (problem_.strain != nullptr) {
-      answer.velocities[l] = solution.values[velocities_[link.face] - numbering.first()];
+      answer.velocities[l] = solution.values[velocities_[l] - numbering.first()];
     } else {
-      answer.velocities[l] -=
-          tau_ * (answer.pressure[link.upper.cell] - answer.pressure[link.lower.cell]) / (rho_ * dx_);
+      answer.velocities[l] -= tau_ * (answer.pressure[link.upper] - answer.pressure[link.lower]) / (rho_ * dx_);
     }
   }
   for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);

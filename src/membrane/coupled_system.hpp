@@ -21,16 +21,16 @@ struct CoupledProblem {
   const Grid& grid;
   const Coupling& coupling;
   const StepWeights& weights;
-  double sigma;
+  double time;                            ///< at the end of the step
   const std::vector<double>& velocities;  ///< u*: each link's, were there no pressure
   const std::vector<Vec6>& momenta;       ///< each body's, were there no forces
   const std::vector<Inflow>& inflows;     ///< into the nodes, beyond what the links carry
-  const Flow& guess;                      ///< the last step's
+  const NodeField& guess;                 ///< the last step's pressure
   const Strain* strain;                   ///< if viscosity is part of the system
 };
 
 struct CoupledAnswer {
-  CellField<> pressure;            ///< with its halo
+  NodeField pressure;              ///< with its halo
   std::vector<double> velocities;  ///< by link
   std::vector<double> speeds;      ///< by owned vertex, beyond the expected
   std::vector<Vec6> body_motions;  ///< beyond the drifts
@@ -69,8 +69,8 @@ class CoupledSystem {
   void add_fluxes(const std::vector<FilmVertex>& film);
   void add_bodies();
   /// Returns the diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
-  CellField<> precondition_surface(const std::vector<FilmVertex>& film);
-  void precondition_viscosity(CellField<> yield);
+  NodeField precondition_surface(const std::vector<FilmVertex>& film);
+  void precondition_viscosity(NodeField yield);
 
   const CoupledProblem& problem_;
   const SurfaceUnknowns& unknowns_;
@@ -80,7 +80,7 @@ class CoupledSystem {
   double tau_;
   BlockSystem system_;
   NodeNumbers pressures_;
-  FaceField<Unknown> velocities_;  ///< of a thick liquid
+  std::vector<Unknown> velocities_;  ///< by link, in a thick liquid
 };
 
 }  // namespace meniscus

@@ -3,17 +3,26 @@
 #include <vector>
 
 #include "meniscus/grid/cut_volumes.hpp"
+#include "meniscus/input/case.hpp"
 #include "meniscus/parallel/numbering.hpp"
 #include "meniscus/surface/surface.hpp"
 
 namespace meniscus {
 
-/// Where a pressure lives: one connected part of the liquid under a cell's hat. All that liquid counts as part 0.
+/// Where a pressure lives: one connected part of the liquid under a cell's hat. Part 0 is the largest.
 struct Node {
   int cell;  ///< its index in the grid
   int part = 0;
 
   bool operator==(const Node&) const = default;
+};
+
+/// A value for each node, with room for the halo's.
+struct NodeField {
+  std::vector<CellField<>> parts;
+
+  double& operator[](const Node& node) { return parts[node.part][node.cell]; }
+  double operator[](const Node& node) const { return parts[node.part][node.cell]; }
 };
 
 /// Where a velocity lives: the liquid that passes between two nodes through a face.
@@ -22,6 +31,14 @@ struct Link {
   int face;  ///< its index in a FaceField
   Node lower;
   Node upper;
+  double volume;  ///< in cells; also its aperture, in faces
+};
+
+/// A link that shares its face, or a node that shares its cell, and the direction in which it lies from the others.
+template <class Place>
+struct Sided {
+  Place place;
+  Vec3 side;
 };
 
 /// B_ij, the integral of phi_i N_j n dA: the flow out of node i for a unit velocity of vertex j, in m^2.
@@ -30,10 +47,17 @@ struct Flux {
   Vec3 area;
 };
 
-/// The part of a body's wet surface in one dual cell.
+/// A flux for the velocity of a body at a point, and not of a vertex.
+struct BodyFlux {
+  Flux flux;
+  int body;
+  Vec3 point;
+};
+
+/// The part of a solid's wet surface in one dual cell, if the liquid sticks to it.
 struct WetPatch {
   Index3 dual_cell;
-  int body;
+  int solid;
   double area = 0.0;
   Vec3 moment = Vec3::Zero();  ///< the area times the centroid
 };
@@ -43,18 +67,27 @@ struct WetPatch {
 struct Coupling {
   CutVolumes volumes;
   std::vector<Node> nodes;
-  std::vector<Link> links;
+  std::vector<Link> links;                ///< first the largest of each face
+  int main_links = 0;                     ///< the count of those
   std::vector<std::vector<Flux>> fluxes;  ///< by vertex, for the owned ones
   std::vector<WetPatch> patches;
+  std::vector<bool> cuts_grid;  ///< by triangle: the walls and a plane floor do not
 
+  // Where a thin solid or a gap parts the liquid.
+  int most_parts = 1;                   ///< of any cell, on any rank
+  std::vector<Sided<int>> sided_links;  ///< by index; those of a face are together, the largest first
+  std::vector<Sided<Node>> sided_nodes;
+  std::vector<BodyFlux> body_fluxes;
+
+  NodeField node_field(const CellField<>& values) const { return {std::vector(most_parts, values)}; }
   /// B^T p: the force of a pressure on each owned vertex.
-  std::vector<Vec3> pushes(const CellField<>& pressure) const;
+  std::vector<Vec3> pushes(const NodeField& pressure) const;
 };
 
 /// Throws StepError if an edge reaches past the grid's halo. Collective.
-Coupling couple(const Grid& grid, const Surface& surface);
+Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain);
 /// Its volumes alone. Collective.
-CutVolumes cut_volumes(const Grid& grid, const Surface& surface);
+CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& domain);
 
 /// The unknowns of the nodes, the halo's too.
 class NodeNumbers {

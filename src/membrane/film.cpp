@@ -64,8 +64,7 @@ std::vector<FilmVertex> prepare_film(const SurfaceUnknowns& unknowns, const std:
       const Vec3 slip = tangential(part.liquid - drift, freedom.direction);
       part.expected = drift + std::min(1.0, 0.25 * vertex.edge_length / (tau * slip.norm())) * slip;
     } else {
-      const Vec3 carried = unknowns.carried(v, body_drifts);
-      part.expected = part.drift = carried + (vertex.drift - carried).dot(freedom.direction) * freedom.direction;
+      part.expected = part.drift = unknowns.carried(v, body_drifts) + unknowns.own_drift(v) * freedom.direction;
     }
     const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
     const double following_mass = tied_mass + part.roughness * drag_mass;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meniscus/grid/grid.hpp"
+#include "sides.hpp"
 
 namespace meniscus {
 
@@ -16,6 +17,7 @@ struct Flow {
   FaceField<> earlier_velocity;  ///< that the liquid now at each face had one step ago
   FaceField<> acceleration;      ///< that the pressure gave it in the last step
   CellField<> pressure;          ///< beyond the hydrostatic
+  Sides sides;                   ///< where the liquid is in parts; the fields have the largest part's values
 };
 
 /// One step of the backward difference formula for y' = F:  y = now y^n - before y^(n-1) + tau F(y).

@@ -40,13 +40,10 @@ void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {
   const double dx = setup.domain.spacing;
   for (const Body& body : setup.bodies) {
     const double radius = body.shape->mass_properties().feature_radius();
-    if (radius < 0.5 * dx) {
+    if (radius < least_radius * dx) {
       warnings.push_back(
           fmt::format("body \"{}\" is thinner than the surface mesh can follow; use a spacing under {:.3g} m",
-                      body.name, 2.0 * radius));
-    } else if (radius < dx) {
-      warnings.push_back(fmt::format(
-          "body \"{}\" is about a cell thick: where it rests is right, but the flow around it is rough", body.name));
+                      body.name, radius / least_radius));
     }
     const double speed = body.velocity.norm() + radius * body.angular_velocity.norm();
     const double layer = std::sqrt(setup.liquid.viscosity / setup.liquid.density * radius / speed);

@@ -28,7 +28,7 @@ MeshFrame surface_frame(const Surface& surface) {
 
 GridFrame grid_frame(const State& state, const Case& setup) {
   const Grid& grid = state.grid;
-  const CellField<> fractions = cut_volumes(grid, state.scene.surface).cell;
+  const CellField<> fractions = cut_volumes(grid, state.scene.surface, setup.domain).cell;
   GridFrame frame{grid.lattice().origin,
                   grid.spacing(),
                   block_of(grid),

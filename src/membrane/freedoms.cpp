@@ -73,13 +73,17 @@ std::array<int, 2> SurfaceUnknowns::counts(const Scene& scene, const std::vector
   for (const int v : scene.surface.owned_vertices()) counts[0] += freedoms[v].has_speed() ? 1 : 0;
   if (!scene.surface.ranks().is_root()) return counts;
   for (const RigidBody& body : scene.bodies) {
-    counts[1] += static_cast<int>(std::count(body.locked.begin(), body.locked.end(), false));
+    if (!body.root) counts[1] += static_cast<int>(std::count(body.locked.begin(), body.locked.end(), false));
   }
   return counts;
 }
 
 SurfaceUnknowns::SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering)
-    : scene_(scene), freedoms_(freedoms), first_(numbering.first()), speeds_(freedoms.size(), no_unknown) {
+    : scene_(scene),
+      linkages_(scene.bodies),
+      freedoms_(freedoms),
+      first_(numbering.first()),
+      speeds_(freedoms.size(), no_unknown) {
   Unknown next = numbering.first(surface_block);
   for (const int v : scene.surface.owned_vertices()) {
     if (freedoms[v].has_speed()) speeds_[v] = next++;
@@ -88,7 +92,7 @@ SurfaceUnknowns::SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>&
   next = numbering.first(body_block, 0);
   for (const RigidBody& body : scene.bodies) {
     std::array<Unknown, 6>& unknowns = body_unknowns_.emplace_back();
-    for (int k = 0; k < 6; ++k) unknowns[k] = body.locked[k] ? no_unknown : next++;
+    for (int k = 0; k < 6; ++k) unknowns[k] = body.locked[k] || body.root ? no_unknown : next++;
   }
 }
 
@@ -106,25 +110,33 @@ Terms SurfaceUnknowns::speed(int v, double weight) const {
 }
 
 Terms SurfaceUnknowns::of_body(int body, const Vec6& wrench) const {
+  const std::array<Unknown, 6>& unknowns = body_unknowns_[linkages_.root(body)];
+  const Vec6 weights = linkages_.at_root(body, wrench);
   Terms terms;
   for (int k = 0; k < 6; ++k) {
-    if (body_unknowns_[body][k] != no_unknown && wrench[k] != 0.0) {
-      terms.push_back({body_unknowns_[body][k], wrench[k]});
-    }
+    if (unknowns[k] != no_unknown && weights[k] != 0.0) terms.push_back({unknowns[k], weights[k]});
   }
   return terms;
 }
 
 Vec6 SurfaceUnknowns::wrench(int v, const Vec3& force) const {
   const RigidBody& body = scene_.bodies[freedoms_[v].contact.body()];
-  return body.without_symmetric_turn(body.wrench(force, scene_.surface.mesh().vertices[v].position));
+  return body.outline_wrench(force, scene_.surface.mesh().vertices[v].position);
 }
 
 Vec3 SurfaceUnknowns::carried(int v, const std::vector<Vec6>& motions) const {
   const int b = freedoms_[v].contact.body();
   if (b < 0) return Vec3::Zero();
-  const RigidBody& body = scene_.bodies[b];
-  return body.motion_at(body.without_symmetric_turn(motions[b]), scene_.surface.mesh().vertices[v].position);
+  return scene_.bodies[b].outline_motion_at(motions[b], scene_.surface.mesh().vertices[v].position);
+}
+
+double SurfaceUnknowns::own_drift(int v) const {
+  const Vertex& vertex = scene_.surface.mesh().vertices[v];
+  Vec3 drift = vertex.drift;
+  if (const int b = freedoms_[v].contact.body(); b >= 0) {
+    drift -= scene_.bodies[b].outline_motion_at(scene_.bodies[b].drift, vertex.position);
+  }
+  return drift.dot(freedoms_[v].direction);
 }
 
 std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const {
@@ -135,6 +147,7 @@ std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const 
     }
   }
   sum_wrenches(scene_.surface.ranks(), motions);
+  for (int b = 0; b < std::ssize(motions); ++b) motions[b] = linkages_.from_root(b, motions[linkages_.root(b)]);
   return motions;
 }
 
@@ -155,6 +168,14 @@ void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns
 void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix) {
   for (int k = 0; k < 6; ++k) {
     add_resistance(system, unknowns.of_body(body, Vec6::Unit(k)), unknowns.of_body(other, matrix.row(k)), 1.0);
+  }
+}
+
+void add_to_preconditioner(BlockSystem& system, std::span<const Term> terms, double weight) {
+  for (const Term& row : terms) {
+    for (const Term& column : terms) {
+      system.add_to_preconditioner(row.unknown, column.unknown, weight * (row.weight * column.weight));
+    }
   }
 }
 

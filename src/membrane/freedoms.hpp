@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "meniscus/bodies/linkage.hpp"
 #include "meniscus/parallel/block_system.hpp"
 #include "scene.hpp"
 #include "solids.hpp"
@@ -49,6 +51,7 @@ class SurfaceUnknowns {
   SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering);
 
   const Scene& scene() const { return scene_; }
+  const Linkages& linkages() const { return linkages_; }
   const Freedom& freedom(int v) const { return freedoms_[v]; }
 
   /// The velocity of a vertex, dotted with `vector`.
@@ -62,6 +65,9 @@ class SurfaceUnknowns {
   /// The velocity that a motion of its body gives a vertex; zero if it is on none.
   Vec3 carried(int v, const std::vector<Vec6>& motions) const;
 
+  /// The part of a vertex's drift along its direction, beyond what its body gives it.
+  double own_drift(int v) const;
+
   /// A solution's body motions. Collective.
   std::vector<Vec6> body_motions(const Solution& solution) const;
   /// The own speed of an owned vertex in a solution.
@@ -69,10 +75,11 @@ class SurfaceUnknowns {
 
  private:
   const Scene& scene_;
+  Linkages linkages_;
   const std::vector<Freedom>& freedoms_;
   Unknown first_;
   std::vector<Unknown> speeds_;
-  std::vector<std::array<Unknown, 6>> body_unknowns_;
+  std::vector<std::array<Unknown, 6>> body_unknowns_;  ///< none for a limb
 };
 
 /// Adds a force that does the work `force` times `terms`.
@@ -81,6 +88,9 @@ void add_force(BlockSystem& system, const Terms& terms, double force);
 void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight);
 /// Adds a matrix to the block of S between two bodies, or of one.
 void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix);
+
+/// Adds `weight` times terms terms^T to the preconditioner; the terms are in one block.
+void add_to_preconditioner(BlockSystem& system, std::span<const Term> terms, double weight);
 
 /// Sums a list of wrenches over the ranks. Collective.
 void sum_wrenches(const Communicator& ranks, std::vector<Vec6>& wrenches);

@@ -5,7 +5,9 @@
 
 #include "freedoms.hpp"
 #include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
+#include "meniscus/geometry/terrain.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
@@ -15,17 +17,35 @@
 namespace meniscus {
 namespace {
 
+/// A wall of a plate or a hull is about this thick, for a feature radius.
+double wall_thickness(double radius) { return 2.0 / 3.0 * radius; }
+
+// A wall that is thinner than the diagonal of the samples would come out with holes. So it is thickened here, by a
+// quarter of a cell at most on each side, and its mesh is then put back on the true surface.
 Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const Partition& partition) {
-  const InitialShapes liquid(setup);
+  constexpr double most_divisions = 4.0;
   const double spacing = setup.domain.spacing;
-  double sampling = spacing;
-  for (const RigidBody& body : bodies) sampling = std::min(sampling, 2.5 * edge_length_on(*body.shape, setup));
-  return contour(partition, static_cast<int>(std::ceil(spacing / sampling)), [&](const Vec3& point) {
-    Levels levels{liquid.level(point), 2.0 * spacing, no_solid};
-    for (int b = 0; b < static_cast<int>(bodies.size()); ++b) {
-      const double distance = bodies[b].distance(point, levels.solid);
+  const double diagonal = std::sqrt(3.0) * spacing;
+  double divisions = 1.0;
+  for (const RigidBody& body : bodies) {
+    divisions = std::max({divisions, spacing / (2.5 * edge_length_on(*body.shape, setup)),
+                          diagonal / (wall_thickness(body.feature_radius()) + 0.5 * spacing)});
+  }
+  divisions = std::min(std::ceil(divisions), most_divisions);
+
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, bodies);
+  const double reach = 2.0 * spacing;
+  return contour(partition, static_cast<int>(divisions), [&](const Vec3& point) {
+    Levels levels{liquid.level(point), reach, tank_floor};
+    if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
+    solids.visit_bodies(point, reach, [&](int b) {
+      double distance = bodies[b].distance(point, reach);
+      if (distance >= reach) return;
+      const double thickness = wall_thickness(bodies[b].shape->local_radius(bodies[b].to_body(point)));
+      distance -= 0.5 * std::max(diagonal / divisions - thickness, 0.0);
       if (distance < levels.solid) levels = {levels.liquid, distance, first_body + b};
-    }
+    });
     return levels;
   });
 }
@@ -93,17 +113,9 @@ std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
 
 }  // namespace
 
-std::vector<RigidBody> make_bodies(const Case& setup) {
-  std::vector<RigidBody> bodies;
-  for (const Body& body : setup.bodies) {
-    bodies.push_back({body.shape, body.mass, body.locked, symmetry_axes(*body.shape), body.position, body.rotation});
-  }
-  return bodies;
-}
-
 Scene make_scene(const Case& setup, const Partition& partition) {
   std::vector<RigidBody> bodies = make_bodies(setup);
-  separate(bodies, setup.domain.bounds());
+  separate(bodies, Enclosure(setup.domain));
   Scene scene{Surface(partition, rough_mesh(setup, bodies, partition)), bodies, {0.0}};
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
@@ -120,16 +132,18 @@ Scene make_scene(const Case& setup, const Partition& partition) {
     throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
   }
   scene.volumes = exact_volumes(scene, setup);
-  restore_volumes(scene);
+  restore_volumes(scene, setup.domain);
   redistribute(scene, partition);
   return scene;
 }
 
 void set_in_motion(Scene& scene, const Case& setup) {
-  for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
+  const Linkages linkages(scene.bodies);
+  for (int b = 0; b < std::ssize(scene.bodies); ++b) {
     RigidBody& body = scene.bodies[b];
-    body.velocity = body.drift = stacked(setup.bodies[b].velocity, setup.bodies[b].angular_velocity);
-    body.momentum = body.earlier_momentum = body.inertia() * body.velocity;
+    const Body& root = setup.bodies[linkages.root(b)];
+    body.velocity = body.drift = linkages.from_root(b, stacked(root.velocity, root.angular_velocity));
+    body.momentum = body.earlier_momentum = shifted(body.inertia() * body.velocity, linkages.to_centre(b));
   }
   const InitialShapes liquid(setup);
   const std::vector<Freedom> freedoms = find_freedoms(scene, Solids(setup, scene.bodies));
@@ -137,7 +151,7 @@ void set_in_motion(Scene& scene, const Case& setup) {
     const Freedom& freedom = freedoms[v];
     Vec3 velocity = liquid.velocity(vertex.position);
     if (const int b = freedom.contact.body(); b >= 0) {
-      velocity = scene.bodies[b].motion_at(scene.bodies[b].velocity, vertex.position);
+      velocity = scene.bodies[b].outline_motion_at(scene.bodies[b].velocity, vertex.position);
     } else if (!freedom.contact.is_dry()) {
       velocity = velocity.dot(freedom.direction) * freedom.direction;
     }

@@ -4,9 +4,6 @@
 
 namespace meniscus {
 
-/// The case's bodies in their initial poses, at rest.
-std::vector<RigidBody> make_bodies(const Case& setup);
-
 /// The bodies, and an even mesh around the initial liquid with its exact volume, all at rest. Collective.
 Scene make_scene(const Case& setup, const Partition& partition);
 

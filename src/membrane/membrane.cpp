@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "initial_scene.hpp"
+
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "meniscus/grid/interpolation.hpp"
@@ -27,7 +28,9 @@ class Membrane : public Model {
   void load(const StateReader& reader) override { state_ = load_state(reader, setup_, even_partition_.ranks()); }
   void save(StateWriter& writer) const override { save_state(*state_, writer); }
 
-  double suggested_step(double time) const override { return state_->control.suggestion(setup_, time); }
+  double suggested_step(double time) const override {
+    return foreseeable_step(state_->scene, setup_, time, state_->control.suggestion(setup_, time));
+  }
   void advance(double time, double dt) override;
 
   Report report() const override { return make_report(*state_, setup_); }
@@ -57,7 +60,7 @@ void Membrane::advance(double time, double dt) {
   rebalance(state);
 
   Scene predicted = state.scene;
-  const Impact impact = predict(predicted, setup_, dt, timers_);  // x^ = x + dt D; collide; remesh
+  const Impact impact = predict(predicted, setup_, time, dt, timers_);  // x^ = x + dt D; collide; remesh
 
   // BDF2 would turn the jump of an impact into a rebound, and is unstable when the step grows fast.
   const bool second_order = setup_.membrane.scheme == MembraneSettings::Scheme::second_order && state.smooth_history &&
@@ -67,13 +70,14 @@ void Membrane::advance(double time, double dt) {
   corrector.solve(tolerance);  // advect; diffuse; solve for the pressure, the membrane and the bodies
 
   Scene scene = corrector.corrected_scene();  // x = x^ + tau (v - D)
-  restore_volumes(scene);
+  restore_volumes(scene, setup_.domain);
   redistribute(scene, state.grid.partition());
   Activity activity = corrector.activity(state.last_step);
 
   state.flow = corrector.corrected_flow();
   state.scene = std::move(scene);
-  state.summary = summarise(state.grid, corrector.coupling(), state.flow.velocity, setup_.liquid.density);
+  state.summary =
+      summarise(state.grid, corrector.coupling(), corrector.velocities(), state.flow.velocity, setup_.liquid.density);
   state.iterations = corrector.iterations();
   state.last_step = dt;
   state.smooth_history = impact == Impact::none;
@@ -102,7 +106,6 @@ void Membrane::find_initial_forces() {
   Scene scene = state.scene;
   for (RigidBody& body : scene.bodies) {
     if (setup_.time.settle) body.locked.fill(true);
-    body.liquid_force.setZero();
   }
   const StepWeights weights((setup_.time.settle ? 10.0 : 1.0) * shortest_step(setup_), 0.0);
   Corrector trial(inviscid, state.grid, scene, state.flow, weights, 0.0, timers_);
@@ -110,6 +113,9 @@ void Membrane::find_initial_forces() {
   Flow flow = trial.corrected_flow();
   state.flow.pressure = std::move(flow.pressure);
   state.flow.acceleration = std::move(flow.acceleration);
+  std::vector<SideValue> pressures = flow.sides.owned(state.grid);
+  std::erase_if(pressures, [](const SideValue& value) { return value.layer != SideValue::pressure; });
+  state.flow.sides = Sides(state.grid, pressures);
   for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
     state.scene.bodies[b].liquid_force = trial.bodies()[b].liquid_force;
     state.scene.bodies[b].inviscid_force = trial.bodies()[b].inviscid_force;
@@ -119,14 +125,16 @@ void Membrane::find_initial_forces() {
 void Membrane::set_initial_flow() {
   State& state = *state_;
   const InitialShapes liquid(setup_);
-  const Coupling coupling = couple(state.grid, state.scene.surface);
+  const Coupling coupling = couple(state.grid, state.scene.surface, setup_.domain);
+  std::vector<double> velocities;
+  velocities.reserve(coupling.links.size());
   for (const Link& link : coupling.links) {
     const Vec3 face = to_vector(state.grid.cell(link.lower.cell)) + 0.5 * Vec3::Unit(link.axis);
-    state.flow.velocity[link.face] = liquid.velocity(state.grid.lattice().point(face))[link.axis];
+    velocities.push_back(state.flow.velocity[link.face] = liquid.velocity(state.grid.lattice().point(face))[link.axis]);
   }
   Extension<3>(state.grid, coupling.volumes.face, 0.0).apply(state.flow.velocity, Extension<3>::Order::constant);
   state.flow.earlier_velocity = state.flow.velocity;
-  state.summary = summarise(state.grid, coupling, state.flow.velocity, setup_.liquid.density);
+  state.summary = summarise(state.grid, coupling, velocities, state.flow.velocity, setup_.liquid.density);
 }
 
 double Membrane::top_speed() const {

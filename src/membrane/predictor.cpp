@@ -4,28 +4,76 @@
 #include <cmath>
 
 #include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
+#include "solids.hpp"
 
 namespace meniscus {
 namespace {
 
-Impact collide(std::vector<RigidBody>& bodies, const Bounds& tank, double dt) {
+/// Sets the limbs' drifts from their roots' and from the hinges' mean rates between two times.
+void drive_limbs(std::vector<RigidBody>& bodies, const Case& setup, double from, double to) {
+  const Linkages linkages(bodies);
+  const std::vector<Vec6> strokes = limb_velocities(bodies, setup, from, to);
+  for (int b = 0; b < std::ssize(bodies); ++b) {
+    if (bodies[b].root) bodies[b].drift = linkages.from_root(b, bodies[linkages.root(b)].drift) + strokes[b];
+  }
+}
+
+bool a_hinge_changes_rate(const Case& setup, double time, double dt) {
+  return std::ranges::any_of(setup.bodies, [&](const Body& body) {
+    if (!body.hinge) return false;
+    const TimeTable& angle = body.hinge->angle;
+    const double turn = angle(time + dt) - angle(time);
+    const double turn_at_the_old_rate = 100.0 * (angle(time) - angle(time - 0.01 * dt));
+    return std::abs(turn - turn_at_the_old_rate) > 1e-3 * std::abs(turn) + 1e-12;
+  });
+}
+
+/// Returns whether any body loses much of its drift.
+bool collide(std::vector<RigidBody>& bodies, const Enclosure& enclosure, double dt) {
   std::vector<Vec6> displacements;
   displacements.reserve(bodies.size());
   for (const RigidBody& body : bodies) displacements.emplace_back(dt * body.drift);
-  Impact impact = Impact::none;
-  if (limit_displacements(bodies, tank, displacements).empty()) return impact;
+  if (limit_displacements(bodies, enclosure, displacements).empty()) return false;
+  bool struck = false;
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     const Vec6 lost = dt * bodies[b].drift - displacements[b];
-    if (bodies[b].reach_of(lost) > 0.01 * skin(bodies[b])) impact = Impact::happened;
+    struck |= bodies[b].reach_of(lost) > 0.01 * skin(bodies[b]);
     bodies[b].drift -= lost / dt;
   }
-  return impact;
+  return struck;
 }
 
-/// So many that neighbours move under 0.3 edges against each other in each, within reason.
-int count_substeps(const Surface& surface, double dt) {
+/// Calls visit(gap, closing speed, edge length on the body) where a body would reach a free vertex within `dt`.
+template <class Visit>
+void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit visit) {
+  if (scene.bodies.empty()) return;
+  double fastest = 0.0;
+  for (const RigidBody& body : scene.bodies) fastest = std::max(fastest, body.reach_of(body.drift));
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  for (const int v : scene.surface.owned_vertices()) {
+    if (!contacts[v].is_dry()) continue;
+    const Vertex& vertex = scene.surface.mesh().vertices[v];
+    solids.visit_bodies(vertex.position, dt * (fastest + vertex.drift.norm()), [&](int b) {
+      const RigidBody& body = scene.bodies[b];
+      const Vec3 relative = body.motion_at(body.drift, vertex.position) - vertex.drift;
+      const double travel = dt * relative.norm();
+      if (body.distance(vertex.position, travel) >= travel) return;
+      const Nearest nearest = body.nearest(vertex.position);
+      const double closing = relative.dot(nearest.normal);
+      const double gap = std::max(nearest.distance, 0.0);
+      if (dt * closing > gap) visit(gap, closing, solids.edge_length_near(b, vertex.position));
+    });
+  }
+}
+
+/// So many that in each a vertex moves under 0.3 edges against its neighbours and into a body, within reason. A thin
+/// body that came on faster would push the vertex out of its far side.
+int count_substeps(const Scene& scene, const Case& setup, double dt) {
   constexpr double most = 12.0;
+  const Surface& surface = scene.surface;
   const Mesh& mesh = surface.mesh();
   double rate = 0.0;
   for (const int t : surface.owned_triangles()) {
@@ -36,6 +84,8 @@ int count_substeps(const Surface& surface, double dt) {
       rate = std::max(rate, (a.drift - b.drift).squaredNorm() / square(0.3 * a.edge_length));
     }
   }
+  for_each_strike(scene, setup, dt,
+                  [&](double, double closing, double edge) { rate = std::max(rate, square(closing / (0.3 * edge))); });
   return static_cast<int>(std::clamp(std::ceil(dt * std::sqrt(surface.ranks().max(rate))), 1.0, most));
 }
 
@@ -45,15 +95,32 @@ double count_triangles(const Surface& surface) {
 
 }  // namespace
 
-Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
+double foreseeable_step(const Scene& scene, const Case& setup, double time, double step) {
+  double steps = 1.0;
+  const std::vector<Vec6> strokes = limb_velocities(scene.bodies, setup, time, time + step);
+  for (std::size_t b = 0; b < strokes.size(); ++b) {
+    steps = std::max(steps, step * scene.bodies[b].reach_of(strokes[b]) / setup.domain.spacing);
+  }
+  for_each_strike(scene, setup, step, [&](double gap, double closing, double edge) {
+    steps = std::max(steps, step * closing / (gap + edge));
+  });
+  return step / std::ceil(scene.surface.ranks().max(steps));
+}
+
+Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers) {
   const auto predicting = timers.time("predict");
-  const Impact impact = collide(scene.bodies, setup.domain.bounds(), dt);
-  const int substeps = count_substeps(scene.surface, dt);
+  std::vector<RigidBody> bodies = scene.bodies;
+  drive_limbs(bodies, setup, time, time + dt);
+  const bool jolted = collide(bodies, Enclosure(setup.domain), dt) || a_hinge_changes_rate(setup, time, dt);
+  if (jolted) move_scene(scene, setup, bodies, [](int, Vertex&) -> Vec3 { return Vec3::Zero(); });
+
+  const int substeps = count_substeps(scene, setup, dt);
   const double h = dt / substeps;
   const double most_triangles = 1.5 * count_triangles(scene.surface) + 5000.0;  // only a tangle grows so fast
-  for (int substep = 0; substep < substeps; ++substep) {
-    std::vector<RigidBody> bodies = scene.bodies;
+  for (int substep = 1; substep <= substeps; ++substep) {
     for (RigidBody& body : bodies) body.displace(h * body.drift);
+    pose_limbs(bodies, setup, time + substep * h);
+    drive_limbs(bodies, setup, time, time + dt);
     move_scene(
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
     const auto remeshing = timers.time("remesh");
@@ -62,7 +129,7 @@ Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }
   }
-  return impact;
+  return jolted ? Impact::happened : Impact::none;
 }
 
 }  // namespace meniscus

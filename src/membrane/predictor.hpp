@@ -5,10 +5,15 @@
 
 namespace meniscus {
 
+/// A jump in some body's velocity.
 enum class Impact { none, happened };
 
-/// Moves the surface and the bodies on by their drifts for a time dt, stopping bodies at other solids and repairing
-/// the mesh on the way. Collective.
-Impact predict(Scene& scene, const Case& setup, double dt, Timers& timers);
+/// `step`, or a share of it so short that no limb travels over a cell, and no body plunges far into the surface before
+/// the liquid has felt it. Collective.
+double foreseeable_step(const Scene& scene, const Case& setup, double time, double step);
+
+/// Moves the surface and the bodies on by their drifts from `time` for dt, turning hinges, stopping bodies at other
+/// solids and repairing the mesh on the way. Collective.
+Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers);
 
 }  // namespace meniscus

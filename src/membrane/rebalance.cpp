@@ -43,6 +43,7 @@ void rebalance(State& state) {
     *field = grid.adopt(state.grid, *field);
   }
   flow.pressure = grid.adopt(state.grid, flow.pressure);
+  flow.sides = Sides(grid, flow.sides.owned(state.grid));
   redistribute(state.scene, grid.partition());
   state.grid = grid;
 }

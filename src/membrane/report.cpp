@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "meniscus/geometry/terrain.hpp"
 #include "meniscus/grid/interpolation.hpp"
 #include "results.hpp"
 
@@ -35,7 +36,11 @@ double read_probe(const Probe& probe, const State& state, const Case& setup) {
   const Vec3 point = probe.position.cwiseMax(tank.min()).cwiseMin(tank.max() - 2.0 * shift) + shift;
   if (state.grid.partition().owner(point) != state.grid.ranks().rank()) return nowhere;
   const Sounding sounding = sound(state.scene.surface.mesh(), point);
-  if (probe.kind == Probe::Kind::height) return std::max(sounding.top, tank.min().z());
+  if (probe.kind == Probe::Kind::height) {
+    const Terrain* ground = setup.domain.terrain.get();
+    if (sounding.top != nowhere) return std::max(sounding.top, tank.min().z());
+    return ground != nullptr ? ground->height(probe.position.x(), probe.position.y()) : tank.min().z();
+  }
   if (sounding.winding <= 0) return 0.0;
   return Stencil<2>(state.grid, state.grid.lattice().coordinates(point))(state.flow.pressure) +
          hydrostatic_pressure(setup, probe.position);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/grid.hpp"
 #include "meniscus/surface/pieces.hpp"
@@ -13,6 +15,17 @@
 #include "solids.hpp"
 
 namespace meniscus {
+namespace {
+
+/// The rigid move from one pose of a body to another, less its turn about the axes of symmetry.
+Eigen::Isometry3d outline_move(const RigidBody& from, const RigidBody& to) {
+  const Eigen::AngleAxisd whole(to.rotation * from.rotation.conjugate());
+  const Vec3 turn = from.without_symmetric_turn(stacked(Vec3::Zero(), whole.angle() * whole.axis())).tail<3>();
+  return Eigen::Translation3d(to.position) * Eigen::AngleAxisd(turn.norm(), turn.normalized()) *
+         Eigen::Translation3d(-from.position);
+}
+
+}  // namespace
 
 std::string place_text(const Vec3& point) {
   return fmt::format("({:.4g}, {:.4g}, {:.4g}) m", point.x(), point.y(), point.z());
@@ -28,9 +41,19 @@ std::string fastest_place(const Surface& surface) {
   return surface.ranks().first_finding(here ? std::optional(place_text(fastest.position)) : std::nullopt).value_or("");
 }
 
+std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vector<Vec6>& displacements,
+                                 const Case& setup, double time) {
+  for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].displace(displacements[b]);
+  pose_limbs(bodies, setup, time);
+  separate(bodies, Enclosure(setup.domain));
+  return bodies;
+}
+
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration) {
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
+  std::vector<Eigen::Isometry3d> outline_moves;
+  for (std::size_t b = 0; b < before.size(); ++b) outline_moves.push_back(outline_move(before[b], scene.bodies[b]));
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
   const double longest = Grid::halo * setup.domain.spacing;
@@ -38,24 +61,26 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     const Contact& contact = contacts[v];
     const int b = contact.body();
-    Vec3 target = vertex.position + displacement(v, vertex);
-    if (!((target - vertex.position).norm() < longest)) {
+    if (b >= 0) vertex.drift -= before[b].outline_motion_at(before[b].drift, vertex.position);
+    Vec3 own = displacement(v, vertex);
+    const Vec3 start = b >= 0 ? outline_moves[b] * vertex.position : vertex.position;
+    if (!((start + own - vertex.position).norm() < longest)) {
       finding = "the surface leaps several cells near " + place_text(vertex.position);
       return;
     }
-    if (b >= 0) {
-      const Vec3 carried = scene.bodies[b].to_tank(before[b].to_body(vertex.position));
-      if (contact.surfaces() == 1) {
-        vertex.position = carried;
-        return;
+    if (b >= 0 && contact.surfaces() == 1) {
+      vertex.position = scene.bodies[b].to_tank(before[b].to_body(vertex.position));
+    } else {
+      const int rough = b >= 0 ? first_body + b : tank_floor;
+      if (contact.free && contact.solids.contains(rough) && !is_plane(setup.domain, rough)) {
+        const Vec3 held_back = (1.0 - solids.slide_share(rough, start, start + own)) * own;
+        own -= held_back;
+        if (duration > 0.0) vertex.drift -= held_back / duration;
       }
-      const double share = contact.free ? solids.slide_share(first_body + b, carried, target) : 0.0;
-      const Vec3 held_back = (1.0 - share) * (target - carried);
-      target -= held_back;
-      if (duration > 0.0) vertex.drift -= held_back / duration;
+      vertex.position = start + own;
+      solids.place(vertex, contact);
     }
-    vertex.position = target;
-    solids.place(vertex, contact);
+    if (b >= 0) vertex.drift += scene.bodies[b].outline_motion_at(scene.bodies[b].drift, vertex.position);
   });
   if (const auto first = scene.surface.ranks().first_finding(finding)) throw StepError(*first);
 }
@@ -67,7 +92,7 @@ void repair_surface(Scene& scene, const Case& setup) {
   if (had_liquid && scene.volumes.empty()) throw StepError("the liquid has become too small for its mesh to follow");
 }
 
-void restore_volumes(Scene& scene) {
+void restore_volumes(Scene& scene, const Domain& domain) {
   const Mesh& mesh = scene.surface.mesh();
   const std::vector<Contact> contacts = mesh.contacts();
   std::vector<Vec3> free_area(mesh.vertices.size(), Vec3::Zero());
@@ -76,11 +101,13 @@ void restore_volumes(Scene& scene) {
     const Vec3 third = area_vector(mesh.positions(triangle)) / 3.0;
     for (const int v : triangle.corners) free_area[v] += third;
   }
-  // Each vertex moves by a multiple of its normal, or of the normal's part along the tank's sides that it lies on.
+  // Each vertex moves by a multiple of its normal, or of the normal's part along the planes that it is free to slide
+  // on.
+  const auto holds = [&](int solid) { return !is_plane(domain, solid) || wall_of(domain, solid).receding_angle; };
   std::vector<Vec3> shift(mesh.vertices.size(), Vec3::Zero());
   std::vector<double> gain(scene.volumes.size(), 0.0);
   for (const int v : scene.surface.owned_vertices()) {
-    if (!contacts[v].free || contacts[v].body() >= 0) continue;
+    if (!contacts[v].free || std::ranges::any_of(contacts[v].solids, holds)) continue;
     shift[v] = free_area[v].normalized();
     for (const int side : contacts[v].solids) shift[v][side / 2] = 0.0;
     gain[mesh.vertices[v].piece] += shift[v].dot(free_area[v]);

@@ -22,9 +22,13 @@ std::string place_text(const Vec3& point);
 /// Where the surface moves fastest, as such a text. Collective.
 std::string fastest_place(const Surface& surface);
 
-/// Moves the bodies, with the mesh that wets them, and every other vertex by `displacement(index, vertex)`, keeping it
-/// on its solids and out of the rest. If the move stands for some `duration`, a contact line that an edge holds back
-/// loses that part of its drift. Collective.
+/// The bodies after `displacements` that end at `time`, with their hinges closed and none inside another solid.
+std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vector<Vec6>& displacements,
+                                 const Case& setup, double time);
+
+/// Moves the bodies with the vertices on them, and each vertex by `displacement(index, vertex)` beyond that, keeping it
+/// on its solids and out of the rest. During that call a vertex's drift is relative to its body too. If the move stands
+/// for some `duration`, a contact line that an edge holds back loses that part of its drift. Collective.
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration = 0.0);
 
@@ -32,7 +36,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
 void repair_surface(Scene& scene, const Case& setup);
 
 /// Shifts each piece's free surface along its normals until the piece has its volume. Collective.
-void restore_volumes(Scene& scene);
+void restore_volumes(Scene& scene, const Domain& domain);
 
 /// Gives each vertex to the rank that now holds its column under `partition`. Collective.
 inline void redistribute(Scene& scene, const Partition& partition) {

@@ -30,11 +30,12 @@ class Descent {
         sigma_(setup.liquid.surface_tension(0.0)),
         unit_weight_(setup.liquid.density * setup.gravity.norm()),
         pieces_(measure_pieces(scene.surface, scene.volumes.size())),
-        freedoms_(find_freedoms(scene, Solids(setup, scene.bodies))),
+        solids_(setup, scene.bodies),
+        freedoms_(find_freedoms(scene, solids_)),
         system_(number()),
         unknowns_(scene, freedoms_, system_.numbering()),
         pushes_(find_pushes()),
-        statics_(unknowns_, pieces_, pushes_, setup, 0.0, Statics::LineDamping::off) {}
+        statics_(unknowns_, solids_, pieces_, pushes_, setup, 0.0, 0.0) {}
 
   /// Returns the longest move that was called for.
   double take(Timers& timers) && {
@@ -61,6 +62,9 @@ class Descent {
 
   /// The stiffness per area of a piece's gentlest change of shape.
   double softness(const Piece& piece) const { return sigma_ / square(std::cbrt(piece.volume)) + 0.01 * unit_weight_; }
+
+  /// The order of a floating body's stiffness.
+  double firmness(const RigidBody& body) const { return sigma_ + unit_weight_ * square(body.feature_radius()); }
 
   std::vector<Vec3> find_pushes() const {
     std::vector<Vec3> pushes(freedoms_.size());
@@ -95,49 +99,57 @@ class Descent {
       if (const int b = freedoms_[v].contact.body(); b >= 0) line_lengths[b] += freedoms_[v].line_length;
     }
     ranks_.sum_each(line_lengths);
-    std::vector<Vec6> expected = statics_.body_wrenches({scene_.bodies.size(), Vec6::Zero()}, pushes_);
-    std::vector<double> resistance;
-    for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
+    const std::vector<Vec6> zeros(scene_.bodies.size(), Vec6::Zero());
+    std::vector<Vec6> forces = statics_.body_wrenches(zeros, pushes_, zeros);
+    if (!ranks_.is_root()) return;
+    const int count = static_cast<int>(scene_.bodies.size());
+    for (int b = 0; b < count; ++b) forces[b] += applied_force(setup_, b, 0.0);
+
+    const Linkages& linkages = unknowns_.linkages();
+    Outlook outlook{{}, linkages.response(forces), {}};
+    std::vector<double> dampings(count, 0.0);  // by root, and per mass
+    for (int b = 0; b < count; ++b) {
       const RigidBody& body = scene_.bodies[b];
-      const double radius = body.feature_radius();
       const double reach = longest_move * edge_length_on(*body.shape, setup_);
-      const Vec6 force = expected[b] + stacked(body.mass * setup_.gravity, Vec3::Zero());
-      const Vec6 yielding = body.mass * (body.mobility() * force);
-      const double least = 0.01 * (sigma_ + unit_weight_ * square(radius));
-      const double damping = least + body.reach_of(yielding) / reach;
-      expected[b] = yielding / damping;
-      Mat6 matrix = damping / body.mass * body.inertia();
-      matrix(2, 2) += 0.1 * sigma_ * line_lengths[b] / radius;
-      resistance.push_back(matrix(2, 2));
+      const double damping = 0.01 * firmness(body) / linkages.mass(b) + body.reach_of(outlook.displacements[b]) / reach;
+      dampings[linkages.root(b)] = std::max(dampings[linkages.root(b)], damping);
+    }
+    for (int b = 0; b < count; ++b) {
+      const RigidBody& body = scene_.bodies[b];
+      outlook.displacements[b] /= dampings[linkages.root(b)];
+      Mat6 matrix = dampings[linkages.root(b)] * body.inertia();
+      matrix(2, 2) += 0.1 * sigma_ * line_lengths[b] / body.feature_radius();
+      outlook.resistances.push_back(matrix(2, 2));
       // Spinning about a tilted axis of symmetry would be a way round the lock on its heading.
-      const double spin_lock = 1e3 * (sigma_ + unit_weight_ * square(radius)) * square(body.outer_radius());
+      const double spin_lock = linkages.is_alone(b) ? 1e3 * firmness(body) * square(body.outer_radius()) : 0.0;
       for (int k = 3; k < 6; ++k) {
         matrix.col(k) += spin_lock * (Vec6::Unit(k) - body.without_symmetric_turn(Vec6::Unit(k)));
       }
-      if (ranks_.is_root()) add_resistance(system_, unknowns_, b, b, matrix);
+      add_resistance(system_, unknowns_, b, b, matrix);
     }
-    add_contacts(system_, unknowns_, setup_.domain.bounds(), expected, 1.0, resistance);
+    outlook.collisions =
+        limit_displacements(frictionless(scene_.bodies), Enclosure(setup_.domain), outlook.displacements);
+    for (Collision& collision : outlook.collisions) collision.push = 0.0;  // it was found for inertia, not damping
+    add_contacts(system_, unknowns_, outlook, 1.0);
   }
 
   double move(const Solution& solution) {
-    const std::vector<Vec6> motions = unknowns_.body_motions(solution);
+    std::vector<Vec6> motions = unknowns_.body_motions(solution);
     std::vector<Vec3> moves(freedoms_.size());
     double longest = 0.0;
     for (const int v : scene_.surface.owned_vertices()) {
-      const Vec3 own = unknowns_.solved_speed(v, solution) * freedoms_[v].direction;
-      moves[v] = own + unknowns_.carried(v, motions);
-      longest =
-          std::max(longest, std::max(own.norm(), moves[v].norm()) / scene_.surface.mesh().vertices[v].edge_length);
+      moves[v] = statics_.lines().allowed(v, unknowns_.solved_speed(v, solution)) * freedoms_[v].direction;
+      const double length = std::max(moves[v].norm(), (moves[v] + unknowns_.carried(v, motions)).norm());
+      longest = std::max(longest, length / scene_.surface.mesh().vertices[v].edge_length);
     }
     longest = ranks_.max(longest);
-    std::vector<RigidBody> bodies = scene_.bodies;
-    for (std::size_t b = 0; b < bodies.size(); ++b) {
-      longest = std::max(longest, motions[b].head<3>().norm() / edge_length_on(*bodies[b].shape, setup_));
+    for (std::size_t b = 0; b < motions.size(); ++b) {
+      longest = std::max(longest, motions[b].head<3>().norm() / edge_length_on(*scene_.bodies[b].shape, setup_));
     }
     const double share = std::min(1.0, longest_move / longest);
-    for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].displace(share * motions[b]);
-    separate(bodies, setup_.domain.bounds());
-    move_scene(scene_, setup_, bodies, [&](int v, Vertex&) -> Vec3 { return share * moves[v]; });
+    for (Vec6& motion : motions) motion *= share;
+    move_scene(scene_, setup_, displaced(scene_.bodies, motions, setup_, 0.0),
+               [&](int v, Vertex&) -> Vec3 { return share * moves[v]; });
     return longest;
   }
 
@@ -148,6 +160,7 @@ class Descent {
   double sigma_;
   double unit_weight_;
   std::vector<Piece> pieces_;
+  Solids solids_;
   std::vector<Freedom> freedoms_;
   BlockSystem system_;
   SurfaceUnknowns unknowns_;
@@ -201,7 +214,7 @@ void settle(Scene& scene, const Case& setup, Timers& timers) {
     }
     repair_surface(scene, setup);
   }
-  restore_volumes(scene);
+  restore_volumes(scene, setup.domain);
   redistribute(scene, scene.surface.partition());
   for (std::size_t b = 0; b < scene.bodies.size(); ++b) scene.bodies[b].locked = setup.bodies[b].locked;
 }

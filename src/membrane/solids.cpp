@@ -3,24 +3,42 @@
 #include <algorithm>
 #include <cmath>
 
+#include "meniscus/geometry/terrain.hpp"
+
 namespace meniscus {
+
+namespace {
 
 // A sixth of a sphere's radius puts its floating height within 1% of that radius. Slender bodies are mostly straight,
 // and need only half a wire's radius; the sphericity, 1 for a sphere, moves between the two.
-double edge_length_on(const Shape& shape, const Case& setup) {
+double edges_per_radius(const Shape& shape) {
   const MassProperties& properties = shape.mass_properties();
-  const double sphericity = std::cbrt(36.0 * pi * square(properties.volume)) / properties.area;
-  const double radius = std::max(properties.feature_radius(), 0.5 * setup.domain.spacing);
-  return std::min(open_edge_length(setup), radius / std::max(6.0 * sphericity, 3.0));
+  return std::max(6.0 * std::cbrt(36.0 * pi * square(properties.volume)) / properties.area, 3.0);
+}
+
+double edge_length_for(double radius, double edges_per_radius, const Case& setup) {
+  return std::min(open_edge_length(setup), std::max(radius, least_radius * setup.domain.spacing) / edges_per_radius);
+}
+
+}  // namespace
+
+double edge_length_on(const Shape& shape, const Case& setup) {
+  return edge_length_for(shape.mass_properties().feature_radius(), edges_per_radius(shape), setup);
 }
 
 Solids::Solids(const Case& setup, const std::vector<RigidBody>& bodies)
     : setup_(setup), bodies_(bodies), tank_(setup.domain.bounds()) {
-  for (const RigidBody& body : bodies) edge_lengths_.push_back(edge_length_on(*body.shape, setup));
+  std::vector<Bounds> boxes;
+  for (const RigidBody& body : bodies) {
+    edges_per_radius_.push_back(edges_per_radius(*body.shape));
+    boxes.push_back(body.bounds(0.0));
+  }
+  if (!boxes.empty()) tree_.emplace(boxes);
 }
 
 Nearest Solids::nearest(int solid, const Vec3& point) const {
   if (solid >= first_body) return bodies_[solid - first_body].nearest(point);
+  if (!is_plane(setup_.domain, solid)) return setup_.domain.terrain->nearest(point);
   const int axis = solid / 2;
   const bool lower = solid % 2 == 0;
   Nearest nearest{0.0, point, (lower ? 1.0 : -1.0) * Vec3::Unit(axis)};
@@ -29,12 +47,41 @@ Nearest Solids::nearest(int solid, const Vec3& point) const {
   return nearest;
 }
 
+// The planes come last, so that the point is in the tank even if the rounds do not settle.
 Vec3 Solids::projected(Vec3 point, const Contact& contact) const {
-  const int rounds = contact.solids.size() > 1 && contact.body() >= 0 ? 8 : 1;
+  const auto plane = [&](int solid) { return is_plane(setup_.domain, solid); };
+  const int rounds = contact.solids.size() > 1 && !std::ranges::all_of(contact.solids, plane) ? 8 : 1;
   for (int round = 0; round < rounds; ++round) {
-    for (const int solid : contact.solids) point = nearest(solid, point).point;
+    for (const bool planes : {false, true}) {
+      for (const int solid : contact.solids) {
+        if (plane(solid) == planes) point = nearest(solid, point).point;
+      }
+    }
   }
   return point;
+}
+
+double Solids::edge_length_near(int body, const Vec3& point) const {
+  const double radius = bodies_[body].shape->local_radius(bodies_[body].to_body(point));
+  return edge_length_for(radius, edges_per_radius_[body], setup_);
+}
+
+// A sheet needs short edges only round its rim. They double for as long as the body stays flat over two of them.
+double Solids::wet_edge_length(int body, const Vec3& point) const {
+  const double shortest = edge_length_near(body, point);
+  const Vec3 normal = bodies_[body].nearest(point).normal;
+  const Vec3 first = bodies_[body].rotation * (bodies_[body].rotation.conjugate() * normal).unitOrthogonal();
+  const Vec3 second = normal.cross(first);
+  double length = shortest;
+  while (length < open_edge_length(setup_)) {
+    const double longer = std::min(2.0 * length, open_edge_length(setup_));
+    for (const Vec3& way : {first, second, Vec3(-first), Vec3(-second)}) {
+      const Nearest there = bodies_[body].nearest(point + 2.0 * longer * way);
+      if (std::abs(there.distance) > 0.5 * shortest || there.normal.dot(normal) < std::cos(0.25)) return length;
+    }
+    length = longer;
+  }
+  return length;
 }
 
 void Solids::place(Vertex& vertex, const Contact& contact) const {
@@ -42,29 +89,35 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
   vertex.position = projected(vertex.position, contact);
   vertex.touching = no_solid;
   if (!contact.free && contact.body() >= 0) {
-    vertex.edge_length = edge_lengths_[contact.body()];
+    vertex.edge_length = wet_edge_length(contact.body(), vertex.position);
     return;
   }
 
-  vertex.edge_length = open_edge_length(setup_);
-  const double touch = 1e-6 * vertex.edge_length;
+  const double open = open_edge_length(setup_);
+  const double touch = 1e-6 * open;
   Contact stops = contact;
   const auto meet = [&](int solid, double distance) {
     if (!contact.free || distance >= touch || contact.solids.contains(solid)) return;
     vertex.touching = solid;
     stops.add(solid);
   };
-  for (int b = 0; b < static_cast<int>(bodies_.size()); ++b) {
-    const double reach = std::max((vertex.edge_length - edge_lengths_[b]) / grading, 2.0 * touch);
+  vertex.edge_length = open;
+  visit_bodies(vertex.position, open / grading, [&](int b) {
+    const double reach = vertex.edge_length / grading;
     const double distance = contact.body() == b ? 0.0 : bodies_[b].distance(vertex.position, reach);
-    vertex.edge_length = std::min(vertex.edge_length, edge_lengths_[b] + grading * std::max(distance, 0.0));
+    if (distance >= reach) return;
+    const double graded = edge_length_near(b, vertex.position) + grading * std::max(distance, 0.0);
+    vertex.edge_length = std::min(vertex.edge_length, graded);
     meet(first_body + b, distance);
-  }
+  });
+  const Terrain* ground = setup_.domain.terrain.get();
   for (int axis = 0; axis < 3; ++axis) {
-    meet(2 * axis, vertex.position[axis] - tank_.min()[axis]);
+    const bool on_ground = 2 * axis == tank_floor && ground != nullptr;
+    meet(2 * axis, on_ground ? ground->distance(vertex.position, touch) : vertex.position[axis] - tank_.min()[axis]);
     meet(2 * axis + 1, tank_.max()[axis] - vertex.position[axis]);
   }
-  if (!contact.free) vertex.edge_length *= 2.0;  // the tank's wet sides are flat, and take no part in the flow
+  // The tank's wet planes take no part in the flow.
+  if (!contact.free && (ground == nullptr || !contact.solids.contains(tank_floor))) vertex.edge_length *= 2.0;
   if (vertex.touching != no_solid) vertex.position = projected(vertex.position, stops);
 }
 
@@ -84,22 +137,28 @@ double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
 // Where two sides meet whose angles sum to under 90 degrees, liquid climbs the corner without end in an ever thinner
 // thread (Concus and Finn 1969), and over 270 degrees air does. Within an edge or so of such a corner the angles are
 // eased, which ends the thread where the mesh can no longer follow it.
-double Solids::contact_angle(int solid, const Vec3& point, double time) const {
-  if (solid >= first_body) return setup_.bodies[solid - first_body].contact_angle(time);
-  const auto given = [&](int side) {
-    return (side == tank_floor ? setup_.domain.floor : setup_.domain.walls).contact_angle(time);
+ContactAngles Solids::contact_angles(int solid, const Vec3& point, double time) const {
+  const auto of = [&](const auto& given) -> ContactAngles {
+    return {given.contact_angle(time), (given.receding_angle ? *given.receding_angle : given.contact_angle)(time)};
   };
+  if (solid >= first_body) return of(setup_.bodies[solid - first_body]);
   constexpr double widest_departure = 85.0 * pi / 180.0;
-  double easing = 0.0;
-  for (int other = 0; other < first_body; ++other) {
-    if (other / 2 == solid / 2) continue;
-    const double departure = given(solid) + given(other) - pi;
+  const ContactAngles own = of(wall_of(setup_.domain, solid));
+  double raise = 0.0;
+  double lower = 0.0;
+  for (int side = 0; side < first_body; ++side) {
+    if (side / 2 == solid / 2) continue;
+    const ContactAngles other = of(wall_of(setup_.domain, side));
+    const double too_small = pi - widest_departure - own.advancing - other.advancing;
+    const double too_large = own.receding + other.receding - pi - widest_departure;
+    if (too_small <= 0.0 && too_large <= 0.0) continue;
     const double closeness =
-        std::clamp(2.0 - nearest(other, point).distance / (0.75 * open_edge_length(setup_)), 0.0, 1.0);
-    const double needed = 0.5 * closeness * (std::clamp(departure, -widest_departure, widest_departure) - departure);
-    if (std::abs(needed) > std::abs(easing)) easing = needed;
+        std::clamp(2.0 - nearest(side, point).distance / (0.75 * open_edge_length(setup_)), 0.0, 1.0);
+    raise = std::max(raise, 0.5 * closeness * too_small);
+    lower = std::max(lower, 0.5 * closeness * too_large);
   }
-  return given(solid) + easing;
+  const double easing = raise > lower ? raise : -lower;
+  return {std::min(own.advancing + easing, pi), std::max(own.receding + easing, 0.0)};
 }
 
 }  // namespace meniscus

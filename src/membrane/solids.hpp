@@ -1,19 +1,37 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "meniscus/bodies/rigid_body.hpp"
+#include "meniscus/geometry/box_tree.hpp"
 #include "meniscus/input/case.hpp"
 #include "meniscus/surface/surroundings.hpp"
 
 namespace meniscus {
 
+/// In cells: the mesh treats no body as having a smaller feature radius than this.
+inline constexpr double least_radius = 0.25;
+
 /// The target length of the surface's edges far from bodies.
 inline double open_edge_length(const Case& setup) { return setup.domain.spacing / setup.membrane.refinement; }
-/// Their target length on a body.
+/// Their target length on a body as a whole; on a union it follows the part.
 double edge_length_on(const Shape& shape, const Case& setup);
 
-/// The tank and the bodies as the surface meets them. It follows `bodies` as they move.
+/// What the case says of one of the tank's six sides.
+inline const Wall& wall_of(const Domain& domain, int side) { return side == tank_floor ? domain.floor : domain.walls; }
+/// Whether a solid is a plane side of the tank. A floor with a heightmap is not.
+inline bool is_plane(const Domain& domain, int solid) {
+  return solid < first_body && (solid != tank_floor || !domain.terrain);
+}
+
+/// In radians. A line stays put at any angle between the two.
+struct ContactAngles {
+  double advancing;
+  double receding;
+};
+
+/// The tank, its ground and the bodies as the surface meets them. The bodies must not move while it lives.
 class Solids : public Surroundings {
  public:
   Solids(const Case& setup, const std::vector<RigidBody>& bodies);
@@ -21,19 +39,31 @@ class Solids : public Surroundings {
   Nearest nearest(int solid, const Vec3& point) const override;
   void place(Vertex& vertex, const Contact& contact) const override;
 
+  /// Calls visit(index) for each body that may be within `reach` of a point.
+  template <class Visit>
+  void visit_bodies(const Vec3& point, double reach, Visit visit) const {
+    if (!tree_) return;
+    tree_->visit_overlapping({point.array() - reach, point.array() + reach}, visit);
+  }
+
   /// How much of the way from one point on a solid to another a contact line may slide at once: all of it, unless the
   /// solid turns sharply on the way. A line must land on an edge to be held by it.
   double slide_share(int solid, const Vec3& from, const Vec3& to) const;
-  /// In radians, at a point on the solid.
-  double contact_angle(int solid, const Vec3& point, double time) const;
+  /// The target length of edges on the part of a body that is nearest to a point.
+  double edge_length_near(int body, const Vec3& point) const;
+  /// At a point on the solid.
+  ContactAngles contact_angles(int solid, const Vec3& point, double time) const;
 
  private:
   Vec3 projected(Vec3 point, const Contact& contact) const;
 
+  double wet_edge_length(int body, const Vec3& point) const;
+
   const Case& setup_;
   const std::vector<RigidBody>& bodies_;
   Bounds tank_;
-  std::vector<double> edge_lengths_;
+  std::vector<double> edges_per_radius_;
+  std::optional<BoxTree> tree_;
 };
 
 }  // namespace meniscus

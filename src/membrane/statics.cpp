@@ -6,22 +6,23 @@
 
 namespace meniscus {
 
-Statics::Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes,
-                 const Case& setup, double time, LineDamping damping)
+Statics::Statics(const SurfaceUnknowns& unknowns, const Solids& solids, const std::vector<Piece>& pieces,
+                 const std::vector<Vec3>& pushes, const Case& setup, double time, double step)
     : unknowns_(unknowns),
       scene_(unknowns.scene()),
       mesh_(scene_.surface.mesh()),
       setup_(setup),
+      time_(time),
       sigma_(setup.liquid.surface_tension(time)),
       forces_(mesh_.vertices.size(), Vec3::Zero()),
-      sliding_forces_(mesh_.vertices.size(), 0.0),
-      sliding_stiffness_(mesh_.vertices.size(), 0.0),
+      lines_(unknowns, sigma_),
       wrenches_(scene_.bodies.size(), Vec6::Zero()),
       body_stiffness_(scene_.bodies.size(), Mat6::Zero()) {
   add_tension();
-  add_wetting(time, damping);
   add_pressure([&](const Vertex& vertex) { return hydrostatic_pressure(setup, vertex.position); });
-  hand_out_tangential_forces(pieces, pushes);
+  hand_out_tangential_forces(solids, pieces, pushes);
+  for (const int v : scene_.surface.owned_vertices()) lines_.respond(v, forces_[v] + pushes[v], solids, time, step);
+  add_turning_stiffness();
   for (const int t : scene_.surface.owned_triangles()) {
     if (mesh_.triangles[t].solid < first_body) continue;
     add_waterplane_stiffness(mesh_.triangles[t]);
@@ -56,19 +57,22 @@ void Statics::add_pressure(Pressure pressure_at) {
 // On a mesh the forces have a small part along the surface, which no vertex can answer. Left out, it would push a drop
 // or a body along for ever. So a body takes it from the vertices within two radii, and the liquid takes the rest as if
 // it were weight.
-void Statics::hand_out_tangential_forces(const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes) {
+void Statics::hand_out_tangential_forces(const Solids& solids, const std::vector<Piece>& pieces,
+                                         const std::vector<Vec3>& pushes) {
+  double reach = 0.0;
+  for (const RigidBody& body : scene_.bodies) reach = std::max(reach, 2.0 * body.feature_radius());
   std::vector<Vec3> unbalanced(pieces.size(), Vec3::Zero());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.contact.free || freedom.contact.body() >= 0 || freedom.contact.solids.size() > 1) continue;
     Vec3 force = tangential(tangential(forces_[v] + pushes[v], freedom.direction), freedom.solid_normal);
-    for (std::size_t b = 0; b < scene_.bodies.size(); ++b) {
+    solids.visit_bodies(mesh_.vertices[v].position, reach, [&](int b) {
       const double radius = scene_.bodies[b].feature_radius();
       const double share =
           std::min(2.0 - scene_.bodies[b].distance(mesh_.vertices[v].position, 2.0 * radius) / radius, 1.0);
       wrenches_[b].head<3>() += share * force;
       force *= 1.0 - share;
-    }
+    });
     unbalanced[mesh_.vertices[v].piece] += force;
   }
   if (!unbalanced.empty()) scene_.surface.ranks().sum_each({unbalanced.front().data(), 3 * unbalanced.size()});
@@ -78,52 +82,16 @@ void Statics::hand_out_tangential_forces(const std::vector<Piece>& pieces, const
   });
 }
 
-// Young's force, sigma cos(theta) per length of line, taken from the true solid and not from its facets.
-void Statics::add_wetting(double time, LineDamping damping) {
-  const Solids solids(setup_, scene_.bodies);
-  for (const Triangle& triangle : mesh_.triangles) {
-    if (triangle.is_free()) add_lift_from_solid(triangle);
-  }
-
+// K on the free triangles leaves out the turning of a body under its contact line; this bounds it.
+void Statics::add_turning_stiffness() {
+  std::vector<double> line_lengths(scene_.bodies.size(), 0.0);
   for (const int v : scene_.surface.owned_vertices()) {
-    const Freedom& freedom = unknowns_.freedom(v);
-    if (freedom.wetting.empty()) continue;
-    for (int s = 0; s < freedom.wetting.size(); ++s) {
-      const double angle = solids.contact_angle(freedom.contact.solids[s], mesh_.vertices[v].position, time);
-      sliding_forces_[v] += sigma_ * std::cos(angle) * freedom.wetting[s];
-    }
-
-    // K on the free triangles leaves out the turning of the solid under the line; these terms bound it.
-    const double edge = mesh_.vertices[v].edge_length;
-    sliding_stiffness_[v] = sigma_ * freedom.line_length * (2.0 * std::max(freedom.curvature, 0.0) + 0.02 / edge);
-    if (damping == LineDamping::on) {
-      sliding_stiffness_[v] += std::abs(sliding_forces_[v] + forces_[v].dot(freedom.direction)) / (0.25 * edge);
-    }
-    if (const int b = freedom.contact.body(); b >= 0) {
-      const RigidBody& body = scene_.bodies[b];
-      const double turning = 2.0 * sigma_ * body.feature_radius() * freedom.line_length;
-      for (int k = 3; k < 6; ++k) body_stiffness_[b].col(k) += turning * body.without_symmetric_turn(Vec6::Unit(k));
-    }
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) line_lengths[b] += unknowns_.freedom(v).line_length;
   }
-}
-
-// Past 180 degrees the pull of the free surface would weaken again. Where it dips into the solid by an angle psi,
-// sigma sin(psi) per length drives the line on.
-void Statics::add_lift_from_solid(const Triangle& triangle) {
-  for (const int tip : triangle.corners) {
-    const Index3 v = triangle.from(tip);
-    if (unknowns_.freedom(v[1]).wetting.empty() || unknowns_.freedom(v[2]).wetting.empty()) continue;
-    if (!unknowns_.freedom(tip).contact.is_dry()) continue;
-    const Corners x = mesh_.positions(v);
-    const Vec3 inward = tangential(x[0] - x[1], (x[2] - x[1]).normalized()).normalized();
-    for (const int end : {v[1], v[2]}) {
-      const Freedom& freedom = unknowns_.freedom(end);
-      // In a corner, one of the two ends has a normal that belongs to the other wall.
-      const bool on_one_solid =
-          freedom.contact.solids.size() == 1 && unknowns_.freedom(v[1] + v[2] - end).contact.includes(freedom.contact);
-      if (!on_one_solid || inward.dot(freedom.direction) <= 0.0) continue;
-      sliding_forces_[end] += 0.5 * sigma_ * (x[2] - x[1]).norm() * std::max(-inward.dot(freedom.solid_normal), 0.0);
-    }
+  for (std::size_t b = 0; b < line_lengths.size(); ++b) {
+    const RigidBody& body = scene_.bodies[b];
+    const double turning = 2.0 * sigma_ * body.feature_radius() * line_lengths[b];
+    for (int k = 3; k < 6; ++k) body_stiffness_[b].col(k) += turning * body.without_symmetric_turn(Vec6::Unit(k));
   }
 }
 
@@ -136,7 +104,7 @@ void Statics::add_waterplane_stiffness(const Triangle& triangle) {
   const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
   for (int i = 0; i < 3; ++i) {
     const Vec3 middle = 0.5 * (x[i] + x[(i + 1) % 3]);
-    const Vec6 sinking = body.without_symmetric_turn(body.wrench(setup_.gravity.normalized(), middle));
+    const Vec6 sinking = body.outline_wrench(setup_.gravity.normalized(), middle);
     body_stiffness_[b] += weight * sinking * sinking.transpose();
   }
 }
@@ -149,7 +117,7 @@ void Statics::add_sliver_buoyancy(const Triangle& triangle) {
   const Corners x = mesh_.positions(triangle);
   const double depth = -body.distance(centroid(x), mesh_.vertices[triangle.corners[0]].edge_length);
   const Vec3 buoyancy = -0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity;
-  wrenches_[b] += body.without_symmetric_turn(body.wrench(buoyancy, centroid(x)));
+  wrenches_[b] += body.outline_wrench(buoyancy, centroid(x));
 }
 
 // k_ij = sigma A grad(N_i) . grad(N_j), plus on the diagonal the weight of the liquid that a move along n lifts.
@@ -202,14 +170,11 @@ void Statics::add_to(BlockSystem& system, double tau) const {
   add_film_stiffness(system, tau * tau);
   for (const int v : scene_.surface.owned_vertices()) {
     add_force(system, unknowns_.along(v, forces_[v]), tau);
-    if (unknowns_.freedom(v).contact.is_dry()) continue;
-    add_force(system, unknowns_.speed(v), tau * sliding_forces_[v]);
-    add_resistance(system, unknowns_.speed(v), unknowns_.speed(v), tau * tau * sliding_stiffness_[v]);
   }
-  const double weight_share = scene_.surface.ranks().is_root() ? 1.0 : 0.0;
+  lines_.add_to(system, tau);
+  const double share = scene_.surface.ranks().is_root() ? 1.0 : 0.0;
   for (int b = 0; b < static_cast<int>(scene_.bodies.size()); ++b) {
-    const Vec6 weight = stacked(weight_share * scene_.bodies[b].mass * setup_.gravity, Vec3::Zero());
-    add_force(system, unknowns_.of_body(b, wrenches_[b] + weight), tau);
+    add_force(system, unknowns_.of_body(b, wrenches_[b] + share * applied_force(setup_, b, time_)), tau);
     add_resistance(system, unknowns_, b, b, tau * tau * body_stiffness_[b]);
   }
 }
@@ -227,9 +192,9 @@ std::vector<Vec3> Statics::elastic_forces(const std::vector<Vec3>& motions) cons
   return forces;
 }
 
-std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more) const {
-  std::vector<Vec6> wrenches = wrenches_;
-  for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] -= body_stiffness_[b] * displacements[b];
+std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more,
+                                         std::vector<Vec6> wrenches) const {
+  for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] += wrenches_[b] - body_stiffness_[b] * displacements[b];
   for (const int v : scene_.surface.owned_vertices()) {
     if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) {
       wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);

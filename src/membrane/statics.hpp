@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "contact_lines.hpp"
 #include "freedoms.hpp"
 #include "meniscus/surface/pieces.hpp"
 
@@ -12,35 +13,40 @@ inline double hydrostatic_pressure(const Case& setup, const Vec3& point) {
   return setup.liquid.density * setup.gravity.dot(point - setup.domain.bounds().center());
 }
 
+/// What acts on a body other than the liquid and the solids: its weight, and its `force`.
+inline Vec6 applied_force(const Case& setup, int body, double time) {
+  const Body& given = setup.bodies[body];
+  const Vec3 force(given.force[0](time), given.force[1](time), given.force[2](time));
+  return stacked(given.mass * setup.gravity + force, Vec3::Zero());
+}
+
 /// The forces f of tension, wetting and gravity on the mesh and the bodies, and their stiffness K. All come from one
 /// energy, sigma (A_free - cos(theta) A_wet) plus the weights', so that nothing stirs at its minimum.
 class Statics {
  public:
-  /// Whether contact lines are held back in proportion to the force on them, which a long time step needs.
-  enum class LineDamping { off, on };
-
-  /// `pushes` are the forces that the last known pressure puts on the owned vertices. Collective.
-  Statics(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes,
-          const Case& setup, double time, LineDamping damping);
+  /// `pushes` are the forces that the last known pressure puts on the owned vertices. `step` is the length of the time
+  /// step that ends at `time`, or 0 in settling. Collective.
+  Statics(const SurfaceUnknowns& unknowns, const Solids& solids, const std::vector<Piece>& pieces,
+          const std::vector<Vec3>& pushes, const Case& setup, double time, double step);
 
   /// Adds tau f to the forces, and tau^2 K to S.
   void add_to(BlockSystem& system, double tau) const;
 
   /// K times the vertices' `motions`, at the owned vertices. Ghosts' motions must be given.
   std::vector<Vec3> elastic_forces(const std::vector<Vec3>& motions) const;
-  double sliding_stiffness(int v) const { return sliding_stiffness_[v]; }
-  /// The liquid's action on each body after its small displacement, if `more` also acts on the owned vertices.
-  /// Collective.
-  std::vector<Vec6> body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more) const;
+  const ContactLines& lines() const { return lines_; }
+  /// The liquid's action on each body after its small displacement, if `more` also acts on the owned vertices, and
+  /// this rank's `wrenches` on the bodies. Collective.
+  std::vector<Vec6> body_wrenches(const std::vector<Vec6>& displacements, const std::vector<Vec3>& more,
+                                  std::vector<Vec6> wrenches) const;
 
  private:
   void add_tension();
   template <class Pressure>
   void add_pressure(Pressure pressure_at);
-  void hand_out_tangential_forces(const std::vector<Piece>& pieces, const std::vector<Vec3>& pushes);
-  void add_wetting(double time, LineDamping damping);
-
-  void add_lift_from_solid(const Triangle& triangle);
+  void hand_out_tangential_forces(const Solids& solids, const std::vector<Piece>& pieces,
+                                  const std::vector<Vec3>& pushes);
+  void add_turning_stiffness();
   void add_waterplane_stiffness(const Triangle& triangle);
   void add_sliver_buoyancy(const Triangle& triangle);
   /// Returns a free triangle's normal n, and sets k so that the block of K between corners i and j is k_ij n n^T.
@@ -51,12 +57,12 @@ class Statics {
   const Scene& scene_;
   const Mesh& mesh_;
   const Case& setup_;
+  double time_;
   double sigma_;
-  std::vector<Vec3> forces_;               ///< on owned vertices
-  std::vector<double> sliding_forces_;     ///< on their own speeds alone
-  std::vector<double> sliding_stiffness_;  ///< likewise
-  std::vector<Vec6> wrenches_;             ///< this rank's part of what acts on each body directly
-  std::vector<Mat6> body_stiffness_;       ///< likewise
+  std::vector<Vec3> forces_;  ///< on owned vertices
+  ContactLines lines_;
+  std::vector<Vec6> wrenches_;        ///< this rank's part of what acts on each body directly
+  std::vector<Mat6> body_stiffness_;  ///< likewise
 };
 
 }  // namespace meniscus

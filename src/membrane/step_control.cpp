@@ -7,10 +7,19 @@ namespace meniscus {
 namespace {
 
 double next_corner(const Case& setup, double time) {
-  double corner =
-      std::min({setup.liquid.surface_tension.next_corner(time), setup.domain.walls.contact_angle.next_corner(time),
-                setup.domain.floor.contact_angle.next_corner(time)});
-  for (const Body& body : setup.bodies) corner = std::min(corner, body.contact_angle.next_corner(time));
+  double corner = setup.liquid.surface_tension.next_corner(time);
+  const auto watch = [&](const TimeTable& table) { corner = std::min(corner, table.next_corner(time)); };
+  const auto watch_angles = [&](const auto& solid) {
+    watch(solid.contact_angle);
+    if (solid.receding_angle) watch(*solid.receding_angle);
+  };
+  watch_angles(setup.domain.walls);
+  watch_angles(setup.domain.floor);
+  for (const Body& body : setup.bodies) {
+    watch_angles(body);
+    std::ranges::for_each(body.force, watch);
+    if (body.hinge) watch(body.hinge->angle);
+  }
   return corner;
 }
 

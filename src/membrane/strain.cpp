@@ -7,11 +7,16 @@
 
 namespace meniscus {
 
-Strain::Strain(const Grid& grid, const Coupling& coupling, const std::vector<RigidBody>& bodies, double viscosity)
-    : grid_(grid), volumes_(coupling.volumes), bodies_(bodies.size()), unit_(std::sqrt(viscosity * grid.spacing())) {
+Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids, const std::vector<RigidBody>& bodies,
+               const Case& setup)
+    : grid_(grid),
+      volumes_(coupling.volumes),
+      bodies_(bodies.size()),
+      unit_(std::sqrt(setup.liquid.viscosity * grid.spacing())) {
   starts_.reserve(6 * coupling.nodes.size() + 2 * coupling.patches.size() + 1);
   terms_.reserve(18 * coupling.nodes.size() + 120 * coupling.patches.size() + 1);
   for (const Node& node : coupling.nodes) {
+    if (node.part > 0) continue;
     const Index3 cell = grid.cell(node.cell);
     for (int axis = 0; axis < 3; ++axis) {
       if (const Stretch normal = stretch(cell, node.cell, axis); normal.volume > 0.0) {
@@ -21,7 +26,39 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const std::vector<Rig
       add_shear(cell, node.cell, axis);
     }
   }
-  for (const WetPatch& patch : coupling.patches) add_slip(patch, bodies[patch.body]);
+  for (const WetPatch& patch : coupling.patches) {
+    if (is_plane(setup.domain, patch.solid)) continue;
+    const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
+    add_slip(patch, normal, patch.solid >= first_body ? &bodies[patch.solid - first_body] : nullptr);
+  }
+  for (int normal = 0; normal < 3; ++normal) {
+    const bool sticks = !setup.domain.walls.slip || !wall_of(setup.domain, 2 * normal).slip;
+    if (sticks) add_slip_on_planes(coupling, setup.domain, normal);
+  }
+  if (coupling.most_parts == 1) return;
+  add_ties(coupling);
+  drop_parted_swirls(coupling);
+}
+
+// A layer half a cell thick on a wall relaxes at the rate 4 nu / dx^2.
+void Strain::add_ties(const Coupling& coupling) {
+  int main_link = 0;
+  for (const Sided<int>& sided : coupling.sided_links) {
+    if (sided.place < coupling.main_links) {
+      main_link = sided.place;
+    } else {
+      ties_.push_back({sided.place, main_link, 4.0 * square(unit_) * coupling.links[sided.place].volume});
+    }
+  }
+}
+
+void Strain::drop_parted_swirls(const Coupling& coupling) {
+  CellField<char> parted = grid_.cell_field<char>();
+  for (const Sided<Node>& sided : coupling.sided_nodes) parted[sided.place.cell] = 1;
+  grid_.fill_halo(parted);
+  std::erase_if(swirls_, [&](const Swirl& swirl) {
+    return std::ranges::any_of(swirl.corners, [&](const Node& corner) { return parted[corner.cell] != 0; });
+  });
 }
 
 // A cut face's velocity is that at its liquid's centroid, so the difference is taken over the centroids' distance.
@@ -95,16 +132,43 @@ void Strain::add_velocity_at(const Index3& dual_cell, const Vec3& place, int axi
 }
 
 // No slip, as the penalty (20 mu area / dx) |tangential part of (u - u_body)|^2.
-void Strain::add_slip(const WetPatch& patch, const RigidBody& body) {
+void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody* body) {
   constexpr double penalty = 20.0;
   const Vec3 centre = patch.moment / patch.area;
   const Vec3 place = grid_.lattice().coordinates(centre) - to_vector(patch.dual_cell);
-  const Vec3 normal = body.nearest(centre).normal;
+
   const double weight = unit_ * std::sqrt(penalty * patch.area) / grid_.spacing();
   const Vec3 first = normal.unitOrthogonal();
   for (const Vec3& tangent : {first, Vec3(normal.cross(first))}) {
     for (int axis = 0; axis < 3; ++axis) add_velocity_at(patch.dual_cell, place, axis, weight * tangent[axis]);
-    body_terms_.push_back({samples(), patch.body, body.wrench(-weight * tangent, centre)});
+    if (body != nullptr) {
+      body_terms_.push_back({samples(), patch.solid - first_body, body->wrench(-weight * tangent, centre)});
+    }
+    end_sample();
+  }
+}
+
+// A side of the tank lies half a cell from the nearest faces, and the shear there is their velocity over that distance.
+// A film of depth h that is thinner than those faces has a parabolic profile, and the shear 3 u / h.
+void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal) {
+  FaceField<> wetted = grid_.face_field();
+  for (const WetPatch& patch : coupling.patches) {
+    if (patch.solid / 2 != normal || !is_plane(domain, patch.solid)) continue;
+    const Vec3 place = grid_.lattice().coordinates(patch.moment / patch.area) - to_vector(patch.dual_cell);
+    for (const int axis : {(normal + 1) % 3, (normal + 2) % 3}) {
+      const int across = 3 - normal - axis;
+      for (int step = 0; step < 2 && grid_.has_inner_face(patch.dual_cell, axis); ++step) {
+        const Index3 cell = grid_.clamped(corner_of(patch.dual_cell, step << across));
+        const double hat = step == 1 ? place[across] : 1.0 - place[across];
+        wetted[grid_.face(axis, grid_.index(cell))] += hat * patch.area / square(grid_.spacing());
+      }
+    }
+  }
+  grid_.collect_halo(wetted);
+  for (const Link& link : std::span(coupling.links).first(coupling.main_links)) {
+    if (wetted[link.face] <= 0.0) continue;
+    const double depth = std::clamp(volumes_.face[link.face] / wetted[link.face], 0.05, 1.0);
+    terms_.push_back({link.face, unit_ * std::sqrt(wetted[link.face] * (3.0 - depth) / depth)});
     end_sample();
   }
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "coupling.hpp"
-#include "meniscus/bodies/rigid_body.hpp"
+#include "solids.hpp"
 
 namespace meniscus {
 
@@ -15,7 +15,7 @@ struct Motion {
 };
 
 /// The viscous dissipation, Phi = x . K x, as a sum of squares of linear samples of the motion x: the normal strains,
-/// the shears, and the slip over bodies. Minimising it leaves the free surface and the tank's sides free of stress.
+/// the shears, and the slip over solids that allow none. Minimising it leaves all other surfaces free of stress.
 class Strain {
  public:
   struct Term {
@@ -39,13 +39,23 @@ class Strain {
     static constexpr std::array<double, 4> sign = {-1.0, 1.0, 1.0, -1.0};
   };
 
-  Strain(const Grid& grid, const Coupling& coupling, const std::vector<RigidBody>& bodies, double viscosity);
+  /// The samples see only the largest link of a face. Friction ties any other to that one: they lie on the two sides of
+  /// a wall, and both stick to it.
+  struct Tie {
+    int link;
+    int main_link;
+    double friction;  ///< kg/s
+  };
+
+  Strain(const Grid& grid, const Coupling& coupling, const Solids& solids, const std::vector<RigidBody>& bodies,
+         const Case& setup);
 
   /// This rank's samples. Their faces may be in the halo.
   int samples() const { return static_cast<int>(starts_.size()) - 1; }
   std::span<const Term> terms(int sample) const { return {&terms_[starts_[sample]], &terms_[0] + starts_[sample + 1]}; }
   const std::vector<BodyTerm>& body_terms() const { return body_terms_; }
   const std::vector<Swirl>& swirls() const { return swirls_; }
+  const std::vector<Tie>& ties() const { return ties_; }
 
   /// Sets `force` to K x, at the owned faces, and returns Phi. Fills the halo of x. Collective.
   double apply(Motion& x, Motion& force) const;
@@ -62,8 +72,13 @@ class Strain {
   Stretch stretch(const Index3& cell, int index, int axis) const;
   void add_difference(const Index3& cell, int index, int axis, double weight);
   void add_shear(const Index3& cell, int index, int axis);
-  void add_slip(const WetPatch& patch, const RigidBody& body);
+  void add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody* body);
+  /// For the two sides of the tank that are at right angles to an axis. Collective.
+  void add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal);
+  void add_ties(const Coupling& coupling);
   void add_velocity_at(const Index3& dual_cell, const Vec3& place, int axis, double weight);
+  /// Drops the swirls of squares whose liquid is in parts, and so does not turn as a whole. Collective.
+  void drop_parted_swirls(const Coupling& coupling);
   void end_sample() { starts_.push_back(static_cast<int>(terms_.size())); }
 
   const Grid& grid_;
@@ -74,6 +89,7 @@ class Strain {
   std::vector<Term> terms_;
   std::vector<BodyTerm> body_terms_;
   std::vector<Swirl> swirls_;
+  std::vector<Tie> ties_;
 };
 
 }  // namespace meniscus

@@ -7,13 +7,13 @@
 namespace meniscus {
 namespace {
 
-/// M + tau K on one vector of this rank's links and then all bodies. K is applied on the grid and never assembled,
-/// which for water costs less than the assembly alone would.
+/// M + tau K on one vector of this rank's links and then all bodies, of which only the roots count. K is applied on the
+/// grid and never assembled, which for water costs less than the assembly alone would.
 class Diffusion {
  public:
   using Vector = Eigen::VectorXd;
 
-  Diffusion(const Strain& strain, const Grid& grid, const std::vector<Link>& links, const std::vector<double>& masses,
+  Diffusion(const Strain& strain, const Grid& grid, std::span<const Link> links, const std::vector<double>& masses,
             const std::vector<RigidBody>& bodies, double tau)
       : strain_(strain),
         ranks_(grid.ranks()),
@@ -21,44 +21,48 @@ class Diffusion {
         count_(static_cast<Eigen::Index>(links.size())),
         masses_(masses.data(), count_),
         bodies_(bodies),
+        linkages_(bodies),
         tau_(tau),
-        input_{grid.face_field(), std::vector<Vec6>(bodies.size())} {}
+        input_{grid.face_field(), std::vector<Vec6>(bodies.size(), Vec6::Zero())} {}
 
-  Vector packed(const Motion& motion) const {
-    Vector vector(count_ + 6 * static_cast<Eigen::Index>(bodies_.size()));
-    for (Eigen::Index l = 0; l < count_; ++l) vector[l] = motion.faces[links_[l].face];
-    for (std::size_t b = 0; b < bodies_.size(); ++b) vector.segment<6>(start(b)) = motion.bodies[b];
-    return vector;
+  /// tau K x.
+  Vector friction(Motion& x) {
+    strain_.apply(x, output_);
+    Vector vector = Vector::Zero(size());
+    for (Eigen::Index l = 0; l < count_; ++l) vector[l] = output_.faces[links_[l].face];
+    for (int b = 0; b < std::ssize(bodies_); ++b)
+      vector.segment<6>(start(b)) += linkages_.at_root(b, output_.bodies[b]);
+    return tau_ * vector;
   }
 
-  void unpack(const Vector& vector, Motion& motion) const {
-    for (Eigen::Index l = 0; l < count_; ++l) motion.faces[links_[l].face] = vector[l];
-    for (std::size_t b = 0; b < bodies_.size(); ++b) motion.bodies[b] = vector.segment<6>(start(b));
+  /// Sets `motion` to `kept` times itself, plus x.
+  void unpack(const Vector& x, double kept, Motion& motion) const {
+    for (Eigen::Index l = 0; l < count_; ++l) motion.faces[links_[l].face] = kept * motion.faces[links_[l].face] + x[l];
+    for (int b = 0; b < std::ssize(bodies_); ++b) {
+      motion.bodies[b] = kept * motion.bodies[b] + linkages_.from_root(b, x.segment<6>(start(b)));
+    }
   }
 
-  Vector friction(const Vector& x) {
-    unpack(x, input_);
-    strain_.apply(input_, output_);
-    return tau_ * packed(output_);
-  }
-
-  Vector momentum(const Vector& x) const {
-    Vector result(x.size());
-    result.head(count_) = masses_.cwiseProduct(x.head(count_));
-    for (std::size_t b = 0; b < bodies_.size(); ++b) {
-      result.segment<6>(start(b)) = bodies_[b].inertia() * x.segment<6>(start(b));
+  Vector times(const Vector& x) {
+    unpack(x, 0.0, input_);
+    Vector result = friction(input_);
+    result.head(count_) += masses_.cwiseProduct(x.head(count_));
+    for (int b = 0; b < std::ssize(bodies_); ++b) {
+      if (!bodies_[b].root) result.segment<6>(start(b)) += linkages_.inertia(b) * x.segment<6>(start(b));
     }
     return result;
   }
 
-  /// Zero for locked components, which the iteration then never changes.
+  /// Zero for limbs and locked components, which the iteration then never changes.
   Vector inverse_diagonal() const {
-    Vector diagonal = tau_ * packed(strain_.diagonal());
-    diagonal.head(count_) += masses_;
-    for (std::size_t b = 0; b < bodies_.size(); ++b) diagonal.segment<6>(start(b)) += bodies_[b].inertia().diagonal();
-    Vector inverse = diagonal.cwiseInverse();
-    for (std::size_t b = 0; b < bodies_.size(); ++b) {
-      for (int k = 0; k < 6; ++k) inverse[start(b) + k] *= bodies_[b].locked[k] ? 0.0 : 1.0;
+    const Motion friction = strain_.diagonal();
+    Vector inverse = Vector::Zero(size());
+    for (Eigen::Index l = 0; l < count_; ++l) inverse[l] = 1.0 / (masses_[l] + tau_ * friction.faces[links_[l].face]);
+    for (int b = 0; b < std::ssize(bodies_); ++b) {
+      for (int k = 0; k < 6; ++k) {
+        if (bodies_[b].root || bodies_[b].locked[k]) continue;
+        inverse[start(b) + k] = 1.0 / (linkages_.inertia(b)(k, k) + tau_ * friction.bodies[b][k]);
+      }
     }
     return inverse;
   }
@@ -69,14 +73,16 @@ class Diffusion {
   }
 
  private:
-  Eigen::Index start(std::size_t body) const { return count_ + 6 * static_cast<Eigen::Index>(body); }
+  Eigen::Index size() const { return count_ + 6 * std::ssize(bodies_); }
+  Eigen::Index start(int body) const { return count_ + 6 * Eigen::Index{linkages_.root(body)}; }
 
   const Strain& strain_;
   Communicator ranks_;
-  const std::vector<Link>& links_;
+  std::span<const Link> links_;
   Eigen::Index count_;
   Eigen::Map<const Vector> masses_;
   const std::vector<RigidBody>& bodies_;
+  Linkages linkages_;
   double tau_;
   Motion input_;
   Motion output_;
@@ -85,28 +91,28 @@ class Diffusion {
 }  // namespace
 
 // Conjugate gradients with the diagonal as the preconditioner.
-void diffuse(Motion& x, const Strain& strain, const Grid& grid, const std::vector<Link>& links,
+void diffuse(Motion& x, const Strain& strain, const Grid& grid, std::span<const Link> links,
              const std::vector<double>& masses, const std::vector<RigidBody>& bodies, double tau) {
   constexpr double tolerance = 1e-3;
   constexpr int most_iterations = 300;
   Diffusion diffusion(strain, grid, links, masses, bodies, tau);
   const Diffusion::Vector inverse = diffusion.inverse_diagonal();
-  Diffusion::Vector solution = diffusion.packed(x);
-  Diffusion::Vector residual = -diffusion.friction(solution);
+  Diffusion::Vector residual = -diffusion.friction(x);
+  Diffusion::Vector change = Diffusion::Vector::Zero(residual.size());
   Diffusion::Vector direction = inverse.cwiseProduct(residual);
   double size = diffusion.dot(residual, direction);
   const double enough = square(tolerance) * size;
   for (int iteration = 0; size > enough; ++iteration) {
     if (iteration == most_iterations) throw StepError("the viscous solve did not converge");
-    const Diffusion::Vector image = diffusion.momentum(direction) + diffusion.friction(direction);
+    const Diffusion::Vector image = diffusion.times(direction);
     const double step = size / diffusion.dot(direction, image);
-    solution += step * direction;
+    change += step * direction;
     residual -= step * image;
     const Diffusion::Vector smoothed = inverse.cwiseProduct(residual);
     const double earlier_size = std::exchange(size, diffusion.dot(residual, smoothed));
     direction = smoothed + size / earlier_size * direction;
   }
-  diffusion.unpack(solution, x);
+  diffusion.unpack(change, 1.0, x);
 }
 
 void add_viscosity(BlockSystem& system, const Strain& strain, const FaceField<Unknown>& faces,

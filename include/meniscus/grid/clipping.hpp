@@ -18,6 +18,9 @@ constexpr Index3 corner_of(const Index3& dual_cell, int corner) {
           dual_cell[2] + corner_bit(corner, 2)};
 }
 
+/// For each corner of a dual cell, an integral of its hat.
+using CornerVolumes = Eigen::Matrix<double, 8, 1>;
+
 /// (c, s): an integral of [b (1 - b) - a (1 - a)] times the lower or upper hat s along axis c, where a and b are the
 /// coordinates along the next two axes. It is zero over a whole dual cell.
 using Twists = Eigen::Matrix<double, 3, 2>;
@@ -29,7 +32,7 @@ struct Fragment {
   Eigen::Matrix<double, 8, 3> hats;
   /// The integral of phi_c over the prism between the fragment and the dual cell's bottom (or the floor, if higher),
   /// negative where the triangle faces down.
-  Eigen::Matrix<double, 8, 1> prism;
+  CornerVolumes prism;
   /// The same for the twist weights, and for them over a whole dual cell beneath the fragment.
   Twists prism_twists;
   Twists cover_twists;

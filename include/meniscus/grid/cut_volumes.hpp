@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "meniscus/grid/clipping.hpp"
@@ -29,10 +30,10 @@ class VolumeIntegrator {
   void add(const Fragment& fragment, double shadow);
   /// Collective.
   CutVolumes finish() const;
+  /// Calls `visit` with the integrals of each dual cell that touches this rank's cells and may hold some volume.
+  void for_each_dual_cell(const std::function<void(const Index3&, const CornerVolumes&, const Twists&)>& visit) const;
 
  private:
-  using CornerVolumes = Eigen::Matrix<double, 8, 1>;
-
   struct Cut {
     CornerVolumes prism = CornerVolumes::Zero();
     Eigen::Vector4d cover = Eigen::Vector4d::Zero();  ///< the shadow on the dual cells below, by x-y hat

@@ -13,8 +13,6 @@ namespace meniscus {
 
 // The layout is in docs/checkpoints.md. Every function is collective.
 
-inline constexpr std::int64_t checkpoint_format_version = 1;
-
 /// What a checkpoint holds beside the model's state.
 struct CheckpointLabel {
   Moment moment;
@@ -29,7 +27,7 @@ void write_checkpoint(const std::filesystem::path& path, const Communicator& ran
 /// What is wrong with a checkpoint, if any of its bytes is not as it was written.
 std::optional<std::string> checkpoint_damage(const std::filesystem::path& path, const Communicator& ranks);
 
-/// Opens a checkpoint that has no damage. Throws InputError if it is of another format, or lacks what `load` asks for.
+/// Opens a checkpoint that has no damage. Throws InputError if it is of a later format, or lacks what `load` asks for.
 void read_checkpoint(const std::filesystem::path& path, const Communicator& ranks,
                      const std::function<void(const CheckpointLabel&, const StateReader&)>& load);
 

@@ -1,0 +1,165 @@
+#include "pockets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "meniscus/core/disjoint_sets.hpp"
+
+namespace meniscus {
+namespace {
+
+/// Where a segment passes through a shard.
+struct Crossing {
+  double along;
+  int shard;
+  bool leaves_liquid;
+};
+
+std::optional<double> pierce_along(const Corners& x, const Vec3& from, const Vec3& span) {
+  Vec3 weights;
+  for (int i = 0; i < 3; ++i) weights[i] = (x[(i + 1) % 3] - from).cross(x[(i + 2) % 3] - from).dot(span);
+  const double sum = weights.sum();
+  if (sum == 0.0 || (weights / sum).minCoeff() < -1e-9) return std::nullopt;
+  return (x[0] - from).dot(2.0 * area_vector(x)) / sum;
+}
+
+/// In order, from a point up to and including the centre of the shard `last`.
+std::vector<Crossing> crossings(const std::vector<Shard>& shards, const Vec3& from, int last) {
+  const Vec3 span = shards[last].centre() - from;
+  std::vector<Crossing> found;
+  for (int s = 0; s < std::ssize(shards); ++s) {
+    const std::optional<double> along = s == last ? 1.0 : pierce_along(shards[s].corners, from, span);
+    if (along && *along > 1e-9 && *along <= 1.0) found.push_back({*along, s, shards[s].area().dot(span) >= 0.0});
+  }
+  std::ranges::stable_sort(found, {}, &Crossing::along);
+  return found;
+}
+
+class Sorter {
+ public:
+  Sorter(std::vector<Shard>& shards, const Bounds& box) : shards_(shards), box_(box) {
+    label_by_liquid();
+    for (int p = 0, count = static_cast<int>(walls_.size()); p < count; ++p) part_at_rim(p);
+  }
+
+  std::vector<Pocket> pockets(const CornerVolumes& volumes) const {
+    std::vector<Pocket> pockets(walls_.size());
+    CornerVolumes total = CornerVolumes::Zero();
+    for (std::size_t p = 0; p < pockets.size(); ++p) {
+      pockets[p].volumes = pockets.size() > 1 ? volumes_behind(walls_[p]) : CornerVolumes::Ones();
+      total += pockets[p].volumes;
+    }
+    for (Pocket& pocket : pockets) pocket.volumes.array() *= volumes.array().max(0.0) / total.array();
+    for (const auto& [half, first_half] : twins_) pockets[half].twin = first_half;
+    for (int face = 0; face < 6; ++face) mark_face(face, pockets);
+    return pockets;
+  }
+
+ private:
+  // Shards that share a vertex form a sheet. Two sheets bound one pocket if a line finds only liquid between them.
+  void label_by_liquid() {
+    const int count = static_cast<int>(shards_.size());
+    DisjointSets sheets(count);
+    std::unordered_map<int, int> shard_at;
+    for (int s = 0; s < count; ++s) {
+      for (const int v : shards_[s].triangle.corners) sheets.unite(s, shard_at.try_emplace(v, s).first->second);
+    }
+    std::map<int, Facet> facets;
+    std::map<int, int> largest;
+    for (int s = 0; s < count; ++s) {
+      facets[sheets.find(s)].add({shards_[s].area(), shards_[s].centre()});
+      int& best = largest.try_emplace(sheets.find(s), s).first->second;
+      if (shards_[s].area().squaredNorm() > shards_[best].area().squaredNorm()) best = s;
+    }
+    landmark_ = largest.begin()->second;
+
+    DisjointSets liquid = sheets;
+    for (auto one = largest.begin(); one != largest.end(); ++one) {
+      for (auto other = std::next(one); other != largest.end(); ++other) {
+        const Shard& start = shards_[one->second];
+        Crossing last{0.0, one->second, start.area().dot(shards_[other->second].centre() - start.centre()) > 0.0};
+        for (const Crossing& next : crossings(shards_, start.centre(), other->second)) {
+          if (next.leaves_liquid && !last.leaves_liquid) liquid.unite(last.shard, next.shard);
+          last = next;
+        }
+      }
+    }
+    std::map<int, int> numbers;
+    for (const auto& [sheet, facet] : facets) {
+      const int next = std::min(static_cast<int>(numbers.size()), most_pockets - 1);
+      const int pocket = numbers.try_emplace(liquid.find(sheet), next).first->second;
+      walls_.resize(std::max<std::size_t>(walls_.size(), pocket + 1));
+      walls_[pocket].push_back(facet);
+    }
+    for (int s = 0; s < count; ++s) shards_[s].pocket = numbers.at(liquid.find(s));
+  }
+
+  /// Parts a pocket in two if a sheet ends in it.
+  void part_at_rim(int pocket) {
+    std::vector<Tile> tiles;
+    for (const Shard& shard : shards_) {
+      if (shard.pocket == pocket && shard.is_on_body()) tiles.push_back({shard.area(), shard.centre()});
+    }
+    const std::optional<Fold> fold = find_fold(tiles);
+    const int half = static_cast<int>(walls_.size());
+    if (!fold || half == most_pockets) return;
+    walls_[pocket] = {fold->faces[0]};
+    walls_.push_back({fold->faces[1]});
+    twins_[half] = pocket;
+    for (Shard& shard : shards_) {
+      const Tile tile{shard.is_on_body() ? shard.area() : Vec3::Zero(), shard.centre()};
+      if (shard.pocket == pocket && fold->side_of(tile) == 1) shard.pocket = half;
+    }
+  }
+
+  /// By sampling, smoothed over a sample's width, and never zero.
+  CornerVolumes volumes_behind(const std::vector<Facet>& walls) const {
+    constexpr int samples = 4;
+    CornerVolumes volumes = CornerVolumes::Zero();
+    for (int n = 0; n < samples * samples * samples; ++n) {
+      const Index3 place = {n % samples, n / samples % samples, n / (samples * samples)};
+      const Vec3 t =
+          box_.min() + Vec3(place[0] + 0.5, place[1] + 0.5, place[2] + 0.5).cwiseProduct(box_.sizes()) / samples;
+      double share = 1.0;
+      for (const Facet& wall : walls) {
+        const double width = std::max(wall.area().normalized().lpNorm<1>(), 1.0) / samples;
+        share = std::min(share, std::max(0.5 - wall.distance(t) / width, 1e-4));
+      }
+      for (int c = 0; c < 8; ++c) {
+        const auto hat = [&](int axis) { return corner_bit(c, axis) == 1 ? t[axis] : 1.0 - t[axis]; };
+        volumes[c] += share * hat(0) * hat(1) * hat(2);
+      }
+    }
+    return volumes;
+  }
+
+  // The first shard that a line from the face meets tells whose the face is. The line starts a little outside, in
+  // case a shard lies in the face, and off its middle, where a regular mesh might have an edge.
+  void mark_face(int face, std::vector<Pocket>& pockets) const {
+    const int axis = face / 2;
+    Bounds square = box_;
+    square.min()[axis] = square.max()[axis] = face % 2 == 0 ? box_.min()[axis] - 1e-7 : box_.max()[axis] + 1e-7;
+    const Vec3 start = square.min() + Vec3(0.487, 0.509, 0.521).cwiseProduct(square.sizes());
+    const Crossing first = crossings(shards_, start, landmark_).front();
+    if (first.leaves_liquid) pockets[shards_[first.shard].pocket].faces |= 1U << face;
+  }
+
+  std::vector<Shard>& shards_;
+  Bounds box_;
+  int landmark_ = 0;                       ///< a shard to aim at
+  std::vector<std::vector<Facet>> walls_;  ///< by pocket
+  std::map<int, int> twins_;               ///< the first half of each pocket that is parted, by the second
+};
+
+}  // namespace
+
+std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box) {
+  if (!shards.empty()) return Sorter(shards, box).pockets(volumes);
+  if (volumes.sum() < 0.5 * box.volume()) return {};
+  return {{volumes, 0b111111}};
+}
+
+}  // namespace meniscus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fold.hpp"
+#include "meniscus/grid/clipping.hpp"
+#include "meniscus/surface/mesh.hpp"
+
+namespace meniscus {
+
+/// The part of a triangle in one dual cell. Lengths are in cells, from the dual cell's lowest corner.
+struct Shard {
+  int index;  ///< the triangle's
+  Triangle triangle;
+  Corners corners;
+  Eigen::Matrix<double, 8, 3> hats;  ///< as in Fragment
+  int pocket = 0;
+
+  bool is_on_body() const { return triangle.solid >= first_body; }
+  Vec3 area() const { return hats.sum() * area_vector(corners); }
+  Vec3 centre() const {
+    const Vec3 shares = hats.colwise().sum() / hats.sum();
+    return shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2];
+  }
+};
+
+/// Liquid that is connected within one dual cell.
+struct Pocket {
+  CornerVolumes volumes = CornerVolumes::Zero();
+  /// Bit 2 axis + (0 or 1) is set if it covers the lower or upper face. This holds for faces that no shard crosses.
+  unsigned faces = 0;
+  std::optional<int> twin = {};  ///< a pocket that this one joins round the rim of a sheet
+};
+
+inline constexpr int most_pockets = 4;
+
+/// Sorts the liquid of a dual cell, which has `volumes` in all, into pockets, and labels the `shards` with them. `box`
+/// is the part of the cell that is in the tank. The pockets share the volumes as planes fitted to their walls would.
+/// Where a sheet ends within the cell, the liquid on its two sides is a pair of twin pockets.
+std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box);
+
+}  // namespace meniscus

@@ -1,0 +1,40 @@
+#include "sides.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace meniscus {
+namespace {
+
+std::pair<Index3, int> place(const SideValue& value) { return {value.cell, value.layer}; }
+
+}  // namespace
+
+Sides::Sides(const Grid& grid, const std::vector<SideValue>& given) {
+  Mail<SideValue> outbox;
+  std::vector<int> receivers;
+  for (const SideValue& value : given) {
+    const Column column = {value.cell[0], value.cell[1]};
+    receivers.clear();
+    grid.partition().find_owners(Rectangle{column, {column[0] + 1, column[1] + 1}}.padded(Grid::halo), receivers);
+    for (const int rank : receivers) outbox[rank].push_back(value);
+  }
+  for (const auto& [rank, values] : grid.ranks().exchange(std::move(outbox))) {
+    values_.insert(values_.end(), values.begin(), values.end());
+  }
+  std::ranges::stable_sort(values_, {}, place);
+}
+
+std::vector<SideValue> Sides::owned(const Grid& grid) const {
+  std::vector<SideValue> mine = values_;
+  std::erase_if(mine, [&](const SideValue& value) { return !grid.mine().contains(value.cell[0], value.cell[1]); });
+  return mine;
+}
+
+std::optional<SideValue> Sides::find(const Index3& cell, int layer, const Vec3& side) const {
+  const auto here = std::ranges::equal_range(values_, std::pair(cell, layer), {}, place);
+  if (here.empty()) return std::nullopt;
+  return std::ranges::max(here, {}, [&](const SideValue& value) { return value.side.dot(side); });
+}
+
+}  // namespace meniscus
