@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "console.hpp"
+#include "meniscus/geometry/map_file.hpp"
 
 namespace meniscus {
 namespace {
@@ -75,7 +76,9 @@ void warn_of_units(const Case& setup, Warnings& warnings) {
 
 void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
   const TimeSettings& time = setup.time;
-  if (setup.initial.empty()) warnings.emplace_back("initial: the tank holds no liquid");
+  if (setup.initial.empty() && setup.cellular.surfaces.empty() && setup.cellular.sources.empty()) {
+    warnings.emplace_back("initial: the tank holds no liquid");
+  }
   if (time.end == 0.0) return;
   if (time.step && *time.step > time.end) {
     warnings.emplace_back("time.step: is longer than the run, which will be one step");
@@ -92,6 +95,9 @@ void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
   for (std::size_t i = 0; i < setup.bodies.size(); ++i) {
     check_table(fmt::format("bodies.{}.contact_angle", i), setup.bodies[i].contact_angle);
   }
+  for (std::size_t i = 0; i < setup.cellular.sources.size(); ++i) {
+    check_table(fmt::format("sources.{}", i), setup.cellular.sources[i].value);
+  }
 }
 
 void warn_of_cost(const Case& setup, const Forecast& forecast, Warnings& warnings) {
@@ -101,6 +107,13 @@ void warn_of_cost(const Case& setup, const Forecast& forecast, Warnings& warning
   if (const double frames = frame_count(setup, forecast); frames > 1e4) {
     warnings.push_back(fmt::format("output.every: the run writes about {:.2g} frames, a file each", frames));
   }
+}
+
+std::string regime_text(const Regime& regime) {
+  return fmt::format(
+      "# With a length of {:.3g} m and a speed of {:.3g} m/s:\n"
+      "#   Bond number {:.3g}\n#   Weber number {:.3g}\n#   Ohnesorge number {:.3g}\n",
+      regime.length, regime.speed, regime.bond, regime.weber, regime.ohnesorge);
 }
 
 }  // namespace
@@ -144,16 +157,17 @@ std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast&
 
 std::string review_text(const CaseFile& file, const Forecast& forecast) {
   const Case& setup = file.setup;
-  const Regime regime = regime_of(setup);
   std::string text = file.text + '\n';
   for (const Body& body : setup.bodies) {
     const Vec3 size = body.shape->bounds().sizes();
     text += fmt::format("# Body {}: {:.4g} m, {:.4g} m3, {:.4g} kg\n", body.name, fmt::join(size, " x "),
                         body.shape->mass_properties().volume, body.mass);
   }
-  text += fmt::format("# With a length of {:.3g} m and a speed of {:.3g} m/s:\n", regime.length, regime.speed);
-  text += fmt::format("#   Bond number {:.3g}\n#   Weber number {:.3g}\n#   Ohnesorge number {:.3g}\n", regime.bond,
-                      regime.weber, regime.ohnesorge);
+  if (const MapFile* map = setup.domain.heightmap.get()) {
+    text += fmt::format("# Heightmap: {} x {} pixels, {} of them without data, from z = {:g} to {:g} m\n",
+                        map->survey.columns, map->survey.rows, map->survey.gaps, map->lowest(), map->highest());
+  }
+  if (setup.model != ModelKind::cellular) text += regime_text(regime_of(setup));
   text += fmt::format("# Grid: {} cells\n", fmt::join(setup.domain.cells, " x "));
   text += fmt::format("# Expected memory: {} over all ranks, without the libraries' own\n",
                       memory_text(forecast.memory_bytes));
