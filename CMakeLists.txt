@@ -35,8 +35,11 @@ meniscus_layer(model meniscus_parallel meniscus_bodies)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_model)
 meniscus_layer(sph meniscus_model OpenMP::OpenMP_CXX)
 meniscus_layer(cellular meniscus_parallel meniscus_geometry)
-target_compile_options(meniscus_cellular PRIVATE -fno-math-errno -fno-trapping-math)  # or its loops stay scalar
 meniscus_layer(app meniscus_membrane meniscus_sph meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
+# These options let the cellular loops use vectors with no masks. None of them reorders or rounds any arithmetic.
+set(kernel_options -fno-math-errno -fno-trapping-math -ffinite-math-only -fno-signed-zeros)
+set_source_files_properties(src/cellular/census.cpp src/cellular/local_rules.cpp src/cellular/shallow_water.cpp
+                            PROPERTIES COMPILE_OPTIONS "${kernel_options}")
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
 
 # All the layers as one target, for other projects.

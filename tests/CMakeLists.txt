@@ -52,7 +52,7 @@ foreach(source ${benchmarks})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_compile_options(${name} PRIVATE -Wall -Wextra)
-  target_link_libraries(${name} PRIVATE meniscus_geometry meniscus_io)
+  target_link_libraries(${name} PRIVATE meniscus_app)
 endforeach()
 
 # scripts/test_install.py builds the example against an installation. This target tells clang-tidy how to read it.

@@ -9,7 +9,8 @@
 namespace meniscus::cellular {
 namespace {
 
-using Lanes = std::array<double, lanes>;
+/// A table, since GCC halves the vectors of a loop that turns integers into doubles.
+constexpr Lanes lane_centres = {0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5};
 
 double total(const Lanes& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
@@ -20,7 +21,7 @@ struct RowTally {
   Lanes vis_viva = {};
   Lanes wet_cells = {};
   Lanes squared_speed = {};
-  Lanes least_depth = {};
+  Lanes least_depth = {};  ///< to which a solid cell is very deep
 };
 
 }  // namespace
@@ -29,19 +30,19 @@ void Census::count_water(const Strip& strip, int j, const std::vector<Span>& spa
   if (spans.empty()) return;
   RowTally row;
   row.least_depth.fill(solid_bed);
-  tally_cells(spans, row,
+  tally_cells(spans, strip.upcoming(greatest_depth, j + 1), row,
               [depths = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
                record = strip(greatest_depth, j), film = strip.film()](int i, int lane, RowTally& tally) {
                 const double h = depths[i];
-                const double per_depth = choose(h > film, 1.0 / h, 0.0);
+                const double per_depth = choose(h > film, 1.0 / greater(h, film), 0.0);
                 const double twice_energy = (square(qx[i]) + square(qy[i])) * per_depth;
                 tally.depths[lane] += h;
-                tally.moment_i[lane] += h * (i + 0.5);
+                tally.moment_i[lane] += h * ((i - lane) + lane_centres[lane]);
                 tally.moment_z[lane] += h * (b[i] + 0.5 * h);
                 tally.vis_viva[lane] += twice_energy;
                 tally.wet_cells[lane] += choose(h != 0.0, 1.0, 0.0);
                 tally.squared_speed[lane] = greater(tally.squared_speed[lane], twice_energy * per_depth);
-                tally.least_depth[lane] = lesser(tally.least_depth[lane], choose(h != 0.0, h, solid_bed));
+                tally.least_depth[lane] = lesser(tally.least_depth[lane], greater(h, b[i] - 0.5 * solid_bed));
                 record[i] = greater(record[i], h);
               });
   add(depths, total(row.depths));
@@ -58,15 +59,16 @@ void Census::count_water(const Strip& strip, int j, const std::vector<Span>& spa
 /// as depth: the signals add up to |u| + |v| + 2 sqrt(g (h + fall)).
 void Census::count_signals(const Strip& strip, int j, const std::vector<Span>& spans, double gravity) {
   Lanes row = {};
-  tally_cells(
-      spans, row,
-      [h = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
-       south = strip(bed, j - 1), north = strip(bed, j + 1), film = strip.film(),
-       gravity](int i, int lane, Lanes& fastest) {
-        const double fall = positive_part(b[i] - lesser(lesser(b[i - 1], b[i + 1]), lesser(south[i], north[i])));
-        const double speed = (std::abs(qx[i]) + std::abs(qy[i])) / h[i] + 2.0 * std::sqrt(gravity * (h[i] + fall));
-        fastest[lane] = greater(fastest[lane], choose(h[i] > film, speed, 0.0));
-      });
+  tally_cells(spans, nullptr, row,
+              [h = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
+               south = strip(bed, j - 1), north = strip(bed, j + 1), film = strip.film(),
+               gravity](int i, int lane, Lanes& fastest) {
+                const double fall =
+                    positive_part(b[i] - lesser(lesser(b[i - 1], b[i + 1]), lesser(south[i], north[i])));
+                const double speed = (std::abs(qx[i]) + std::abs(qy[i])) / greater(h[i], film) +
+                                     2.0 * std::sqrt(gravity * (h[i] + fall));
+                fastest[lane] = greater(fastest[lane], choose(h[i] > film, speed, 0.0));
+              });
   greatest_[signal] = std::max(greatest_[signal], std::ranges::max(row));
 }
 

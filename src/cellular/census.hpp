@@ -35,7 +35,7 @@ class Census {
 
   double operator[](Sum sum) const { return sums_.at(sum).value(); }
   double greatest_speed() const;
-  /// Of the wet cells.
+  /// Of the open cells that were counted.
   double least_depth() const { return -greatest_[negated_depth]; }
   /// The largest sum of the signals' speeds along x and y.
   double fastest_signal() const { return greatest_[signal]; }

@@ -1,5 +1,6 @@
 // Ravaioli's two rules, per unit area: neighbours even out their levels, and momentum follows that transfer.
 
+#include <algorithm>
 #include <cmath>
 
 #include "rules.hpp"
@@ -7,7 +8,7 @@
 namespace meniscus::cellular {
 namespace {
 
-/// Less than this many metres of depth or momentum moves nothing. Else a front would run on into denormal numbers.
+/// Less than this many metres of depth or momentum counts as none. Else a front would run on into denormal numbers.
 constexpr double trace = 1e-30;
 
 /// Four cells in line across a face, which lies between the middle two. Each pointer is to a row, shifted along it.
@@ -21,19 +22,29 @@ struct Line {
 class LocalRules final : public Rules {
  public:
   LocalRules(const Strip& strip, const CellularSettings& settings)
-      : strip_(strip), settings_(settings), ring_(quantity_count, strip.width()) {}
+      : strip_(strip), settings_(settings), ring_(quantity_count, strip.width()), ones_(strip.width() + 2, 1.0) {}
 
   void begin_sweep(double /*dt*/) override { ring_.clear(); }
 
   void advance_row(int j, const std::vector<Span>& spans) override {
     const int ahead = j + 1;
-    if (ahead >= strip_.begin() - 2)
-      find_transfers(spans, line_along_y(ahead), ring_(level_y, ahead), ring_(whole_y, ahead));
-    if (ahead >= strip_.begin() - 1) {
-      find_transfers(spans, line_along_x(ahead), ring_(level_x, ahead), ring_(whole_x, ahead));
-      find_supplies(spans, strip_(depth, ahead), transfers(ahead), ring_(supply, ahead));
+    if (ahead >= strip_.begin() - 2) {
+      find_transfers(spans, strip_.upcoming(depth, j + 4), line_along_y(ahead), ring_(level_y, ahead),
+                     ring_(whole_y, ahead));
     }
-    if (j >= strip_.begin()) move_water(j, spans);
+    if (ahead >= strip_.begin() - 1) {
+      find_transfers(spans, strip_.upcoming(bed, j + 4), line_along_x(ahead), ring_(level_x, ahead),
+                     ring_(whole_x, ahead));
+      ration(ahead, spans);
+    }
+    if (j < strip_.begin()) return;
+    const Transfers moved = transfers(j);
+    if (is_short(j - 1) || is_short(j) || is_short(j + 1)) {
+      const Supplies supplies{supply_of(j - 1), supply_of(j), supply_of(j + 1)};
+      move_water(j, spans, [=](double h, int i) { return depth_after(h, moved, supplies, i); });
+    } else {
+      move_water(j, spans, [=](double h, int i) { return h + moved.gain(i); });
+    }
   }
 
  private:
@@ -57,10 +68,11 @@ class LocalRules final : public Rules {
 
   /// With d the difference of the water above the higher bed, U the higher cell, B the one behind it, and the level
   /// eta:
-  ///   F1 = k1 d clamp(1 - (eta_U - eta_B) / h_U, 0.5, 1.25),   F = F1 + k2 (p_L + p_R),
+  ///   F1 = k1 d clamp(f, 0.5, 1.25),   f = 1 - (eta_U - eta_B) / h_U = (eta_B - b_U) / h_U,   F = F1 + k2 (p_L + p_R),
   /// and F is at most the giver's water above the higher bed. Behind a cell at a wall stands that cell.
-  void find_transfers(const std::vector<Span>& spans, const Line& line, double* levelling, double* whole) const {
-    for_cells(spans, [=, k1 = settings_.k1, k2 = settings_.k2](int i) {
+  void find_transfers(const std::vector<Span>& spans, const double* wanted_soon, const Line& line, double* levelling,
+                      double* whole) const {
+    for_cells(spans, wanted_soon, [=, k1 = settings_.k1, k2 = settings_.k2](int i) {
       const auto& h = line.h;
       const auto& b = line.b;
       const double step = b[2][i] - b[1][i];
@@ -69,39 +81,56 @@ class LocalRules final : public Rules {
       const bool from_left = left > right;
       const double h_upper = choose(from_left, h[1][i], h[2][i]);
       const double b_behind = choose(from_left, b[0][i], b[3][i]);
-      const double rise =
-          (h_upper - choose(from_left, h[0][i], h[3][i])) + (choose(from_left, b[1][i], b[2][i]) - b_behind);
-      const double factor = within(1.0 - choose(b_behind < solid_bed, rise, 0.0) / h_upper, 0.5, 1.25);
+      const double level_behind =
+          choose(from_left, h[0][i], h[3][i]) + (b_behind - choose(from_left, b[1][i], b[2][i]));
+      const double factor =
+          within(choose(b_behind < solid_bed, level_behind, h_upper) / greater(h_upper, trace), 0.5, 1.25);
       const double evening = k1 * (left - right) * factor;
-      const double transfer = within(evening + k2 * (line.p_left[i] + line.p_right[i]), -right, left);
       levelling[i] = evening;
-      whole[i] = choose(std::abs(transfer) > trace, transfer, 0.0);
+      whole[i] = within(evening + k2 * (line.p_left[i] + line.p_right[i]), -right, left);
     });
   }
 
+  /// Finds the supplies of a row, if some cell in it is asked for more than it has. In most rows none is.
+  void ration(int j, const std::vector<Span>& spans) {
+    const double* h = strip_(depth, j);
+    Lanes shortfall = {};
+    tally_cells(spans, strip_.upcoming(momentum_y, j + 2), shortfall,
+                [h, asked = transfers(j)](int i, int lane, Lanes& most) {
+                  most[lane] = greater(most[lane], asked.outflow(i) - h[i]);
+                });
+    short_rows_.at(j & 3) = std::ranges::max(shortfall) > 0.0;
+    if (is_short(j)) find_supplies(spans, nullptr, h, transfers(j), ring_(supply, j));
+  }
+
+  bool is_short(int j) const { return short_rows_.at(j & 3); }
+  const double* supply_of(int j) const { return is_short(j) ? ring_(supply, j) : &ones_[1]; }
+
   /// p = (p + k3 mean F1) (1 - decay) along each axis. An empty cell has no momentum.
-  void move_water(int j, const std::vector<Span>& spans) const {
+  template <class DepthAfter>
+  void move_water(int j, const std::vector<Span>& spans, DepthAfter next_depth) const {
     double* h = strip_(depth, j);
     double* px = strip_(momentum_x, j);
     double* py = strip_(momentum_y, j);
-    const Transfers moved = transfers(j);
     const Transfers levelling{ring_(level_x, j), ring_(level_y, j - 1), ring_(level_y, j)};
-    const Supplies supplies{ring_(supply, j - 1), ring_(supply, j), ring_(supply, j + 1)};
-    for_cells(spans, [=, gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](int i) {
-      const double after = depth_after(h[i], moved, supplies, i);
-      const auto momentum = [&](double p, double both_faces) {
-        p = (p + gain * both_faces) * kept;
-        return choose(lesser(after, std::abs(p)) > trace, p, 0.0);
-      };
-      h[i] = after;
-      px[i] = momentum(px[i], levelling.x[i] + levelling.x[i + 1]);
-      py[i] = momentum(py[i], levelling.south[i] + levelling.north[i]);
-    });
+    for_cells(spans, strip_.upcoming(momentum_x, j + 2),
+              [=, gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](int i) {
+                const double after = next_depth(h[i], i);
+                const auto momentum = [&](double p, double both_faces) {
+                  p = (p + gain * both_faces) * kept;
+                  return choose(lesser(after, std::abs(p)) > trace, p, 0.0);
+                };
+                h[i] = choose(after > trace, after, 0.0);
+                px[i] = momentum(px[i], levelling.x[i] + levelling.x[i + 1]);
+                py[i] = momentum(py[i], levelling.south[i] + levelling.north[i]);
+              });
   }
 
   const Strip& strip_;
   const CellularSettings& settings_;
   Ring ring_;
+  std::array<bool, 4> short_rows_ = {};
+  std::vector<double> ones_;
 };
 
 }  // namespace

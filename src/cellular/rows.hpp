@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <memory>
 #include <span>
-#include <vector>
 
 namespace meniscus::cellular {
 
@@ -20,25 +19,18 @@ struct Span {
 /// Rows of several fields, which start as zeros. The fields of a row lie together in memory.
 class Rows {
  public:
-  Rows(int fields, int rows, int width)
-      : stride_(width + 2 * lanes), row_size_(fields * stride_), values_(rows * row_size_ + lanes) {
-    void* start = values_.data();
-    std::size_t room = values_.size() * sizeof(double);
-    first_ = static_cast<double*>(std::align(lanes * sizeof(double), sizeof(double), start, room));
-  }
-  Rows(const Rows&) = delete;
-  Rows& operator=(const Rows&) = delete;
+  Rows(int fields, int rows, int width);
 
-  double* at(int field, int row) const { return first_ + row * row_size_ + field * stride_ + lanes; }
+  double* at(int field, int row) const { return values_.get() + row * row_size_ + field * stride_ + lanes; }
   /// The first `fields` fields of a row, with their padding.
-  std::span<double> leading(int fields, int row) const { return {first_ + row * row_size_, fields * stride_}; }
-  void clear() { std::ranges::fill(values_, 0.0); }
+  std::span<double> leading(int fields, int row) const { return {at(0, row) - lanes, fields * stride_}; }
+  void clear();
 
  private:
   std::size_t stride_;
   std::size_t row_size_;
-  std::vector<double> values_;
-  double* first_;
+  std::size_t size_;
+  std::unique_ptr<double, void (*)(void*)> values_ = {nullptr, std::free};
 };
 
 /// The latest four rows of quantities that a sweep needs for a moment only. They stay in the cache.

@@ -34,6 +34,7 @@ struct Transfers {
   const double* south;
   const double* north;
 
+  double gain(int i) const { return (x[i] - x[i + 1]) + (south[i] - north[i]); }
   double outflow(int i) const {
     return (positive_part(x[i + 1]) - negative_part(x[i])) + (positive_part(north[i]) - negative_part(south[i]));
   }
@@ -52,8 +53,9 @@ struct Supplies {
   double north(int i, double transfer) const { return choose(transfer > 0.0, here[i], above[i]); }
 };
 
-inline void find_supplies(const std::vector<Span>& spans, const double* h, Transfers transfers, double* supply) {
-  for_cells(spans, [=](int i) { supply[i] = lesser(h[i] / transfers.outflow(i), 1.0); });  // 1 also for 0 / 0
+inline void find_supplies(const std::vector<Span>& spans, const double* wanted_soon, const double* h,
+                          Transfers transfers, double* supply) {
+  for_cells(spans, wanted_soon, [=](int i) { supply[i] = h[i] / greater(transfers.outflow(i), greater(h[i], tiny)); });
 }
 
 /// Never negative, since a cell gives at most what it has.

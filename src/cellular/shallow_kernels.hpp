@@ -75,7 +75,7 @@ inline Flux face_flux(const Water& left, const Water& right, double step, double
       h_left > 0.0, lesser(u_left - c_left, choose(h_right > 0.0, u_right - c_right, 0.0)), u_right - 2.0 * c_right));
   const double quickest = positive_part(choose(
       h_right > 0.0, greater(u_right + c_right, choose(h_left > 0.0, u_left + c_left, 0.0)), u_left + 2.0 * c_left));
-  const double per_spread = 1.0 / greater(quickest - slowest, 1e-100);
+  const double per_spread = 1.0 / greater(quickest - slowest, tiny);
   const double from_left = quickest * per_spread * h_left * (u_left - slowest);
   const double from_right = slowest * per_spread * h_right * (quickest - u_right);
   const double mass = from_left + from_right;

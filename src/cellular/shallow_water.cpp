@@ -67,10 +67,12 @@ class ShallowWater final : public Rules {
     const int begin = strip_.begin();
     find_velocities(j + 3, spans);
     if (j + 2 >= begin - 2) predict(j + 2, spans);
-    if (j + 1 >= begin - 2) find_fluxes(spans, profile(y, j + 1), 0, profile(y, j + 2), fluxes(y, j + 1));
+    if (j + 1 >= begin - 2)
+      find_fluxes(spans, strip_.upcoming(momentum_x, j + 4), profile(y, j + 1), 0, profile(y, j + 2), fluxes(y, j + 1));
     if (j + 1 >= begin - 1) {
-      find_fluxes(spans, profile(x, j + 1), -1, profile(x, j + 1), fluxes(x, j + 1));
-      find_supplies(spans, strip_(depth, j + 1), transfers(j + 1), ring_(supply, j + 1));
+      find_fluxes(spans, strip_.upcoming(momentum_y, j + 4), profile(x, j + 1), -1, profile(x, j + 1),
+                  fluxes(x, j + 1));
+      find_supplies(spans, strip_.upcoming(bed, j + 4), strip_(depth, j + 1), transfers(j + 1), ring_(supply, j + 1));
     }
     if (j >= begin) correct(j, spans);
   }
@@ -109,7 +111,7 @@ class ShallowWater final : public Rules {
   void find_velocities(int j, const std::vector<Span>& spans) const {
     for_cells(spans, [h = strip_(depth, j), qx = strip_(momentum_x, j), qy = strip_(momentum_y, j),
                       u = ring_(velocity, j), v = ring_(velocity + 1, j), film = strip_.film()](int i) {
-      const double per_depth = choose(h[i] > film, 1.0 / h[i], 0.0);
+      const double per_depth = choose(h[i] > film, 1.0 / greater(h[i], film), 0.0);
       u[i] = qx[i] * per_depth;
       v[i] = qy[i] * per_depth;
     });
@@ -143,9 +145,9 @@ class ShallowWater final : public Rules {
   }
 
   /// Face i lies between cell i + `shift` of `left` and cell i of `right`.
-  void find_fluxes(const std::vector<Span>& spans, const ProfileRow& left, int shift, const ProfileRow& right,
-                   const FluxRow& faces) const {
-    for_cells(spans, [=, g = g_, per_width = per_width_](int i) {
+  void find_fluxes(const std::vector<Span>& spans, const double* wanted_soon, const ProfileRow& left, int shift,
+                   const ProfileRow& right, const FluxRow& faces) const {
+    for_cells(spans, wanted_soon, [=, g = g_, per_width = per_width_](int i) {
       const Water before = left.at(i + shift, 0.5);
       const Water after = right.at(i, -0.5);
       const double step = (right.centre.b[i] - left.centre.b[i + shift]) + (after.b - before.b);
@@ -165,26 +167,28 @@ class ShallowWater final : public Rules {
     double* qx = strip_(momentum_x, j);
     double* qy = strip_(momentum_y, j);
     const Supplies share{ring_(supply, j - 1), ring_(supply, j), ring_(supply, j + 1)};
-    for_cells(spans, [=, moved = transfers(j), sides = fluxes(x, j), south = fluxes(y, j - 1), north = fluxes(y, j),
-                      h_half = ring_(half_depth, j), x_slope = profile(x, j).slope.level,
-                      y_slope = profile(y, j).slope.level, pull = g_ * per_width_, film = strip_.film()](int i) {
-      const double w = share.west(i, sides.mass[i]);
-      const double e = share.east(i, sides.mass[i + 1]);
-      const double s = share.south(i, south.mass[i]);
-      const double n = share.north(i, north.mass[i]);
-      const double after = depth_after(h[i], moved, share, i);
-      const double fastest =
-          greater(greater(sides.fastest[i], sides.fastest[i + 1]), greater(south.fastest[i], north.fastest[i]));
-      const auto momentum = [&](double q, double along, double across, double level_slope) {
-        const double most = after * (fastest + pull * std::abs(level_slope));
-        return choose(after > film, within(q + (along + across) - pull * h_half[i] * level_slope, -most, most), 0.0);
-      };
-      h[i] = after;
-      qx[i] = momentum(qx[i], w * sides.along_for_right[i] - e * sides.along_for_left[i + 1],
-                       s * south.across[i] - n * north.across[i], x_slope[i]);
-      qy[i] = momentum(qy[i], s * south.along_for_right[i] - n * north.along_for_left[i],
-                       w * sides.across[i] - e * sides.across[i + 1], y_slope[i]);
-    });
+    for_cells(spans, strip_.upcoming(depth, j + 4),
+              [=, moved = transfers(j), sides = fluxes(x, j), south = fluxes(y, j - 1), north = fluxes(y, j),
+               h_half = ring_(half_depth, j), x_slope = profile(x, j).slope.level, y_slope = profile(y, j).slope.level,
+               pull = g_ * per_width_, film = strip_.film()](int i) {
+                const double w = share.west(i, sides.mass[i]);
+                const double e = share.east(i, sides.mass[i + 1]);
+                const double s = share.south(i, south.mass[i]);
+                const double n = share.north(i, north.mass[i]);
+                const double after = depth_after(h[i], moved, share, i);
+                const double fastest = greater(greater(sides.fastest[i], sides.fastest[i + 1]),
+                                               greater(south.fastest[i], north.fastest[i]));
+                const auto momentum = [&](double q, double along, double across, double level_slope) {
+                  const double most = after * (fastest + pull * std::abs(level_slope));
+                  return choose(after > film,
+                                within(q + (along + across) - pull * h_half[i] * level_slope, -most, most), 0.0);
+                };
+                h[i] = after;
+                qx[i] = momentum(qx[i], w * sides.along_for_right[i] - e * sides.along_for_left[i + 1],
+                                 s * south.across[i] - n * north.across[i], x_slope[i]);
+                qy[i] = momentum(qy[i], s * south.along_for_right[i] - n * north.along_for_left[i],
+                                 w * sides.across[i] - e * sides.across[i + 1], y_slope[i]);
+              });
     if (drag_ > 0.0) apply_friction(j, spans);
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -45,6 +46,8 @@ class Strip {
   double datum() const { return datum_; }
 
   double* operator()(Field field, int j) const { return values_.at(field, j - begin_ + halo); }
+  /// Row j, or the last one if the strip ends before it.
+  const double* upcoming(Field field, int j) const { return (*this)(field, std::min(j, end_ + halo - 1)); }
   bool is_solid(int i, int j) const { return (*this)(bed, j)[i] == solid_bed; }
 
   /// Brings the halo's copies of the fields up to `last` up to date. Collective.
