@@ -15,7 +15,7 @@ install(DIRECTORY inputs jobs postprocess DESTINATION ${data_folder} USE_SOURCE_
 # Each Python command is a link to its place beside the package that it imports.
 file(RELATIVE_PATH postprocess_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/meniscus/postprocess)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
-foreach(command meniscus-gather meniscus-plot meniscus-render)
+foreach(command meniscus-gather meniscus-map meniscus-plot meniscus-render)
   file(CREATE_LINK ${postprocess_from_bin}/${command} ${PROJECT_BINARY_DIR}/links/${command} SYMBOLIC)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ TYPE BIN)

@@ -86,8 +86,8 @@ class LocalRules final : public Rules {
       const double factor =
           within(choose(b_behind < solid_bed, level_behind, h_upper) / greater(h_upper, trace), 0.5, 1.25);
       const double evening = k1 * (left - right) * factor;
-      levelling[i] = evening;
       whole[i] = within(evening + k2 * (line.p_left[i] + line.p_right[i]), -right, left);
+      levelling[i] = evening;
     });
   }
 
@@ -95,7 +95,7 @@ class LocalRules final : public Rules {
   void ration(int j, const std::vector<Span>& spans) {
     const double* h = strip_(depth, j);
     Lanes shortfall = {};
-    tally_cells(spans, strip_.upcoming(momentum_y, j + 2), shortfall,
+    tally_cells(spans, strip_.upcoming(momentum_y, j + 3), shortfall,
                 [h, asked = transfers(j)](int i, int lane, Lanes& most) {
                   most[lane] = greater(most[lane], asked.outflow(i) - h[i]);
                 });

@@ -35,8 +35,9 @@ struct Slopes {
   double across;
 };
 
-/// A solid neighbour counts as the cell's mirror image. Where the bed bends by more than the water is deep, steep
-/// slopes would cross at a face and dam a sheet that runs downhill, so there they are gentle.
+/// A solid neighbour counts as the cell's mirror image. Where the bed bends by more than the water is deep, the level's
+/// slope could tilt the bed within a cell until it dams a sheet or drives a puddle. So there the slopes are gentle, and
+/// the level is no steeper than the bed and the depth make it.
 inline Slopes slopes_between(const Water& before, const Water& cell, const Water& after) {
   const auto towards = [&](const Water& other) {
     const bool is_open = other.b < solid_bed;
@@ -46,8 +47,12 @@ inline Slopes slopes_between(const Water& before, const Water& cell, const Water
   };
   const Water back = towards(before);
   const Water on = towards(after);
-  const double steepest = choose(cell.h + negative_part(lesser(back.h, on.h)) >= std::abs(back.b + on.b), 2.0, 1.0);
-  return {limited_slope(-back.h, on.h, steepest), limited_slope(-(back.h + back.b), on.h + on.b, steepest),
+  const bool is_deep = cell.h + negative_part(lesser(back.h, on.h)) >= std::abs(back.b + on.b);
+  const double steepest = choose(is_deep, 2.0, 1.0);
+  const double h = limited_slope(-back.h, on.h, steepest);
+  const double level = limited_slope(-(back.h + back.b), on.h + on.b, steepest);
+  const double supported = h + limited_slope(-back.b, on.b, 1.0);
+  return {h, choose(is_deep, level, within(level, negative_part(supported), positive_part(supported))),
           limited_slope(-back.along, on.along, steepest), limited_slope(-back.across, on.across, steepest)};
 }
 
@@ -60,21 +65,27 @@ struct Flux {
   double fastest;  ///< no water that comes from this face is faster: the largest |u| + 2 c
 };
 
-/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Water that the other side's
-/// bed holds back entirely meets its own mirror image instead. `step` is the right bed less the left one.
+/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Where the other side's bed
+/// holds back over half of the water, the excess meets its own mirror image. `step` is the right bed less the left one.
 inline Flux face_flux(const Water& left, const Water& right, double step, double g) {
   const double h_left = positive_part(left.h - positive_part(step));
   const double h_right = positive_part(right.h + negative_part(step));
-  const double c_left = std::sqrt(g * choose(h_left > 0.0, h_left, left.h));
-  const double c_right = std::sqrt(g * choose(h_right > 0.0, h_right, right.h));
+  const double held_left = positive_part(left.h - 2.0 * h_left);
+  const double held_right = positive_part(right.h - 2.0 * h_right);
+  const double c_left = std::sqrt(g * greater(h_left, held_left));
+  const double c_right = std::sqrt(g * greater(h_right, held_right));
   const double u_left = left.along;
   const double u_right = right.along;
 
   // The edge of water that runs onto a dry bed moves at u + 2 c.
-  const double slowest = negative_part(choose(
-      h_left > 0.0, lesser(u_left - c_left, choose(h_right > 0.0, u_right - c_right, 0.0)), u_right - 2.0 * c_right));
-  const double quickest = positive_part(choose(
-      h_right > 0.0, greater(u_right + c_right, choose(h_left > 0.0, u_left + c_left, 0.0)), u_left + 2.0 * c_left));
+  const double back = choose(h_left > 0.0, lesser(u_left - c_left, choose(h_right > 0.0, u_right - c_right, u_left)),
+                             u_right - 2.0 * c_right);
+  const double front = choose(h_right > 0.0, greater(u_right + c_right, choose(h_left > 0.0, u_left + c_left, u_right)),
+                              u_left + 2.0 * c_left);
+  // A wave that stands still on the grid would never be damped, so the fan is widened there (Harten and Hyman 1983).
+  const double margin = lesser(c_left, c_right);
+  const double slowest = negative_part(lesser(back, 0.5 * (back - margin)));
+  const double quickest = positive_part(greater(front, 0.5 * (front + margin)));
   const double per_spread = 1.0 / greater(quickest - slowest, tiny);
   const double from_left = quickest * per_spread * h_left * (u_left - slowest);
   const double from_right = slowest * per_spread * h_right * (quickest - u_right);
@@ -82,8 +93,8 @@ inline Flux face_flux(const Water& left, const Water& right, double step, double
   const double carried = from_left * u_left + from_right * u_right;
   const double pressure_jump = 0.5 * g * (h_right - h_left) * (h_right + h_left) * per_spread;
 
-  const double left_rebound = choose(h_left > 0.0, 0.0, left.h * u_left * (2.0 * positive_part(u_left) + c_left));
-  const double right_rebound = choose(h_right > 0.0, 0.0, right.h * u_right * (2.0 * negative_part(u_right) - c_right));
+  const double left_rebound = held_left * u_left * (2.0 * positive_part(u_left) + c_left);
+  const double right_rebound = held_right * u_right * (2.0 * negative_part(u_right) - c_right);
   const auto reach = [](const Water& side, double c) {
     return greater(std::abs(side.along), std::abs(side.across)) + 2.0 * c;
   };
