@@ -35,8 +35,8 @@ struct Slopes {
   double across;
 };
 
-/// A solid neighbour counts as the cell's mirror image. Where the bed bends by more than the water is deep, the level's
-/// slope could tilt the bed within a cell until it dams a sheet or drives a puddle. So there the slopes are gentle, and
+/// A solid neighbour counts as the cell's mirror image. Where the bed bends by over a quarter of the depth, the level's
+/// slope could tilt the bed within a cell until it dams a sheet or feeds a wave. So there the slopes are gentle, and
 /// the level is no steeper than the bed and the depth make it.
 inline Slopes slopes_between(const Water& before, const Water& cell, const Water& after) {
   const auto towards = [&](const Water& other) {
@@ -47,7 +47,7 @@ inline Slopes slopes_between(const Water& before, const Water& cell, const Water
   };
   const Water back = towards(before);
   const Water on = towards(after);
-  const bool is_deep = cell.h + negative_part(lesser(back.h, on.h)) >= std::abs(back.b + on.b);
+  const bool is_deep = cell.h + negative_part(lesser(back.h, on.h)) >= 4.0 * std::abs(back.b + on.b);
   const double steepest = choose(is_deep, 2.0, 1.0);
   const double h = limited_slope(-back.h, on.h, steepest);
   const double level = limited_slope(-(back.h + back.b), on.h + on.b, steepest);
@@ -65,13 +65,13 @@ struct Flux {
   double fastest;  ///< no water that comes from this face is faster: the largest |u| + 2 c
 };
 
-/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Where the other side's bed
-/// holds back over half of the water, the excess meets its own mirror image. `step` is the right bed less the left one.
+/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Water that a wall holds back
+/// meets its own mirror image instead. `step` is the right bed less the left one.
 inline Flux face_flux(const Water& left, const Water& right, double step, double g) {
   const double h_left = positive_part(left.h - positive_part(step));
   const double h_right = positive_part(right.h + negative_part(step));
-  const double held_left = positive_part(left.h - 2.0 * h_left);
-  const double held_right = positive_part(right.h - 2.0 * h_right);
+  const double held_left = choose(step > 0.5 * solid_bed, left.h, 0.0);
+  const double held_right = choose(step < -0.5 * solid_bed, right.h, 0.0);
   const double c_left = std::sqrt(g * greater(h_left, held_left));
   const double c_right = std::sqrt(g * greater(h_right, held_right));
   const double u_left = left.along;

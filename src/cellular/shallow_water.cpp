@@ -162,6 +162,7 @@ class ShallowWater final : public Rules {
 
   /// A cell's own pressure and the push of its bed add up to -g h grad eta, which vanishes in a lake at rest.
   /// A cell that all but empties could be left with any speed, so that is held to what its faces and slope can give.
+  /// In a pit, only the water above the rim can carry momentum.
   void correct(int j, const std::vector<Span>& spans) const {
     double* h = strip_(depth, j);
     double* qx = strip_(momentum_x, j);
@@ -170,7 +171,8 @@ class ShallowWater final : public Rules {
     for_cells(spans, strip_.upcoming(depth, j + 4),
               [=, moved = transfers(j), sides = fluxes(x, j), south = fluxes(y, j - 1), north = fluxes(y, j),
                h_half = ring_(half_depth, j), x_slope = profile(x, j).slope.level, y_slope = profile(y, j).slope.level,
-               pull = g_ * per_width_, film = strip_.film()](int i) {
+               b = strip_(bed, j), b_south = strip_(bed, j - 1), b_north = strip_(bed, j + 1), pull = g_ * per_width_,
+               film = strip_.film()](int i) {
                 const double w = share.west(i, sides.mass[i]);
                 const double e = share.east(i, sides.mass[i + 1]);
                 const double s = share.south(i, south.mass[i]);
@@ -178,16 +180,18 @@ class ShallowWater final : public Rules {
                 const double after = depth_after(h[i], moved, share, i);
                 const double fastest = greater(greater(sides.fastest[i], sides.fastest[i + 1]),
                                                greater(south.fastest[i], north.fastest[i]));
-                const auto momentum = [&](double q, double along, double across, double level_slope) {
-                  const double most = after * (fastest + pull * std::abs(level_slope));
+                const auto momentum = [&](double q, double along, double across, double level_slope, double rim) {
+                  const double most =
+                      positive_part(after - positive_part(rim - b[i])) * (fastest + pull * std::abs(level_slope));
                   return choose(after > film,
                                 within(q + (along + across) - pull * h_half[i] * level_slope, -most, most), 0.0);
                 };
                 h[i] = after;
                 qx[i] = momentum(qx[i], w * sides.along_for_right[i] - e * sides.along_for_left[i + 1],
-                                 s * south.across[i] - n * north.across[i], x_slope[i]);
-                qy[i] = momentum(qy[i], s * south.along_for_right[i] - n * north.along_for_left[i],
-                                 w * sides.across[i] - e * sides.across[i + 1], y_slope[i]);
+                                 s * south.across[i] - n * north.across[i], x_slope[i], lesser(b[i - 1], b[i + 1]));
+                qy[i] =
+                    momentum(qy[i], s * south.along_for_right[i] - n * north.along_for_left[i],
+                             w * sides.across[i] - e * sides.across[i + 1], y_slope[i], lesser(b_south[i], b_north[i]));
               });
     if (drag_ > 0.0) apply_friction(j, spans);
   }

@@ -97,7 +97,8 @@ class CsvMap final : public MapReader {
   bool next_line() {
     while (text_.read_line(line_)) {
       const std::string_view content = stripped(line_, " \t,;|\"");
-      if (!content.empty() && content.front() != '#') return true;
+      const bool is_comment = content == "#" || content.starts_with("# ");  // but "#N/A" is a spreadsheet's error
+      if (!content.empty() && !is_comment) return true;
     }
     return false;
   }
@@ -130,7 +131,7 @@ class CsvMap final : public MapReader {
     if (!map_number(words.front()) && (words.size() != columns_ || cells.numbers() == 0)) return;
     const auto culprit = std::ranges::find(words, std::optional<double>(), map_number);
     text_.fail_at(line,
-                  fmt::format("this row mixes numbers with {}; make it all heights, or start it with # as a title",
+                  fmt::format("this row mixes numbers with {}; make it all heights, or start it with \"# \" as a title",
                               culprit->empty() ? "an empty cell" : quoted_word(*culprit)));
   }
 

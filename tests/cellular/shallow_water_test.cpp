@@ -46,6 +46,20 @@ TEST_F(ShallowWater, ADamBreaksAsRitterFoundAlongBothAxes) {
   EXPECT_LT(error, 1.2e-3);
 }
 
+// Thacker: in the bowl z = D r^2, a pool with a plane surface rocks without loss, at omega^2 = 2 g D.
+TEST_F(ShallowWater, ATiltedPoolRocksInABowlWithLittleLoss) {
+  const auto x = [](int i) { return 0.04 * (i + 0.5) - 1.6; };
+  write_map("bowl.csv", 80, 80, [&](int i, int j) { return 0.1 * (square(x(i)) + square(x(j))); });
+  write_map("water.csv", 80, 80, [&](int i, int) { return 0.1 * (1.0 + 0.6 * x(i) - 0.09); });
+  const Flood flood = run(fmt::format(R"(cellular: {{rules: shallow_water}}
+domain: {{size: [3.2, 3.2], origin: [-1.6, -1.6], spacing: 0.04, floor: {{heightmap: bowl.csv}}}}
+initial: [{{surface: {{file: water.csv}}}}]
+time: {{end: {}}})",
+                                      2.0 * pi / std::sqrt(0.2 * g)));
+  EXPECT_NEAR(flood.first("com_x"), 0.3, 1e-4);
+  EXPECT_NEAR(flood.last("com_x") / 0.3, 1.0, 0.01);
+}
+
 class Slope : public FloodTest {
  protected:
   /// A sheet 1 mm deep, in cells that each fall by 58 mm.
@@ -88,6 +102,15 @@ domain: {size: [40, 30], spacing: 1, floor: {heightmap: ground.csv}}
 initial: [{pool: {level: 1.3}}]
 time: {end: 200})");
   EXPECT_LT(flood.most("max_speed"), 1e-12);
+}
+
+TEST_F(ShallowWater, RipplesOverASawtoothBedDieAway) {
+  write_map("ground.csv", 24, 24, [](int i, int) { return i % 2; });
+  const Flood flood = run(R"(cellular: {rules: shallow_water}
+domain: {size: [24, 24], spacing: 1, floor: {heightmap: ground.csv}}
+initial: [{pool: {level: 3.5, wave: {amplitude: 0.001, mode: [3, 5]}}}]
+time: {end: 600})");
+  EXPECT_LT(flood.last("kinetic_energy"), 1e-6 * flood.most("kinetic_energy"));
 }
 
 // No water is faster than the tip of a dam break over the whole fall, 2 sqrt(g H).

@@ -94,6 +94,7 @@ TEST_F(MapFiles, WhatCouldBeMisreadIsRefused) {
   const std::pair<std::string, const char*> faults[] = {
       {"", "holds no heights"},
       {"1,2,x\n4,5,6\n", "map:1: this row mixes numbers with \"x\""},
+      {"#N/A,2,3\n4,5,6\n", "map:1: this row mixes numbers with \"#N/A\""},
       {"1,2,3\n4,,6\n", "map:2: this row has an empty cell"},
       {"1,2,3\n4,5\n", "map:2: this row fills columns 1 to 2"},
       {",0,1\n0,1.5,2.5\n", "with no labels"},
