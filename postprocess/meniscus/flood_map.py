@@ -45,7 +45,8 @@ def water(frame: Grid, field: str, dry: float | None) -> Array:
     return np.where(depth > (DRY_SHARE * depth.max() if dry is None else dry), values, np.nan)
 
 
-def draw(frame: Grid, field: str = "depth", dry: float | None = None, limits: tuple[float, float] | None = None) -> Figure:
+def draw(frame: Grid, field: str = "depth", dry: float | None = None,
+         limits: tuple[float, float] | None = None) -> Figure:
     """The colours span `limits`, or else the frame's own values."""
     (west, south), (width, height) = frame.origin[:2], frame.size[:2]
     extent = (west, west + width, south, south + height)
@@ -66,7 +67,7 @@ def range_over(series: Series, field: str, dry: float | None) -> tuple[float, fl
     low, high = np.inf, -np.inf
     for index in range(len(series)):
         values = water(plan_of(series, index), field, dry)
-        low, high = np.nanmin(values, initial=low), np.nanmax(values, initial=high)
+        low, high = float(np.nanmin(values, initial=low)), float(np.nanmax(values, initial=high))
     return (low, high) if low <= high else None
 
 
