@@ -30,10 +30,12 @@ meniscus_layer(input meniscus_geometry meniscus_parallel yaml-cpp)
 meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB)
 meniscus_layer(grid meniscus_parallel)
 meniscus_layer(surface meniscus_parallel meniscus_geometry)
+meniscus_layer(particles meniscus_parallel OpenMP::OpenMP_CXX)
+target_compile_options(meniscus_particles PUBLIC -fno-math-errno -Wno-psabi)  # for vector square roots and arguments
 meniscus_layer(bodies meniscus_geometry)
 meniscus_layer(model meniscus_parallel meniscus_bodies)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_model)
-meniscus_layer(sph meniscus_model OpenMP::OpenMP_CXX)
+meniscus_layer(sph meniscus_model meniscus_particles)
 meniscus_layer(cellular meniscus_parallel meniscus_geometry)
 meniscus_layer(app meniscus_membrane meniscus_sph meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
 # These options let the cellular loops use vectors with no masks. None of them reorders or rounds any arithmetic.

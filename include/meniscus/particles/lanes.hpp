@@ -1,0 +1,184 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+/// Arithmetic on eight particles at once. A lane holds one particle and does what scalar code would do, in the same
+/// order, so the bits do not depend on the instructions or on which particles share a vector.
+namespace meniscus::lanes {
+
+inline constexpr int width = 8;
+
+constexpr int padded(int count) { return (count + width - 1) / width * width; }
+
+using Real = float __attribute__((vector_size(4 * width)));
+using Int = std::int32_t __attribute__((vector_size(4 * width)));
+using Word = std::uint32_t __attribute__((vector_size(4 * width)));  ///< wraps around
+
+inline constexpr Int numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+
+template <class Vector, class Scalar>
+Vector load(const Scalar* from) {
+  Vector values;
+  std::memcpy(&values, from, sizeof values);
+  return values;
+}
+
+template <class Vector, class Scalar>
+void store(const Vector& values, Scalar* to) {
+  std::memcpy(to, &values, sizeof values);
+}
+
+inline Real all(float value) { return value - Real{}; }
+inline Real real(Int values) { return __builtin_convertvector(values, Real); }
+inline Int truncated(Real values) { return __builtin_convertvector(values, Int); }
+/// These give `b` where `a` is NaN.
+inline Real min(Real a, Real b) { return a < b ? a : b; }
+inline Real max(Real a, Real b) { return a > b ? a : b; }
+inline Real positive_part(Real a) { return max(a, Real{}); }
+inline Real abs(Real a) { return Real(Word(a) & 0x7fffffffU); }
+
+inline int sum(Int values) {
+  int total = 0;
+  for (int lane = 0; lane < width; ++lane) total += values[lane];
+  return total;
+}
+
+inline Real sqrt(Real a) {
+  Real root;
+  for (int lane = 0; lane < width; ++lane) root[lane] = __builtin_sqrtf(a[lane]);
+  return root;
+}
+
+struct Real3 {
+  Real x = {};
+  Real y = {};
+  Real z = {};
+
+  Real3 operator+(const Real3& b) const { return {x + b.x, y + b.y, z + b.z}; }
+  Real3 operator-(const Real3& b) const { return {x - b.x, y - b.y, z - b.z}; }
+  void operator+=(const Real3& b) { *this = *this + b; }
+  void operator-=(const Real3& b) { *this = *this - b; }
+  Real dot(const Real3& b) const { return x * b.x + y * b.y + z * b.z; }
+};
+
+inline Real3 operator*(Real a, const Real3& b) { return {a * b.x, a * b.y, a * b.z}; }
+inline Real3 operator*(float a, const Real3& b) { return all(a) * b; }
+
+/// One particle's vector and a scalar, which one instruction fetches.
+struct alignas(16) Quad {
+  float x = 0.0F;
+  float y = 0.0F;
+  float z = 0.0F;
+  float w = 0.0F;
+};
+
+/// Eight of them.
+struct Quads {
+  Real3 vector;
+  Real scalar = {};
+};
+
+namespace detail {
+
+using Half = float __attribute__((vector_size(16)));
+
+// As two long integers, GCC fetches the second half and inserts it in one instruction.
+inline Real joined(const Quad* low, const Quad* high) {
+  __extension__ using Whole = __int128 __attribute__((may_alias));
+  __extension__ using Pair = __int128 __attribute__((vector_size(32)));
+  return Real(Pair{*reinterpret_cast<const Whole*>(low), *reinterpret_cast<const Whole*>(high)});
+}
+inline Half low_half(Real a) { return __builtin_shufflevector(a, a, 0, 1, 2, 3); }
+inline Half high_half(Real a) { return __builtin_shufflevector(a, a, 4, 5, 6, 7); }
+
+/// Transposes the 4 x 4 matrix in each half of four vectors.
+inline Quads transposed(Real a, Real b, Real c, Real d) {
+  const auto zip_low = [](Real p, Real q) { return __builtin_shufflevector(p, q, 0, 8, 1, 9, 4, 12, 5, 13); };
+  const auto zip_high = [](Real p, Real q) { return __builtin_shufflevector(p, q, 2, 10, 3, 11, 6, 14, 7, 15); };
+  const auto fronts = [](Real p, Real q) { return __builtin_shufflevector(p, q, 0, 1, 8, 9, 4, 5, 12, 13); };
+  const auto backs = [](Real p, Real q) { return __builtin_shufflevector(p, q, 2, 3, 10, 11, 6, 7, 14, 15); };
+  return {{fronts(zip_low(a, b), zip_low(c, d)), backs(zip_low(a, b), zip_low(c, d)),
+           fronts(zip_high(a, b), zip_high(c, d))},
+          backs(zip_high(a, b), zip_high(c, d))};
+}
+
+/// For each set of lanes, as bits, its members in rising order.
+alignas(32) inline constexpr auto members = [] {
+  std::array<std::array<std::int32_t, width>, 1U << width> table = {};
+  for (unsigned set = 0; set < table.size(); ++set) {
+    for (int lane = 0, count = 0; lane < width; ++lane) {
+      if ((set >> lane & 1U) != 0) table[set][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+}  // namespace detail
+
+/// Eight places in an array of Quads, in bytes, which spares each fetch a multiplication.
+using Offsets = std::array<std::uint32_t, width>;
+
+inline Word offsets_of(Int indices) { return Word(indices) * std::uint32_t{sizeof(Quad)}; }
+
+inline Quads gather(const Quad* field, const Offsets& offsets) {
+  const auto at = [&](int lane) {
+    return reinterpret_cast<const Quad*>(reinterpret_cast<const char*>(field) + offsets[lane]);
+  };
+  const auto pair = [&](int lane) { return detail::joined(at(lane), at(lane + 4)); };
+  return detail::transposed(pair(0), pair(1), pair(2), pair(3));
+}
+
+inline Quads load_quads(const Quad* first) {
+  const auto pair = [&](int lane) { return detail::joined(first + lane, first + lane + 4); };
+  return detail::transposed(pair(0), pair(1), pair(2), pair(3));
+}
+
+inline void store_quads(const Quads& values, Quad* first) {
+  const Quads pairs = detail::transposed(values.vector.x, values.vector.y, values.vector.z, values.scalar);
+  const auto store_pair = [&](int lane, Real pair) {
+    store(detail::low_half(pair), &first[lane].x);
+    store(detail::high_half(pair), &first[lane + 4].x);
+  };
+  store_pair(0, pairs.vector.x);
+  store_pair(1, pairs.vector.y);
+  store_pair(2, pairs.vector.z);
+  store_pair(3, pairs.scalar);
+}
+
+/// The lanes in which a comparison holds.
+class Selection {
+ public:
+  explicit Selection(Int holds) {
+#ifdef __SSE__
+    bits_ = _mm_movemask_ps(detail::low_half(Real(holds))) | _mm_movemask_ps(detail::high_half(Real(holds))) << 4;
+#else
+    for (int lane = 0; lane < width; ++lane) bits_ |= holds[lane] & 1 << lane;
+#endif
+  }
+
+  int count() const { return __builtin_popcount(bits_); }
+
+  /// The selected lanes' values at the front, and anything after them.
+  template <class Vector>
+  Vector packed(const Vector& values) const {
+    const auto& lanes = detail::members[bits_];
+#ifdef __clang__
+    Vector front;
+    for (int lane = 0; lane < width; ++lane) front[lane] = values[lanes[lane]];
+    return front;
+#else
+    return __builtin_shuffle(values, load<Int>(lanes.data()));
+#endif
+  }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+}  // namespace meniscus::lanes

@@ -1,0 +1,81 @@
+#include "body_motion.hpp"
+
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
+
+namespace meniscus::sph {
+
+std::vector<RigidBody> initial_bodies(const Case& setup) {
+  std::vector<RigidBody> bodies = make_bodies(setup);
+  for (std::size_t b = 0; b < bodies.size(); ++b)
+    bodies[b].velocity = stacked(setup.bodies[b].velocity, setup.bodies[b].angular_velocity);
+  separate(bodies, Enclosure(setup.domain));
+  return bodies;
+}
+
+// The liquid must not see a body that rests on the floor sink into it, so collisions are foreseen with the liquid's
+// force of the last step.
+BodyStep::BodyStep(const Case& setup, const std::vector<RigidBody>& bodies, double time, const Units& units)
+    : setup_(setup), bodies_(bodies), units_(units) {
+  std::vector<Vec6> expected;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    const RigidBody& body = bodies[b];
+    const auto displacement = [&](const Vec6& wrench) -> Vec6 {
+      return (units.time * body.mobility() * wrench).cwiseQuotient(units.velocity());
+    };
+    Vec3 force = body.mass * setup.gravity;
+    for (int axis = 0; axis < 3; ++axis) force[axis] += setup.bodies[b].force[axis](time + 0.5 * units.time);
+    forced_.push_back(displacement(stacked(force, Vec3::Zero())));
+    expected.push_back(body.velocity.cwiseQuotient(units.velocity()) + forced_[b] + displacement(body.liquid_force));
+  }
+  expected_pushes_ = pushes_against(expected);
+}
+
+std::vector<Vec6> BodyStep::pushes_against(const std::vector<Vec6>& displacements) const {
+  std::vector<Vec6> wanted;
+  for (const Vec6& displacement : displacements) wanted.push_back(displacement.cwiseProduct(units_.displacement()));
+  std::vector<Vec6> pushes = wanted;
+  limit_displacements(bodies_, Enclosure(setup_.domain), pushes);
+  for (std::size_t b = 0; b < pushes.size(); ++b)
+    pushes[b] = (pushes[b] - wanted[b]).cwiseQuotient(units_.displacement());
+  return pushes;
+}
+
+std::vector<BodyMotion> BodyStep::coasting() const {
+  std::vector<BodyMotion> motions;
+  for (const RigidBody& body : bodies_) {
+    const Mat6 mobility =
+        units_.velocity().cwiseInverse().asDiagonal() * (units_.time * body.mobility()) * units_.wrench().asDiagonal();
+    motions.push_back(
+        {body.velocity.cwiseQuotient(units_.velocity()), Vec6::Zero(), mobility, body.mass / units_.mass});
+  }
+  return motions;
+}
+
+void BodyStep::add_forces(std::vector<BodyMotion>& motions) const {
+  for (std::size_t b = 0; b < motions.size(); ++b) motions[b].displacement += forced_[b] + expected_pushes_[b];
+}
+
+void BodyStep::collide(std::vector<BodyMotion>& motions) const {
+  std::vector<Vec6> unopposed;
+  for (std::size_t b = 0; b < motions.size(); ++b) unopposed.push_back(motions[b].displacement - expected_pushes_[b]);
+  const std::vector<Vec6> pushes = pushes_against(unopposed);
+  for (std::size_t b = 0; b < motions.size(); ++b) motions[b].displacement = unopposed[b] + pushes[b];
+}
+
+std::vector<RigidBody> BodyStep::moved(const std::vector<BodyMotion>& motions) const {
+  std::vector<RigidBody> bodies = bodies_;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    RigidBody& body = bodies[b];
+    for (int k = 0; k < 6; ++k) {
+      if (!body.locked[k]) body.velocity[k] = motions[b].displacement[k] * units_.velocity()[k];
+    }
+    const Vec6 momentum = body.inertia() * body.velocity;
+    body.displace(units_.time * body.velocity);
+    body.velocity += body.mobility() * (momentum - body.inertia() * body.velocity);  // as the inertia turns with it
+    body.liquid_force = motions[b].impulse.cwiseProduct(units_.wrench());
+  }
+  return bodies;
+}
+
+}  // namespace meniscus::sph

@@ -1,0 +1,107 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "meniscus/geometry/shapes.hpp"
+#include "meniscus/parallel/fixed_sum.hpp"
+#include "meniscus/particles/pair_list.hpp"
+#include "meniscus/sph/boundary_layer.hpp"
+
+namespace meniscus {
+namespace {
+
+/// Particles scattered through a box, the same on every rank.
+std::vector<Particle> cloud(const Vec3& corner, const Vec3& size, int count, Id first_id = 0) {
+  std::vector<Particle> particles;
+  for (Id id = first_id; id < first_id + count; ++id) {
+    const auto share = [&](int axis) { return unit_fraction(hashed_id(id, axis)); };
+    particles.push_back({corner + size.cwiseProduct(Vec3(share(0), share(1), share(2))), id});
+  }
+  return particles;
+}
+
+ParticleSet spread(const std::vector<Particle>& all, const Index3& cells) {
+  const Communicator ranks = Communicator::world();
+  return {ranks, cells, 2.0, ranks.is_root() ? all : std::vector<Particle>()};
+}
+
+void expect_all_pairs_found(const std::vector<Particle>& all, const Index3& cells) {
+  const ParticleSet particles = spread(all, cells);
+  for_each_chunk(Processor{particles.processor().instructions, 1}, particles.count(), [&](const Chunk& chunk) {
+    PairList pairs;
+    pairs.find(particles, chunk, 2.0F);
+    for (int i = chunk.first; i < chunk.last; ++i) {
+      std::multiset<Id> found;
+      for (const PairRow& row : pairs.rows(i / lanes::width * lanes::width)) {
+        const auto other = static_cast<int>(row.neighbours[i % lanes::width] / sizeof(lanes::Quad));
+        if (other != i) found.insert(particles[other].id);
+      }
+      std::multiset<Id> near;
+      for (const Particle& other : all) {
+        if (other.id != particles[i].id && (other.position - particles[i].position).norm() < 2.0) near.insert(other.id);
+      }
+      EXPECT_EQ(found, near);
+    }
+  });
+}
+
+TEST(Neighbours, AreThoseThatASearchOfAllPairsFinds) {
+  expect_all_pairs_found(cloud(Vec3::Zero(), {13, 9, 11}, 1300), {13, 9, 11});
+  expect_all_pairs_found(cloud(Vec3::Zero(), {13, 9, 200}, 900), {13, 9, 200});
+}
+
+TEST(Neighbours, AreExactFarFromTheOriginAndWhereSitesRepeat) {
+  std::vector<Particle> all = cloud({8188, 0, 0}, {8, 6, 3}, 150);
+  for (const Particle& particle : cloud({8188, 0, 4094}, {8, 6, 5}, 150, 150)) all.push_back(particle);
+  expect_all_pairs_found(all, {8200, 6, 4100});
+}
+
+TEST(Ranks, ShareADropInACornerAndFollowIt) {
+  ParticleSet particles = spread(cloud(Vec3::Zero(), {24, 24, 8}, 4000), {200, 200, 20});
+  const Communicator& ranks = particles.ranks();
+  for (int move = 0; move < 40; ++move) {
+    EXPECT_EQ(ranks.sum(std::int64_t{particles.count()}), 4000);
+    EXPECT_LT(particles.count(), 1.3 * 4000 / ranks.size());
+    particles.for_each([&](int i) { particles[i].position += Vec3(0.9, 0.6, 0.0); });
+    particles.rearrange();
+  }
+}
+
+TEST(Ghosts, GetTheirOwnersValues) {
+  const ParticleSet particles = spread(cloud(Vec3::Zero(), {13, 9, 11}, 1300), {13, 9, 11});
+  std::vector<Id> ids(particles.slots(), -1);
+  particles.for_each([&](int i) { ids[i] = particles[i].id; });
+  particles.share(ids);
+  for (int i = lanes::padded(particles.count()); i < particles.slots(); ++i) EXPECT_EQ(ids[i], particles[i].id);
+  EXPECT_EQ(particles.slots() > lanes::padded(particles.count()), particles.ranks().size() > 1);
+}
+
+TEST(FixedSum, IsTheSameInAnyOrderAndOnAnyRanks) {
+  const Communicator ranks = Communicator::world();
+  const auto term = [](int k) { return (k % 2 == 0 ? 1.0 : -1.0) / (k + 1); };
+  FixedSum forward;
+  FixedSum backward;
+  for (int k = 0; k < 10000; ++k) forward += term(k);
+  for (int k = 9999 - ranks.rank(); k >= 0; k -= ranks.size()) backward += term(k);
+  backward.join(ranks);
+  EXPECT_EQ(forward.value(), backward.value());
+  EXPECT_NEAR(forward.value(), std::log(2.0) - 0.5e-4 + 0.25e-8, 1e-13);
+  EXPECT_TRUE(std::isnan((forward += HUGE_VAL).value()));
+}
+
+// A layer of the unit lattice adds 0.15 to the density of the next layer.
+TEST(BoundaryLayer, StandsInForTheLiquidThatASolidReplaces) {
+  EXPECT_NEAR(BoundaryLayer::flat_density(0.5, Vec3::UnitZ()).value, 0.15, 1e-4);
+  const BoundaryLayer layer(*make_box({0.13, 0.11, 0.05}), 0.01);
+  for (const Particle& above : cloud({-2, -2, 2.75}, {4, 4, 0.5}, 50)) {
+    const BoundaryDensity flat = BoundaryLayer::flat_density(above.position.z() - 2.5, Vec3::UnitZ());
+    const BoundaryDensity found = layer.density_at(above.position);
+    EXPECT_NEAR(found.value, flat.value, 0.03 * flat.value);
+    EXPECT_LT((found.gradient - flat.gradient).norm(), 0.05 * flat.gradient.norm());
+  }
+}
+
+}  // namespace
+}  // namespace meniscus

@@ -1,0 +1,166 @@
+#include "scenes.hpp"
+
+namespace meniscus {
+namespace {
+
+/// One rank checks these; `SameBits` carries the result over to any number.
+class Physics : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (Communicator::world().size() > 1) GTEST_SKIP();
+  }
+};
+
+TEST_F(Physics, EachShapeStartsWithItsVolume) {
+  const Study study = study_of(R"(
+domain: {size: [0.2, 0.2, 0.3], spacing: 0.01}
+initial: [{pool: {level: 0.083}}, {drop: {center: [0.1, 0.1, 0.2], radius: 0.05}}]
+bodies: [{name: ball, shape: {sphere: {radius: 0.03}}, density: 1000, position: [0.1, 0.1, 0.04], lock: all}]
+time: {end: 0})");
+  const double volume = 0.2 * 0.2 * 0.083 + 4.0 / 3.0 * pi * (cube(0.05) - cube(0.03));
+  EXPECT_NEAR(study.first("volume"), volume, 1e-3 * volume);
+}
+
+TEST_F(Physics, APoolRestsAtItsLevelWithHydrostaticPressure) {
+  const Study study = study_of(R"(
+liquid: {viscosity: 1}
+domain: {size: [0.08, 0.08, 0.2], spacing: 0.01, origin: [1, 2, 3]}
+initial: [{pool: {level: 3.12}}]
+probes: [{name: deep, pressure: [1.04, 2.04, 3.04]}, {name: top, height: [1, 2.04]}, {name: dry, pressure: [1.04, 2.04, 3.18]}]
+time: {end: 0.8})");
+  EXPECT_NEAR(late_mean(study.probe), rho * g * 0.08, 0.05 * rho * g * 0.08);
+  EXPECT_NEAR(study.last_probes[1], 3.12, 0.003);
+  EXPECT_EQ(study.last_probes[2], 0.0);
+}
+
+// Rayleigh: omega^2 = 8 sigma / (rho R^3). The drop is at its flattest after half a period.
+TEST_F(Physics, ADropRingsAtRayleighsFrequencyWithoutDrifting) {
+  const Study study = study_of(R"(
+gravity: 0
+domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.125 mm}
+initial: [{drop: {center: [2 mm, 2 mm, 2 mm], radius: 1 mm, wave: {amplitude: 0.15 mm, mode: 2}}}]
+time: {end: 10 ms})");
+  Series height;
+  for (std::size_t k = 0; k < study.time.size(); ++k)
+    height.push_back(study.columns.at("max_z")[k] - study.columns.at("min_z")[k]);
+  const auto tallest_again = std::max_element(height.begin() + std::ssize(height) / 2, height.end());
+  const double period = 2.0 * pi / std::sqrt(8.0 * sigma / (rho * cube(mm)));
+  EXPECT_NEAR(study.time[tallest_again - height.begin()], period, 0.06 * period);
+  EXPECT_NEAR(study.last("com_x"), study.first("com_x"), 1e-5 * mm);
+}
+
+// The surface is three spacings thick, which makes the error first order.
+TEST_F(Physics, ADropNearsLaplacesPressureAfterItsTensionChanges) {
+  const auto error = [](int particles) {
+    const Study study = study_of(fmt::format(R"(
+gravity: 0
+liquid: {{viscosity: 0.004, surface_tension: {{at: [0, 1 ms], value: [0.04, 0.06]}}}}
+domain: {{size: [4 mm, 4 mm, 4 mm], spacing: {}}}
+initial: [{{drop: {{center: [2 mm, 2 mm, 2 mm], radius: 1 mm}}}}]
+probes: [{{name: centre, pressure: [2 mm, 2 mm, 2 mm]}}]
+time: {{end: 6 ms}})",
+                                             mm / particles));
+    return std::abs(late_mean(study.probe) / (2.0 * 0.06 / mm) - 1.0);
+  };
+  const double fine = error(12);
+  EXPECT_LT(fine, 0.15);
+  EXPECT_LT(fine, 0.7 * error(6));
+}
+
+// A weightless cap of height h has the volume pi h^3 (3 / (1 - cos theta) - 1) / 3.
+TEST_F(Physics, ADropTakesTheAngleThatTheFloorComesToHave) {
+  for (const double angle : {60.0, 130.0}) {
+    const Study study = study_of(fmt::format(R"(
+gravity: 0
+liquid: {{viscosity: 0.03}}
+domain: {{size: [5 mm, 5 mm, 3 mm], spacing: 0.125 mm, floor: {{contact_angle: {{at: [0, 5 ms], value: [90, {}]}}}}}}
+initial: [{{drop: {{center: [2.5 mm, 2.5 mm, 0], radius: 1 mm}}}}]
+time: {{end: 25 ms}})",
+                                             angle));
+    const double height =
+        std::cbrt(3.0 * study.last("volume") / pi / (3.0 / (1.0 - std::cos(angle * pi / 180.0)) - 1.0));
+    EXPECT_NEAR(study.last("max_z"), height, 0.08 * height) << angle;
+  }
+}
+
+double falling_speed_in_a_duct(double viscosity, const char* slip, double end) {
+  const Study study = study_of(fmt::format(R"(
+liquid: {{viscosity: {}, surface_tension: 0}}
+domain: {{size: [8 mm, 8 mm, 60 mm], spacing: 1 mm, walls: {{slip: {}}}}}
+initial: [{{box: {{min: [0, 0, 25 mm], max: [8 mm, 8 mm, 55 mm]}}}}]
+time: {{end: {}}})",
+                                           viscosity, slip, end));
+  const Series& z = study.columns.at("com_z");
+  return (z.end()[-2] - z.back()) / (study.time.back() - study.time.end()[-2]);
+}
+
+// The mean speed in a square duct of side a is 0.03514 g a^2 / nu. The two liquids take explicit and implicit steps.
+TEST_F(Physics, ASlugSinksThroughADuctAtPoiseuillesSpeedUnlessItSlips) {
+  for (const double viscosity : {0.1, 10.0}) {
+    const double speed = 0.03514 * g * square(8.0 * mm) * rho / viscosity;
+    EXPECT_NEAR(falling_speed_in_a_duct(viscosity, "false", 0.1), speed, 0.15 * speed) << viscosity;
+  }
+  EXPECT_NEAR(falling_speed_in_a_duct(10.0, "true", 0.02), g * 0.02, 0.01 * g * 0.02);
+}
+
+TEST_F(Physics, ARaftFloatsAtItsDraughtHoweverLight) {
+  for (const double density : {30.0, 600.0}) {
+    const Study study = study_of(fmt::format(R"(
+liquid: {{viscosity: 2, surface_tension: 0}}
+domain: {{size: [0.16, 0.16, 0.2], spacing: 0.01}}
+initial: [{{pool: {{level: 0.07}}}}]
+bodies: [{{name: raft, shape: {{box: {{size: [0.08, 0.08, 0.04]}}}}, density: {}, position: [0.08, 0.08, 0.09]}}]
+time: {{end: 1}})",
+                                             density));
+    const double draught = 0.04 * density / rho;
+    const double level = 0.07 + draught * square(0.08 / 0.16);
+    const double weight = density * 0.08 * 0.08 * 0.04 * g;
+    EXPECT_NEAR(late_mean(of_body(study, [](const BodyReport& b) { return b.position.z(); })), level - draught + 0.02,
+                0.003);
+    EXPECT_NEAR(late_mean(of_body(study, [](const BodyReport& b) { return b.force.z(); })), weight, 0.03 * weight);
+  }
+}
+
+TEST_F(Physics, ADropAndAPushedBodyKeepTheirMomentum) {
+  for (const double viscosity : {1e-3, 1.0}) {
+    const Study study = study_of(fmt::format(R"(
+gravity: 0
+liquid: {{viscosity: {}}}
+domain: {{size: [8 mm, 6 mm, 6 mm], spacing: 0.2 mm}}
+initial: [{{drop: {{center: [3 mm, 3 mm, 3 mm], radius: 1 mm}}}}]
+bodies: [{{name: ball, shape: {{sphere: {{radius: 0.6 mm}}}}, mass: 2e-6, position: [3.5 mm, 3.4 mm, 3 mm], force: [2e-4, 0, 0], contact_angle: 40}}]
+time: {{end: 5 ms}})",
+                                             viscosity));
+    const Series& x = study.columns.at("com_x");
+    const double speed = (x.back() - x.end()[-2]) / (study.time.back() - study.time.end()[-2]);
+    EXPECT_NEAR(rho * study.last("volume") * speed + 2e-6 * study.body.back().velocity.x(), 2e-4 * 5e-3, 2e-9);
+    EXPECT_GT(speed, 0.1);
+  }
+}
+
+TEST_F(Physics, ABlockSlidesOnlyWhenItsForceBeatsFriction) {
+  for (const double force : {2.0, 5.0}) {
+    const Study study = study_of(fmt::format(R"(
+domain: {{size: [0.4, 0.1, 0.1], spacing: 0.01}}
+bodies: [{{name: block, shape: {{box: {{size: [0.06, 0.06, 0.02]}}}}, mass: 1, friction: 0.3, position: [0.1, 0.05, 0.01], force: [{}, 0, 0]}}]
+time: {{end: 0.2}})",
+                                             force));
+    EXPECT_NEAR(study.body.back().velocity.x(), 0.2 * std::max(force - 0.3 * g, 0.0), 1e-3);
+  }
+}
+
+// A ball of radius R that spins in a thick liquid feels the torque 8 pi mu R^3 omega.
+TEST_F(Physics, ASpinningBallFeelsStokessTorque) {
+  const Study study = study_of(R"(
+gravity: 0
+liquid: {viscosity: 1, surface_tension: 0}
+domain: {size: [20 mm, 20 mm, 22 mm], spacing: 1 mm, walls: {slip: false}, floor: {slip: false}}
+initial: [{pool: {level: 21 mm}}]
+bodies: [{name: ball, shape: {sphere: {radius: 4 mm}}, density: 1000, position: [10 mm, 10 mm, 10 mm], angular_velocity: [0, 0, 1], lock: all}]
+time: {end: 0.1, step: 0.005})");
+  const double torque = 8.0 * pi * cube(4.0 * mm);
+  EXPECT_NEAR(-study.body.back().torque.z(), torque, 0.25 * torque);
+}
+
+}  // namespace
+}  // namespace meniscus
