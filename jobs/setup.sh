@@ -4,7 +4,7 @@
 build_packages=(g++ cmake ninja-build pkg-config openmpi-bin libpetsc-real-dev libhdf5-openmpi-dev libeigen3-dev
   libyaml-cpp-dev libfmt-dev libcli11-dev zlib1g-dev libpng-dev libgtest-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
-postprocess_packages=(python3-h5py python3-matplotlib python3-paraview xvfb xauth libgl1-mesa-dri ffmpeg)
+postprocess_packages=(python3-h5py python3-matplotlib python3-yaml python3-paraview xvfb xauth libgl1-mesa-dri ffmpeg)
 
 may_use_sudo() {
   command -v sudo >/dev/null && { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }

@@ -35,7 +35,17 @@ class Grid:
     cell_data: dict[str, Array]
 
 
-class Series(Sequence[Mesh | Grid]):
+@dataclass(frozen=True)
+class Particles:
+    time: float
+    points: Array
+    point_data: dict[str, Array]
+
+
+Frame = Mesh | Grid | Particles
+
+
+class Series(Sequence[Frame]):
     """The frames of one .xdmf file. Each is read when it is asked for."""
 
     def __init__(self, path: Path) -> None:
@@ -47,12 +57,12 @@ class Series(Sequence[Mesh | Grid]):
         return len(self._frames)
 
     @overload
-    def __getitem__(self, index: int) -> Mesh | Grid: ...
+    def __getitem__(self, index: int) -> Frame: ...
 
     @overload
-    def __getitem__(self, index: slice) -> list[Mesh | Grid]: ...
+    def __getitem__(self, index: slice) -> list[Frame]: ...
 
-    def __getitem__(self, index: int | slice) -> Mesh | Grid | list[Mesh | Grid]:
+    def __getitem__(self, index: int | slice) -> Frame | list[Frame]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         frame, time = self._frames[index], float(self.times[index])
@@ -62,7 +72,10 @@ class Series(Sequence[Mesh | Grid]):
             cells = np.array(topology.attrib["Dimensions"].split(), dtype=int) - 1
             origin, spacing = geometry
             return Grid(time, origin[::-1], (cells * spacing)[::-1], float(spacing[0]), self._data(frame, "Cell"))
-        if topology.attrib["NumberOfElements"] == "0":
+        is_empty = topology.attrib["NumberOfElements"] == "0"
+        if self.path.stem == "particles":
+            return Particles(time, np.empty((0, 3)) if is_empty else geometry[0], self._data(frame, "Node"))
+        if is_empty:
             return Mesh(time, np.empty((0, 3)), np.empty((0, 3), dtype=np.int64), {}, {})
         return Mesh(time, geometry[0], self._array(topology[0]), self._data(frame, "Node"), self._data(frame, "Cell"))
 

@@ -7,18 +7,21 @@ import math
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from .command import run_command
-from .frames import Array, Grid
+from .frames import Array, Mesh, Particles
 from .results import ResultsError, Run
+from .surface import liquid_surface
+from .tank import Tank, read_tank
 
 VIEW_ANGLE = 25.0  # degrees, from the bottom of the picture to its top
 
 
-def camera(run: Run, tank: Grid, options: argparse.Namespace) -> dict[str, list[float]]:
+def camera(run: Run, tank: Tank, options: argparse.Namespace) -> dict[str, list[float]]:
     """Where the camera is, and its axes. At a zoom of 1 it just sees the whole tank."""
     azimuth, elevation = np.radians([options.azimuth, options.elevation])
     back = np.array([np.cos(elevation) * np.cos(azimuth), np.cos(elevation) * np.sin(azimuth), np.sin(elevation)])
@@ -48,6 +51,26 @@ def pictures_to_make(times: Array, frame: int | None, output: Path) -> dict[Path
     return {output / f"frame_{index:05}.png": float(times[index]) for index in indices}
 
 
+def write_ply(mesh: Mesh, path: Path) -> None:
+    header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(mesh.points)}",
+              *(f"property float {axis}" for axis in "xyz"), f"element face {len(mesh.triangles)}",
+              "property list int int vertex_indices", "end_header", ""]
+    faces = np.insert(mesh.triangles, 0, 3, axis=1)
+    path.write_bytes("\n".join(header).encode() + mesh.points.astype("<f4").tobytes() + faces.astype("<i4").tobytes())
+
+
+def write_surfaces(run: Run, tank: Tank, times: list[float], folder: Path) -> list[str]:
+    """A mesh file of the liquid around the particles, for each time."""
+    series = run.series("particles")
+    terrain = run.series("terrain")[0] if (run.folder / "terrain.xdmf").exists() else None
+    paths = [folder / f"{number}.ply" for number in range(len(times))]
+    for time, path in zip(times, paths):
+        particles = series[int(np.searchsorted(series.times, time))]
+        assert isinstance(particles, Particles) and (terrain is None or isinstance(terrain, Mesh))
+        write_ply(liquid_surface(particles, tank, terrain), path)
+    return [str(path) for path in paths]
+
+
 def call(*command: str, folder: Path | None = None, text: str = "") -> None:
     done = subprocess.run(command, cwd=folder, input=text, text=True, capture_output=True)
     if done.returncode != 0:
@@ -62,9 +85,9 @@ def require(programs: list[str]) -> None:
 def render(options: argparse.Namespace) -> None:
     run = Run(options.run)
     output = options.output or run.folder / "render"
-    pictures = pictures_to_make(run.series("surface").times, options.frame, output)
-    tank = run.series("grid")[0]
-    assert isinstance(tank, Grid)
+    has_particles = (run.folder / "particles.xdmf").exists()
+    pictures = pictures_to_make(run.series("particles" if has_particles else "surface").times, options.frame, output)
+    tank = read_tank(run)
     settings = {"folder": str(run.folder), "pictures": {str(path): time for path, time in pictures.items()},
                 "origin": tank.origin.tolist(), "tank": tank.size.tolist(), "camera": camera(run, tank, options),
                 "view_angle": VIEW_ANGLE, "size": options.size, "clock": not options.no_clock}
@@ -75,7 +98,9 @@ def render(options: argparse.Namespace) -> None:
 
     output.mkdir(parents=True, exist_ok=True)
     scene = str(Path(__file__).with_name("scene.py"))
-    call(*display, "pvpython", "--force-offscreen-rendering", scene, text=json.dumps(settings))
+    with tempfile.TemporaryDirectory(dir=output) as scratch:
+        settings["meshes"] = write_surfaces(run, tank, list(pictures.values()), Path(scratch)) if has_particles else []
+        call(*display, "pvpython", "--force-offscreen-rendering", scene, text=json.dumps(settings))
     if options.frame is not None:
         print(*pictures)
         return

@@ -64,7 +64,7 @@ class Run:
             raise ResultsError(f"{path}: {error}") from error
 
     def series(self, name: str) -> Series:
-        """The frames of `surface`, `bodies` or `grid`."""
+        """The frames of `surface`, `particles`, `bodies`, `terrain` or `grid`."""
         path = self.folder / f"{name}.xdmf"
         if not path.exists():
             raise ResultsError(f"{path}: no such file; a run with `output.every: never` writes no frames")

@@ -35,6 +35,12 @@ def show_liquid(path: Path, view: Any, camera: dict[str, list[float]]) -> None:
         show_shaded(part, view, shader("water", camera), crease, opacity=0.5)
 
 
+def show_solids(folder: Path, view: Any, camera: dict[str, list[float]]) -> None:
+    for series, look, crease in (("bodies", "solid", 35), ("terrain", "ground", 60)):
+        if (path := folder / f"{series}.xdmf").exists():
+            show_shaded(simple.Xdmf3ReaderS(FileName=[str(path)]), view, shader(look, camera), crease)
+
+
 def show_tank(origin: list[float], size: list[float], view: Any) -> None:
     """An outline, over a tiled floor that shows how clear the liquid is."""
     centre = [low + length / 2 for low, length in zip(origin, size)]
@@ -58,14 +64,19 @@ def main(settings: dict[str, Any]) -> None:
     view = simple.CreateRenderView(ViewSize=settings["size"], OrientationAxesVisibility=0, UseFXAA=1,
                                    UseColorPaletteForBackground=0, Background=BACKGROUND, MaximumNumberOfPeels=8)
     show_tank(settings["origin"], settings["tank"], view)
-    show_liquid(folder / "surface.xdmf", view, camera)
-    if (folder / "bodies.xdmf").exists():
-        show_shaded(simple.Xdmf3ReaderS(FileName=[str(folder / "bodies.xdmf")]), view, shader("solid", camera), 35)
+    show_solids(folder, view, camera)
+    if meshes := settings["meshes"]:
+        liquid = simple.PLYReader(FileNames=meshes[:1])
+        show_shaded(liquid, view, shader("water", camera), 50, opacity=0.5)
+    else:
+        show_liquid(folder / "surface.xdmf", view, camera)
     clock = simple.Text(Text="")
     simple.Show(clock, view, Color=[0.2, 0.25, 0.3], FontSize=max(settings["size"][1] // 30, 8))
     aim(view, camera, settings["view_angle"])
     last = max(settings["pictures"].values())
-    for picture, time in settings["pictures"].items():
+    for number, (picture, time) in enumerate(settings["pictures"].items()):
+        if meshes:
+            liquid.FileNames = [meshes[number]]
         view.ViewTime = time
         if settings["clock"]:
             clock.Text = f"{time:.3f} s" if last >= 2 else f"{1e3 * time:.2f} ms"

@@ -4,8 +4,10 @@ import unittest
 
 import matplotlib.image
 import numpy as np
-from meniscus import ResultsError, Run
+from meniscus import Particles, ResultsError, Run
 from meniscus.plot import plot
+from meniscus.surface import liquid_surface
+from meniscus.tank import Tank
 from support import BODY, CASE, PROGRAM, SOURCE, call, scratch_folder
 
 PLOT, RENDER = (SOURCE / "postprocess" / f"meniscus-{name}" for name in ("plot", "render"))
@@ -83,6 +85,46 @@ class Plotting(ResultsTest):
         (self.results / "probes.csv").unlink()
         self.assertIn("no probes", call(PLOT, self.results, "--only", "probes", status=2).stderr)
         self.assertIn("holds no results", call(PLOT, self.results.parent, status=2).stderr)
+
+
+class ParticleSurface(unittest.TestCase):
+    TANK = Tank(np.array([1.0, 2.0, 3.0]), np.array([2.0, 2.0, 2.0]), 0.1)
+
+    def surface(self, is_liquid):
+        cells = np.argwhere(np.ones((20, 20, 20))) + 0.5
+        points = self.TANK.origin + 0.1 * cells[is_liquid(cells)]
+        return liquid_surface(Particles(0.0, points, {}), self.TANK)
+
+    def test_ball_is_round_and_keeps_its_radius(self):
+        surface = self.surface(lambda cells: np.linalg.norm(cells - 10, axis=1) < 7)
+        np.testing.assert_allclose(np.linalg.norm(surface.points - [2, 3, 4], axis=1), 0.7, atol=0.035)
+
+    def test_pool_faces_outward_and_meets_the_walls(self):
+        surface = self.surface(lambda cells: cells[:, 2] < 8)
+        self.assertAlmostEqual(np.linalg.det(surface.points[surface.triangles]).sum() / 6, 2 * 2 * 0.8, delta=0.05)
+        np.testing.assert_allclose(surface.points.min(axis=0), self.TANK.origin, atol=0.005)
+
+    def test_lone_particle_shows_and_none_is_no_error(self):
+        surface = self.surface(lambda cells: (cells == 10.5).all(axis=1))
+        np.testing.assert_allclose(np.linalg.norm(surface.points - [2.05, 3.05, 4.05], axis=1), 0.062, atol=0.025)
+        self.assertEqual(len(self.surface(lambda cells: cells[:, 0] < 0).triangles), 0)
+
+
+class ParticleRun(unittest.TestCase):
+    def test_drop_is_blue_water_on_sandy_ground(self):
+        results = scratch_folder(self.addCleanup)
+        case = SOURCE / "inputs" / "drop_on_terrain.yaml"
+        call(PROGRAM, "run", case, "--output", results, "--set", "time.end=0.2 ms", "--set", "domain.spacing=0.25 mm")
+        run = Run(results)
+        particles = run.series("particles")[-1]
+        self.assertAlmostEqual(particles.points[:, 2].mean() / run.diagnostics["com_z"][-1], 1)
+        self.assertEqual(len(np.unique(particles.point_data["id"])), run.diagnostics["particles"][-1])
+        call(RENDER, results, "--frame", -1, "--size", "200x200", "--elevation", 90)
+        (path,) = (results / "render").iterdir()
+        picture = matplotlib.image.imread(path)
+        blueness = picture[..., 2] - picture[..., 0]
+        self.assertGreater(np.median(blueness[90:110, 90:110]), 0)
+        self.assertLess(np.median(blueness[90:110, 150:160]), -0.1)
 
 
 class Rendering(ResultsTest):

@@ -1,0 +1,26 @@
+"""The tank of a run, from its case.yaml."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import yaml
+
+from .frames import Array
+from .results import ResultsError, Run
+
+
+@dataclass(frozen=True)
+class Tank:
+    origin: Array
+    size: Array
+    spacing: float
+
+
+def read_tank(run: Run) -> Tank:
+    path = run.folder / "case.yaml"
+    try:
+        domain = yaml.load(path.read_bytes(), yaml.BaseLoader)["domain"]
+        origin, size = (np.array(domain[key], dtype=float) for key in ("origin", "size"))
+        return Tank(origin, size, float(domain["spacing"]))
+    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError) as error:
+        raise ResultsError(f"{path}: does not give the domain ({error})") from error
