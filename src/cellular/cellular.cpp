@@ -124,12 +124,7 @@ class Cellular final : public Model {
   void prepare_ground() {
     lay_bed(setup_.domain, strip_);
     sources_.emplace(strip_, setup_.cellular);
-    check_probes(setup_, strip_);
-    std::int64_t open = 0;
-    for (int j = strip_.begin(); j < strip_.end(); ++j) {
-      open += strip_.columns() - std::count(strip_(bed, j), strip_(bed, j) + strip_.columns(), solid_bed);
-    }
-    open_cells_ = static_cast<double>(strip_.ranks().sum(open));
+    open_cells_ = strip_.open_cells({{0, 0}, {strip_.columns(), strip_.rows()}});
   }
 
   /// Counts water that no sweep has seen.

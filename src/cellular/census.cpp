@@ -28,23 +28,23 @@ struct RowTally {
 
 void Census::count_water(const Strip& strip, int j, const std::vector<Span>& spans) {
   if (spans.empty()) return;
+  const auto count = [depths = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
+                      record = strip(greatest_depth, j), film = strip.film()](int i, int lane, RowTally& tally) {
+    const double h = depths[i];
+    const double per_depth = choose(h > film, 1.0 / greater(h, film), 0.0);
+    const double twice_energy = (square(qx[i]) + square(qy[i])) * per_depth;
+    tally.depths[lane] += h;
+    tally.moment_i[lane] += h * ((i - lane) + lane_centres[lane]);
+    tally.moment_z[lane] += h * (b[i] + 0.5 * h);
+    tally.vis_viva[lane] += twice_energy;
+    tally.wet_cells[lane] += choose(h != 0.0, 1.0, 0.0);
+    tally.squared_speed[lane] = greater(tally.squared_speed[lane], twice_energy * per_depth);
+    tally.least_depth[lane] = lesser(tally.least_depth[lane], greater(h, b[i] - 0.5 * solid_bed));
+    record[i] = greater(record[i], h);
+  };
   RowTally row;
   row.least_depth.fill(solid_bed);
-  tally_cells(spans, strip.upcoming(greatest_depth, j + 1), row,
-              [depths = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
-               record = strip(greatest_depth, j), film = strip.film()](int i, int lane, RowTally& tally) {
-                const double h = depths[i];
-                const double per_depth = choose(h > film, 1.0 / greater(h, film), 0.0);
-                const double twice_energy = (square(qx[i]) + square(qy[i])) * per_depth;
-                tally.depths[lane] += h;
-                tally.moment_i[lane] += h * ((i - lane) + lane_centres[lane]);
-                tally.moment_z[lane] += h * (b[i] + 0.5 * h);
-                tally.vis_viva[lane] += twice_energy;
-                tally.wet_cells[lane] += choose(h != 0.0, 1.0, 0.0);
-                tally.squared_speed[lane] = greater(tally.squared_speed[lane], twice_energy * per_depth);
-                tally.least_depth[lane] = lesser(tally.least_depth[lane], greater(h, b[i] - 0.5 * solid_bed));
-                record[i] = greater(record[i], h);
-              });
+  tally_cells(spans, strip.upcoming(greatest_depth, j + 1), row, count);
   add(depths, total(row.depths));
   add(moment_i, total(row.moment_i));
   add(moment_j, total(row.depths) * (j + 0.5));
@@ -58,17 +58,16 @@ void Census::count_water(const Strip& strip, int j, const std::vector<Span>& spa
 /// A thin sheet on a slope has slow waves, but soon gains the speed of its fall to the next cell. So that fall counts
 /// as depth: the signals add up to |u| + |v| + 2 sqrt(g (h + fall)).
 void Census::count_signals(const Strip& strip, int j, const std::vector<Span>& spans, double gravity) {
+  const auto count = [h = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
+                      south = strip(bed, j - 1), north = strip(bed, j + 1), film = strip.film(),
+                      gravity](int i, int lane, Lanes& fastest) {
+    const double fall = positive_part(b[i] - lesser(lesser(b[i - 1], b[i + 1]), lesser(south[i], north[i])));
+    const double speed =
+        (std::abs(qx[i]) + std::abs(qy[i])) / greater(h[i], film) + 2.0 * std::sqrt(gravity * (h[i] + fall));
+    fastest[lane] = greater(fastest[lane], choose(h[i] > film, speed, 0.0));
+  };
   Lanes row = {};
-  tally_cells(spans, nullptr, row,
-              [h = strip(depth, j), qx = strip(momentum_x, j), qy = strip(momentum_y, j), b = strip(bed, j),
-               south = strip(bed, j - 1), north = strip(bed, j + 1), film = strip.film(),
-               gravity](int i, int lane, Lanes& fastest) {
-                const double fall =
-                    positive_part(b[i] - lesser(lesser(b[i - 1], b[i + 1]), lesser(south[i], north[i])));
-                const double speed = (std::abs(qx[i]) + std::abs(qy[i])) / greater(h[i], film) +
-                                     2.0 * std::sqrt(gravity * (h[i] + fall));
-                fastest[lane] = greater(fastest[lane], choose(h[i] > film, speed, 0.0));
-              });
+  tally_cells(spans, nullptr, row, count);
   greatest_[signal] = std::max(greatest_[signal], std::ranges::max(row));
 }
 

@@ -66,9 +66,8 @@ class LocalRules final : public Rules {
 
   Transfers transfers(int j) const { return {ring_(whole_x, j), ring_(whole_y, j - 1), ring_(whole_y, j)}; }
 
-  /// With d the difference of the water above the higher bed, U the higher cell, B the one behind it, and the level
-  /// eta:
-  ///   F1 = k1 d clamp(f, 0.5, 1.25),   f = 1 - (eta_U - eta_B) / h_U = (eta_B - b_U) / h_U,   F = F1 + k2 (p_L + p_R),
+  /// With d the difference of the water above the higher bed, U the higher cell, and B the one behind it:
+  ///   f = 1 - (eta_U - eta_B) / h_U = (eta_B - b_U) / h_U,   F1 = k1 d clamp(f, 0.5, 1.25),   F = F1 + k2 (p_L + p_R),
   /// and F is at most the giver's water above the higher bed. Behind a cell at a wall stands that cell.
   void find_transfers(const std::vector<Span>& spans, const double* wanted_soon, const Line& line, double* levelling,
                       double* whole) const {
@@ -113,17 +112,17 @@ class LocalRules final : public Rules {
     double* px = strip_(momentum_x, j);
     double* py = strip_(momentum_y, j);
     const Transfers levelling{ring_(level_x, j), ring_(level_y, j - 1), ring_(level_y, j)};
-    for_cells(spans, strip_.upcoming(momentum_x, j + 2),
-              [=, gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](int i) {
-                const double after = next_depth(h[i], i);
-                const auto momentum = [&](double p, double both_faces) {
-                  p = (p + gain * both_faces) * kept;
-                  return choose(lesser(after, std::abs(p)) > trace, p, 0.0);
-                };
-                h[i] = choose(after > trace, after, 0.0);
-                px[i] = momentum(px[i], levelling.x[i] + levelling.x[i + 1]);
-                py[i] = momentum(py[i], levelling.south[i] + levelling.north[i]);
-              });
+    const auto update = [=, gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](int i) {
+      const double after = next_depth(h[i], i);
+      const auto momentum = [&](double p, double both_faces) {
+        p = (p + gain * both_faces) * kept;
+        return choose(lesser(after, std::abs(p)) > trace, p, 0.0);
+      };
+      h[i] = choose(after > trace, after, 0.0);
+      px[i] = momentum(px[i], levelling.x[i] + levelling.x[i + 1]);
+      py[i] = momentum(py[i], levelling.south[i] + levelling.north[i]);
+    };
+    for_cells(spans, strip_.upcoming(momentum_x, j + 2), update);
   }
 
   const Strip& strip_;

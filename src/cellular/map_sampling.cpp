@@ -15,16 +15,15 @@ namespace {
 struct Stencil {
   int first = 0;
   std::vector<double> weights;
-  int middle = 0;  ///< the pixel that holds the cell's centre
+  int middle;  ///< the pixel that holds the cell's centre
 
   int last() const { return first + static_cast<int>(weights.size()) - 1; }
 
   /// A cell takes the mean of smaller pixels, and the straight line through the centres of two larger ones.
-  Stencil(int cell, int cells, int pixels) {
+  Stencil(int cell, int cells, int pixels) : middle(pixel_under(cell, cells, pixels)) {
     const double from = static_cast<double>(cell) * pixels / cells;
     const double to = (cell + 1.0) * pixels / cells;
     const double centre = (cell + 0.5) * pixels / cells;
-    middle = static_cast<int>(centre);
     if (pixels >= cells || pixels == 1) {
       first = static_cast<int>(from);
       for (int k = first; k < to; ++k)

@@ -1,13 +1,10 @@
 #include "results.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-#include "meniscus/core/error.hpp"
 #include "meniscus/geometry/map_file.hpp"
 
 namespace meniscus::cellular {
@@ -77,16 +74,6 @@ std::vector<double> read_probes(const Case& setup, const Strip& strip) {
   for (const Probe& probe : setup.probes) values.push_back(reading(probe, setup, strip));
   if (!values.empty()) strip.ranks().max_each(values);
   return values;
-}
-
-void check_probes(const Case& setup, const Strip& strip) {
-  for (std::size_t k = 0; k < setup.probes.size(); ++k) {
-    const int i = Footing(setup.probes[k], setup.domain, 0).cell;
-    const int j = Footing(setup.probes[k], setup.domain, 1).cell;
-    if (strip.ranks().any(strip.owns(j) && strip.is_solid(i, j))) {
-      throw InputError(fmt::format("probes.{}: lies where the heightmap has no data, which is solid; move it", k));
-    }
-  }
 }
 
 /// Solid cells are shown as high as the highest ground.

@@ -9,8 +9,6 @@ namespace meniscus::cellular {
 
 /// The probes' values, from a strip whose halo is up to date. Collective.
 std::vector<double> read_probes(const Case& setup, const Strip& strip);
-/// Collective; throws an InputError if a probe stands on a solid cell.
-void check_probes(const Case& setup, const Strip& strip);
 
 Frame surface_frame(const Domain& domain, const Strip& strip);
 

@@ -11,8 +11,7 @@
 
 namespace meniscus::cellular {
 
-/// The centred slope, but at most `steepest` times the gentler side's: 1 is minmod, and 2 the monotonised central
-/// limiter.
+/// The centred slope, but at most `steepest` times the gentler side's: 1 for minmod, 2 for monotonised central.
 inline double limited_slope(double before, double after, double steepest) {
   const double low = steepest * negative_part(greater(before, after));
   const double high = steepest * positive_part(lesser(before, after));
@@ -56,6 +55,30 @@ inline Slopes slopes_between(const Water& before, const Water& cell, const Water
           limited_slope(-back.along, on.along, steepest), limited_slope(-back.across, on.across, steepest)};
 }
 
+/// Depth, speed across a face, and wave speed sqrt(g h).
+struct Stream {
+  double h;
+  double u;
+  double c;
+};
+
+/// Bounds on the speeds of the waves from a face, and on 0.
+struct Fan {
+  double slowest;
+  double quickest;
+};
+
+/// The edge of water that runs onto a dry bed moves at u + 2 c. A wave that stands still on the grid would never be
+/// damped, so the fan is widened there, much as by Harten and Hyman (1983).
+inline Fan wave_fan(const Stream& left, const Stream& right) {
+  const double wet_back = lesser(left.u - left.c, choose(right.h > 0.0, right.u - right.c, left.u));
+  const double wet_front = greater(right.u + right.c, choose(left.h > 0.0, left.u + left.c, right.u));
+  const double back = choose(left.h > 0.0, wet_back, right.u - 2.0 * right.c);
+  const double front = choose(right.h > 0.0, wet_front, left.u + 2.0 * left.c);
+  const double margin = lesser(left.c, right.c);
+  return {negative_part(lesser(back, 0.5 * (back - margin))), positive_part(greater(front, 0.5 * (front + margin)))};
+}
+
 /// Per unit of a face's width. The pressure g h^2 / 2 of a side's own water is taken from the flux that it feels.
 struct Flux {
   double mass;
@@ -77,15 +100,7 @@ inline Flux face_flux(const Water& left, const Water& right, double step, double
   const double u_left = left.along;
   const double u_right = right.along;
 
-  // The edge of water that runs onto a dry bed moves at u + 2 c.
-  const double back = choose(h_left > 0.0, lesser(u_left - c_left, choose(h_right > 0.0, u_right - c_right, u_left)),
-                             u_right - 2.0 * c_right);
-  const double front = choose(h_right > 0.0, greater(u_right + c_right, choose(h_left > 0.0, u_left + c_left, u_right)),
-                              u_left + 2.0 * c_left);
-  // A wave that stands still on the grid would never be damped, so the fan is widened there (Harten and Hyman 1983).
-  const double margin = lesser(c_left, c_right);
-  const double slowest = negative_part(lesser(back, 0.5 * (back - margin)));
-  const double quickest = positive_part(greater(front, 0.5 * (front + margin)));
+  const auto [slowest, quickest] = wave_fan({h_left, u_left, c_left}, {h_right, u_right, c_right});
   const double per_spread = 1.0 / greater(quickest - slowest, tiny);
   const double from_left = quickest * per_spread * h_left * (u_left - slowest);
   const double from_right = slowest * per_spread * h_right * (quickest - u_right);

@@ -67,11 +67,9 @@ class ShallowWater final : public Rules {
     const int begin = strip_.begin();
     find_velocities(j + 3, spans);
     if (j + 2 >= begin - 2) predict(j + 2, spans);
-    if (j + 1 >= begin - 2)
-      find_fluxes(spans, strip_.upcoming(momentum_x, j + 4), profile(y, j + 1), 0, profile(y, j + 2), fluxes(y, j + 1));
+    if (j + 1 >= begin - 2) find_fluxes(y, j + 1, spans);
     if (j + 1 >= begin - 1) {
-      find_fluxes(spans, strip_.upcoming(momentum_y, j + 4), profile(x, j + 1), -1, profile(x, j + 1),
-                  fluxes(x, j + 1));
+      find_fluxes(x, j + 1, spans);
       find_supplies(spans, strip_.upcoming(bed, j + 4), strip_(depth, j + 1), transfers(j + 1), ring_(supply, j + 1));
     }
     if (j >= begin) correct(j, spans);
@@ -144,9 +142,12 @@ class ShallowWater final : public Rules {
     });
   }
 
-  /// Face i lies between cell i + `shift` of `left` and cell i of `right`.
-  void find_fluxes(const std::vector<Span>& spans, const double* wanted_soon, const ProfileRow& left, int shift,
-                   const ProfileRow& right, const FluxRow& faces) const {
+  void find_fluxes(Axis axis, int j, const std::vector<Span>& spans) const {
+    const ProfileRow left = profile(axis, j);
+    const ProfileRow right = profile(axis, axis == x ? j : j + 1);
+    const int shift = axis == x ? -1 : 0;  // from a face to the cell on its left
+    const FluxRow faces = fluxes(axis, j);
+    const double* wanted_soon = strip_.upcoming(axis == x ? momentum_x : momentum_y, j + 3);
     for_cells(spans, wanted_soon, [=, g = g_, per_width = per_width_](int i) {
       const Water before = left.at(i + shift, 0.5);
       const Water after = right.at(i, -0.5);
@@ -168,31 +169,35 @@ class ShallowWater final : public Rules {
     double* qx = strip_(momentum_x, j);
     double* qy = strip_(momentum_y, j);
     const Supplies share{ring_(supply, j - 1), ring_(supply, j), ring_(supply, j + 1)};
-    for_cells(spans, strip_.upcoming(depth, j + 4),
-              [=, moved = transfers(j), sides = fluxes(x, j), south = fluxes(y, j - 1), north = fluxes(y, j),
-               h_half = ring_(half_depth, j), x_slope = profile(x, j).slope.level, y_slope = profile(y, j).slope.level,
-               b = strip_(bed, j), b_south = strip_(bed, j - 1), b_north = strip_(bed, j + 1), pull = g_ * per_width_,
-               film = strip_.film()](int i) {
-                const double w = share.west(i, sides.mass[i]);
-                const double e = share.east(i, sides.mass[i + 1]);
-                const double s = share.south(i, south.mass[i]);
-                const double n = share.north(i, north.mass[i]);
-                const double after = depth_after(h[i], moved, share, i);
-                const double fastest = greater(greater(sides.fastest[i], sides.fastest[i + 1]),
-                                               greater(south.fastest[i], north.fastest[i]));
-                const auto momentum = [&](double q, double along, double across, double level_slope, double rim) {
-                  const double most =
-                      positive_part(after - positive_part(rim - b[i])) * (fastest + pull * std::abs(level_slope));
-                  return choose(after > film,
-                                within(q + (along + across) - pull * h_half[i] * level_slope, -most, most), 0.0);
-                };
-                h[i] = after;
-                qx[i] = momentum(qx[i], w * sides.along_for_right[i] - e * sides.along_for_left[i + 1],
-                                 s * south.across[i] - n * north.across[i], x_slope[i], lesser(b[i - 1], b[i + 1]));
-                qy[i] =
-                    momentum(qy[i], s * south.along_for_right[i] - n * north.along_for_left[i],
-                             w * sides.across[i] - e * sides.across[i + 1], y_slope[i], lesser(b_south[i], b_north[i]));
-              });
+    const Transfers moved = transfers(j);
+    const FluxRow sides = fluxes(x, j);
+    const FluxRow south = fluxes(y, j - 1);
+    const FluxRow north = fluxes(y, j);
+    const ProfileRow along_x = profile(x, j);
+    const ProfileRow along_y = profile(y, j);
+    const std::array<const double*, 3> b = {strip_(bed, j - 1), strip_(bed, j), strip_(bed, j + 1)};
+    const auto update = [=, pull = g_ * per_width_, film = strip_.film()](int i) {
+      const double w = share.west(i, sides.mass[i]);
+      const double e = share.east(i, sides.mass[i + 1]);
+      const double s = share.south(i, south.mass[i]);
+      const double n = share.north(i, north.mass[i]);
+      const double x_gain = (w * sides.along_for_right[i] - e * sides.along_for_left[i + 1]) +
+                            (s * south.across[i] - n * north.across[i]);
+      const double y_gain = (s * south.along_for_right[i] - n * north.along_for_left[i]) +
+                            (w * sides.across[i] - e * sides.across[i + 1]);
+      const double after = depth_after(h[i], moved, share, i);
+      const double fastest =
+          greater(greater(sides.fastest[i], sides.fastest[i + 1]), greater(south.fastest[i], north.fastest[i]));
+      const auto pushed = [&](double q, const ProfileRow& cell, double rim) {
+        const double push = -pull * cell.slope.level[i];
+        const double most = positive_part(after - positive_part(rim - b[1][i])) * (fastest + std::abs(push));
+        return choose(after > film, within(q + cell.centre.h[i] * push, -most, most), 0.0);
+      };
+      h[i] = after;
+      qx[i] = pushed(qx[i] + x_gain, along_x, lesser(b[1][i - 1], b[1][i + 1]));
+      qy[i] = pushed(qy[i] + y_gain, along_y, lesser(b[0][i], b[2][i]));
+    };
+    for_cells(spans, strip_.upcoming(depth, j + 4), update);
     if (drag_ > 0.0) apply_friction(j, spans);
   }
 

@@ -1,12 +1,8 @@
 #include "sources.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
-
-#include "meniscus/core/error.hpp"
 
 namespace meniscus::cellular {
 namespace {
@@ -36,20 +32,8 @@ double integral(const TimeTable& table, double time, double dt) {
 
 Sources::Sources(const Strip& strip, const CellularSettings& settings)
     : strip_(strip), settings_(settings), depths_(settings.sources.size()) {
-  for (const Source& source : settings.sources) {
-    areas_.push_back(square(strip.spacing()) * open_cells(source.area, fmt::format("sources.{}", areas_.size())));
-  }
-  for (std::size_t k = 0; k < settings.drains.size(); ++k) open_cells(settings.drains[k], fmt::format("drains.{}", k));
-}
-
-double Sources::open_cells(const CellRange& area, const std::string& key) const {
-  double count = 0.0;
-  for (int j = std::max(area.begin[1], strip_.begin()); j < std::min(area.end[1], strip_.end()); ++j) {
-    for (int i = area.begin[0]; i < area.end[0]; ++i) count += strip_.is_solid(i, j) ? 0.0 : 1.0;
-  }
-  count = strip_.ranks().sum(count);
-  if (count == 0.0) throw InputError(key + ": lies where the heightmap has no data, which is solid; move it");
-  return count;
+  for (const Source& source : settings.sources)
+    areas_.push_back(square(strip.spacing()) * strip.open_cells(source.area));
 }
 
 void Sources::begin_step(double time, double dt) {

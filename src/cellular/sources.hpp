@@ -10,7 +10,7 @@ namespace meniscus::cellular {
 /// The sources and drains of a case. A source adds water at rest, and leaves solid cells out.
 class Sources {
  public:
-  /// `strip` has its bed. Collective; throws an InputError if a source or a drain has only solid cells.
+  /// `strip` has its bed. Collective.
   Sources(const Strip& strip, const CellularSettings& settings);
 
   void begin_step(double time, double dt);
@@ -22,7 +22,6 @@ class Sources {
   double longest_step(double gravity, double courant_number) const;
 
  private:
-  double open_cells(const CellRange& area, const std::string& key) const;
   double feed(std::size_t source, int j) const;
   double drain(const CellRange& area, int j) const;
 

@@ -33,6 +33,14 @@ Strip::Strip(const Domain& domain, const Communicator& ranks)
 
 int Strip::first_row_of(int rank) const { return static_cast<int>(std::int64_t{rows()} * rank / ranks_.size()); }
 
+double Strip::open_cells(const CellRange& area) const {
+  std::int64_t count = 0;
+  for (int j = std::max(area.begin[1], begin_); j < std::min(area.end[1], end_); ++j) {
+    for (int i = area.begin[0]; i < area.end[0]; ++i) count += is_solid(i, j) ? 0 : 1;
+  }
+  return static_cast<double>(ranks_.sum(count));
+}
+
 void Strip::exchange_halo(Field last) {
   constexpr int tag = 2;
   std::vector<MPI_Request> requests;

@@ -49,6 +49,8 @@ class Strip {
   /// Row j, or the last one if the strip ends before it.
   const double* upcoming(Field field, int j) const { return (*this)(field, std::min(j, end_ + halo - 1)); }
   bool is_solid(int i, int j) const { return (*this)(bed, j)[i] == solid_bed; }
+  /// How many cells of an area are not solid, over all ranks. Collective.
+  double open_cells(const CellRange& area) const;
 
   /// Brings the halo's copies of the fields up to `last` up to date. Collective.
   void exchange_halo(Field last);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "maps.hpp"
 #include "sections.hpp"
 
 namespace meniscus {
@@ -67,15 +68,36 @@ Source read_source(const Entry& entry, const Case& setup) {
   return {area, Source::Kind::discharge, entry["discharge"].table(quantity::discharge, Range::not_negative)};
 }
 
+CellRange cell_of(const Probe& probe, const Domain& domain) {
+  const auto index = [&](int axis) {
+    const double place = (probe.position[axis] - domain.origin[axis]) / domain.spacing;
+    return std::clamp(static_cast<int>(place), 0, domain.cells.at(axis) - 1);
+  };
+  return {{index(0), index(1)}, {index(0) + 1, index(1) + 1}};
+}
+
+void check_ground(const Entry& root, const Case& setup, const Communicator& ranks) {
+  std::vector<Entry> entries;
+  for (const std::string_view key : {"sources", "drains", "probes"}) {
+    for (const Entry& entry : root[key].items()) entries.push_back(entry);
+  }
+  std::vector<CellRange> areas;
+  for (const Source& source : setup.cellular.sources) areas.push_back(source.area);
+  for (const CellRange& drain : setup.cellular.drains) areas.push_back(drain);
+  for (const Probe& probe : setup.probes) areas.push_back(cell_of(probe, setup.domain));
+  require_open_ground(entries, areas, setup.domain, ranks);
+}
+
 }  // namespace
 
-void read_cellular(const Entry& root, Case& setup) {
+void read_cellular(const Entry& root, const CaseFolder& folder, Case& setup) {
   read_rules(root["cellular"], setup.cellular);
   for (const Entry& entry : root["sources"].items()) setup.cellular.sources.push_back(read_source(entry, setup));
   for (const Entry& entry : root["drains"].items()) {
     entry.expect_keys({"min", "max"});
     setup.cellular.drains.push_back(read_rectangle(entry, setup));
   }
+  check_ground(root, setup, folder.ranks);
 }
 
 }  // namespace meniscus

@@ -46,8 +46,18 @@ void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
   domain.floor = read_wall(entry["floor"], model);
 }
 
+/// An ESRI grid does not name its unit. One in degrees lies on the globe, and is far higher than it is wide.
+bool seems_in_degrees(const MapSurvey& map, const MapPlace& place) {
+  const double width = std::max(map.columns * place.pixel[0], map.rows * place.pixel[1]);
+  return std::abs(place.corner[0]) <= 360.0 && std::abs(place.corner[1]) <= 90.0 && place.pixel[0] < 0.1 &&
+         map.highest - map.lowest > 10.0 * width;
+}
+
 /// What is left out is the ESRI grid's own, with its size rounded to whole cells.
 void default_to_map(const Entry& entry, const MapSurvey& map, const MapPlace& place) {
+  if (!entry["size"].is_given() && seems_in_degrees(map, place)) {
+    entry["floor"]["heightmap"].fail("seems to be in degrees; project it to metres, or give domain.size and spacing");
+  }
   const double spacing =
       entry["spacing"].or_number(std::min(place.pixel[0], place.pixel[1])).number(quantity::length, Range::positive);
   const auto whole = [&](double length) { return spacing * std::max(std::round(length / spacing), 1.0); };

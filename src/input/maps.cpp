@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 #include "input_files.hpp"
 #include "meniscus/geometry/terrain.hpp"
 
@@ -37,6 +41,27 @@ std::vector<double> all_heights(const MapFile& map) {
     heights.insert(heights.end(), row.begin(), row.end());
   }
   return heights;
+}
+
+/// The places in the list of the areas that have data under no cell's centre.
+std::vector<std::size_t> solid_areas(const std::vector<CellRange>& areas, const Domain& domain) {
+  const MapSurvey& map = domain.heightmap->survey;
+  std::vector<std::size_t> solid(areas.size());
+  std::iota(solid.begin(), solid.end(), 0);
+  HeightRows rows(*domain.heightmap);
+  int j = domain.cells[1] - 1;
+  for (int row = map.rows - 1; row >= 0 && !solid.empty(); --row) {
+    const std::vector<double>& heights = rows.next();
+    const auto has_data = [&](std::size_t k) {
+      if (j < areas[k].begin[1] || j >= areas[k].end[1]) return false;
+      for (int i = areas[k].begin[0]; i < areas[k].end[0]; ++i) {
+        if (!std::isnan(heights[pixel_under(i, domain.cells[0], map.columns)])) return true;
+      }
+      return false;
+    };
+    for (; j >= 0 && pixel_under(j, domain.cells[1], map.rows) == row; --j) std::erase_if(solid, has_data);
+  }
+  return solid;
 }
 
 }  // namespace
@@ -76,6 +101,14 @@ std::shared_ptr<const Terrain> read_terrain(const Entry& file, const Domain& dom
   }
   return std::make_shared<Terrain>(tank, map.survey.columns,
                                    read_on_root(file, ranks, [&] { return all_heights(map); }));
+}
+
+void require_open_ground(const std::vector<Entry>& entries, const std::vector<CellRange>& areas, const Domain& domain,
+                         const Communicator& ranks) {
+  if (areas.empty() || !domain.heightmap || domain.heightmap->survey.gaps == 0) return;
+  const std::vector<std::size_t> solid =
+      read_on_root(entries.front(), ranks, [&] { return solid_areas(areas, domain); });
+  if (!solid.empty()) entries[solid.front()].fail("lies where the heightmap has no data, which is solid; move it");
 }
 
 double lowest_ground(const Domain& domain) { return domain.heightmap ? domain.heightmap->lowest() : domain.origin.z(); }

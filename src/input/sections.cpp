@@ -110,7 +110,7 @@ Case read_case(const Entry& root, const CaseFolder& folder) {
   setup.time = read_time(root["time"], setup.model);
   setup.probes = read_probes(root["probes"], setup);
   setup.output = read_output(root["output"], setup.time.end);
-  read_model_settings(root, setup);
+  read_model_settings(root, folder, setup);
   return setup;
 }
 

@@ -27,11 +27,11 @@ Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain);
 /// The same for the cellular model: fills in `setup.initial` and `setup.cellular.surfaces`.
 void read_initial_water(const Entry& list, const CaseFolder& folder, Case& setup);
-/// Fills in the rules, the sources and the drains.
-void read_cellular(const Entry& root, Case& setup);
+/// Fills in the rules, the sources and the drains, once `setup` has its probes.
+void read_cellular(const Entry& root, const CaseFolder& folder, Case& setup);
 std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFolder& folder);
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
-void read_model_settings(const Entry& root, Case& setup);
+void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setup);
 
 struct ContactAngles {
   TimeTable advancing;

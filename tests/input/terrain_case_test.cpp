@@ -91,6 +91,7 @@ TEST_F(CaseWithMaps, AnEsriGridGivesTheDomain) {
 }
 
 TEST_F(CaseWithMaps, FaultsOfACellularCaseAreFound) {
+  write_text(scratch / "globe.asc", "ncols 2\nnrows 1\nxllcorner 8.5\nyllcorner 46\ncellsize 0.0003\n900 912\n");
   const std::string ignored = "the cellular model would ignore this";
   expect_refusals(valley_case, {{"cellular={k1: 0.3}", "cellular.k1: the rules are stable from 0 to 0.25"},
                                 {"cellular={k2: 0.5, k3: 1.5}", "stable for 2 k2 k3 from 0 to 1, but it is 1.5"},
@@ -100,6 +101,7 @@ TEST_F(CaseWithMaps, FaultsOfACellularCaseAreFound) {
                                 {"cellular.manning=30", "not its inverse"},
                                 {"domain.size=[30, 40, 10]", "expected a list of 2"},
                                 {"domain.floor.heightmap=peak.csv", "domain.size: missing"},
+                                {"domain.floor.heightmap=globe.asc", "seems to be in degrees"},
                                 {"gravity=[1, 0, -9]", "must point straight down"},
                                 {"initial.0={pool: {level: 2}}", "whose lowest z is 3000 m"},
                                 {"initial.0={drop: {center: [0, 0, 0], radius: 1}}", "a pool, a box or a surface"},

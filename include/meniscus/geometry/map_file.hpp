@@ -63,6 +63,9 @@ struct MapFile {
   double highest() const;
 };
 
+/// The pixel that holds the centre of a cell, when as many of each are stretched over one length.
+inline int pixel_under(int cell, int cells, int pixels) { return static_cast<int>((cell + 0.5) * pixels / cells); }
+
 /// The rows of a surveyed map, as heights. It fails if the file has changed since the survey.
 class HeightRows {
  public:
