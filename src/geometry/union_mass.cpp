@@ -139,7 +139,7 @@ class Exposure {
     if (area <= finest_triangle * part_.shape->mass_properties().area || std::abs(clearance(centre, size)) >= size) {
       return is_bare(centre) ? area : 0.0;
     }
-    std::ranges::rotate(corners, corners.begin() + longest);
+    std::rotate(corners.begin(), corners.begin() + longest, corners.end());
     const Vec3 middle = 0.5 * (corners[0] + corners[1]);
     return bare_area({corners[0], middle, corners[2]}, 0.5 * area) +
            bare_area({middle, corners[1], corners[2]}, 0.5 * area);
