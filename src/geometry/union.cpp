@@ -23,8 +23,14 @@ class Union final : public Shape {
   const MassProperties& mass_properties() const override { return mass_; }
 
   double local_radius(const Vec3& point) const override {
-    const Part* part = surface_.closest_part(point, std::numeric_limits<double>::infinity()).part;
-    return part != nullptr ? part->shape->local_radius(part->to_own_frame(point)) : mass_.feature_radius();
+    const auto [closest, nearest] = surface_.closest_part(point, std::numeric_limits<double>::infinity());
+    if (closest == nullptr) return mass_.feature_radius();
+    double radius = closest->shape->local_radius(closest->to_own_frame(point));
+    for (const Part& part : parts()) {
+      const double own = part.shape->local_radius(part.to_own_frame(point));
+      if (own < radius) radius = own + part.distance(point, nearest + radius - own) - nearest;
+    }
+    return radius;
   }
 
   Bounds bounds() const override { return surface_.bounds(); }

@@ -139,7 +139,8 @@ UnionSurface::Rest UnionSurface::nearest_free_ball(const Vec3& point, const Part
   constexpr double detour = 3.0;  // a ray that just misses a crease is this much longer than the way to it
   const auto gap = [&](const std::optional<Rest>& rest) { return rest ? (rest->centre - point).norm() : infinity; };
   std::optional<Rest> best = roll_towards(point, point);
-  if (gap(best) <= 1.5 * radius_) return *best;
+  const double depth = std::max(-deepest.distance(point, radius_), 0.0);
+  if (gap(best) <= 1.5 * (radius_ + depth)) return *best;  // no free ball is nearer than radius + depth
 
   double shortest = std::min(gap(best), bounds().diagonal().norm() + radius_);
   std::vector<std::pair<double, Vec3>> exits;

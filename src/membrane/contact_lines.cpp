@@ -62,10 +62,12 @@ void ContactLines::respond(int v, const Vec3& force, const Solids& solids, doubl
   const double young = slider.way == Way::stuck ? -pull : slider.way == Way::backward ? backward : forward;
   slider.force += young;
 
-  // K on the free triangles leaves out the turning of the solid under the line; these terms bound it. In a time step
-  // the line is also held back in proportion to the force on it, which a long step needs.
+  // K on the free triangles leaves out the turning of the solid under the line, and vanishes where the surface lies
+  // flat on the solid; these terms make up for both. In a time step the line is also held back in proportion to the
+  // force on it, which a long step needs.
+  const double flatness = 1.0 - square(freedom.free_area.normalized().dot(freedom.direction));
   slider.stiffness =
-      sigma_ * freedom.line_length * (2.0 * std::max(freedom.curvature, 0.0) + 0.02 / vertex.edge_length);
+      sigma_ * freedom.line_length * (2.0 * std::max(freedom.curvature, 0.0) + 0.02 * flatness / vertex.edge_length);
   if (step > 0.0) slider.stiffness += std::abs(pull + young) / (0.25 * vertex.edge_length);
 }
 

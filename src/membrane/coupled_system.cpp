@@ -116,15 +116,16 @@ void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     const int b = freedom.contact.body();
+    const Vec3 carried = film[v].expected - unknowns_.own_drift(v) * freedom.direction;
 
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
-      for (const Term& own : unknowns_.speed(v, flux.area.dot(freedom.direction))) {
+      for (const Term& own : flux.wet ? Terms() : unknowns_.speed(v, flux.area.dot(freedom.direction))) {
         system_.add_pair(pressure, own.unknown, own.weight);
       }
       if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += unknowns_.wrench(v, flux.area);
-      system_.add_to_right_side(pressure, -flux.area.dot(film[v].expected));
+      system_.add_to_right_side(pressure, -flux.area.dot(flux.wet ? carried : film[v].expected));
     }
   }
   for (const BodyFlux& part : problem_.coupling.body_fluxes) {
@@ -165,7 +166,7 @@ NodeField CoupledSystem::precondition_surface(const std::vector<FilmVertex>& fil
     outflows.clear();
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Term outflow{pressures_(flux.node), flux.area.dot(freedom.direction)};
-      if (outflow.unknown == no_unknown) continue;
+      if (outflow.unknown == no_unknown || flux.wet) continue;
       yield[flux.node] += square(outflow.weight) / mass;
       const double share = std::abs(outflow.weight) / (area * cosine);
       if (lumped) system_.add_to_preconditioner(outflow.unknown, outflow.unknown, share * square(area * cosine) / mass);
@@ -217,7 +218,7 @@ void CoupledSystem::add_bodies() {
     add_resistance(system_, unknowns_, b, b, inertia);
     add_force(system_, unknowns_.of_body(b, problem_.momenta[b] - inertia * body.drift), 1.0);
 
-    const double added_mass = 0.5 * rho_ * body.shape->mass_properties().volume;
+    const double added_mass = body.liquid_force.isZero(0.0) ? 0.0 : 0.5 * rho_ * body.shape->mass_properties().volume;
     for (int k = 0; k < 6; ++k) {
       const Terms motion = unknowns_.of_body(b, Vec6::Unit(k));
       add_to_preconditioner(system_, motion, added_mass / body.mass * inertia(k, k));

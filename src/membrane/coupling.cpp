@@ -11,14 +11,15 @@
 namespace meniscus {
 namespace {
 
-void add_flux(std::vector<Flux>& fluxes, const Node& node, const Vec3& area) {
-  const auto found = std::find_if(fluxes.begin(), fluxes.end(), [&](const Flux& flux) { return flux.node == node; });
+void add_flux(std::vector<Flux>& fluxes, const Flux& more) {
+  const auto found =
+      std::ranges::find_if(fluxes, [&](const Flux& flux) { return flux.node == more.node && flux.wet == more.wet; });
   if (found != fluxes.end()) {
-    found->area += area;
+    found->area += more.area;
     return;
   }
   fluxes.reserve(32);
-  fluxes.push_back({node, area});
+  fluxes.push_back(more);
 }
 
 /// The walls and a plane floor do not move, and hold no liquid beneath them.
@@ -80,7 +81,8 @@ class Clipping {
         for (int j = 0; j < 3; ++j) {
           if (!owned_[triangle.corners[j]]) continue;
           out_of_reach |= !reachable.contains(cell[0], cell[1]);
-          add_flux(coupling.fluxes[triangle.corners[j]], {grid_.index(cell)}, fragment.hats(c, j) * area);
+          add_flux(coupling.fluxes[triangle.corners[j]],
+                   {{grid_.index(cell)}, fragment.hats(c, j) * area, !triangle.is_free()});
         }
       }
     }
@@ -142,10 +144,10 @@ Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain) 
   return coupling;
 }
 
-std::vector<Vec3> Coupling::pushes(const NodeField& pressure) const {
-  std::vector<Vec3> forces(fluxes.size(), Vec3::Zero());
+std::vector<Push> Coupling::pushes(const NodeField& pressure) const {
+  std::vector<Push> forces(fluxes.size());
   for (std::size_t v = 0; v < fluxes.size(); ++v) {
-    for (const Flux& flux : fluxes[v]) forces[v] += pressure[flux.node] * flux.area;
+    for (const Flux& flux : fluxes[v]) forces[v].add(pressure[flux.node] * flux.area, flux.wet);
   }
   return forces;
 }

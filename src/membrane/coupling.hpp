@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "freedoms.hpp"
 #include "meniscus/grid/cut_volumes.hpp"
 #include "meniscus/input/case.hpp"
 #include "meniscus/parallel/numbering.hpp"
@@ -45,6 +46,7 @@ struct Sided {
 struct Flux {
   Node node;
   Vec3 area;
+  bool wet = false;  ///< through wet triangles, which a vertex's own speed does not move; see Push
 };
 
 /// A flux for the velocity of a body at a point, and not of a vertex.
@@ -81,7 +83,7 @@ struct Coupling {
 
   NodeField node_field(const CellField<>& values) const { return {std::vector(most_parts, values)}; }
   /// B^T p: the force of a pressure on each owned vertex.
-  std::vector<Vec3> pushes(const NodeField& pressure) const;
+  std::vector<Push> pushes(const NodeField& pressure) const;
 };
 
 /// Throws StepError if an edge reaches past the grid's halo. Collective.

@@ -76,6 +76,25 @@ void warn_of_liquid(const Case& setup, std::vector<std::string>& warnings) {
   }
 }
 
+// The tank's gravest wave has the thickest boundary layer that an oscillation gives.
+void warn_of_walls(const Case& setup, std::vector<std::string>& warnings) {
+  if (setup.domain.walls.slip && setup.domain.floor.slip) return;
+  const Liquid& liquid = setup.liquid;
+  if (liquid.viscosity == 0.0) {
+    warnings.emplace_back("a liquid without viscosity slips on every wall, whatever `slip` says");
+    return;
+  }
+  const double k = pi / setup.domain.size().head<2>().maxCoeff();
+  const double omega =
+      std::sqrt(setup.gravity.norm() * k + liquid.surface_tension.largest() * cube(k) / liquid.density);
+  const double layer = std::sqrt(2.0 * liquid.viscosity / (liquid.density * omega));
+  if (layer < setup.domain.spacing) {
+    warnings.push_back(fmt::format(
+        "a wave's boundary layer on the sides without slip ({:.3g} m) is thinner than a cell, so its friction is rough",
+        layer));
+  }
+}
+
 }  // namespace
 
 Forecast forecast_membrane(const Case& setup) {
@@ -84,6 +103,7 @@ Forecast forecast_membrane(const Case& setup) {
   Forecast forecast{expected_memory(setup, step), std::ceil(setup.time.end / step - 1e-6) + 0.0, {}};
   warn_of_bodies(setup, forecast.warnings);
   warn_of_liquid(setup, forecast.warnings);
+  warn_of_walls(setup, forecast.warnings);
   return forecast;
 }
 

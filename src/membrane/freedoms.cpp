@@ -96,10 +96,10 @@ SurfaceUnknowns::SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>&
   }
 }
 
-Terms SurfaceUnknowns::along(int v, const Vec3& vector) const {
+Terms SurfaceUnknowns::along(int v, const Push& push) const {
   const int body = freedoms_[v].contact.body();
-  Terms terms = body >= 0 ? of_body(body, wrench(v, vector)) : Terms();
-  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], vector.dot(freedoms_[v].direction)});
+  Terms terms = body >= 0 ? of_body(body, wrench(v, push.whole)) : Terms();
+  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], push.free().dot(freedoms_[v].direction)});
   return terms;
 }
 

@@ -25,6 +25,19 @@ struct Freedom {
   bool has_speed() const { return !direction.isZero(0.0); }
 };
 
+/// The force of a pressure on a vertex. A line that slides over a solid displaces liquid with its free triangles alone.
+/// Its wet ones tilt only because they are chords, and their force would drive it off a sharp edge too soon.
+struct Push {
+  Vec3 whole = Vec3::Zero();
+  Vec3 wet = Vec3::Zero();  ///< the part of it that acts on the vertex's body, and not on its own speed
+
+  void add(const Vec3& force, bool on_wet) {
+    whole += force;
+    if (on_wet) wet += force;
+  }
+  Vec3 free() const { return whole - wet; }
+};
+
 /// For every vertex, ghosts too. Collective.
 std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids);
 
@@ -55,7 +68,8 @@ class SurfaceUnknowns {
   const Freedom& freedom(int v) const { return freedoms_[v]; }
 
   /// The velocity of a vertex, dotted with `vector`.
-  Terms along(int v, const Vec3& vector) const;
+  Terms along(int v, const Vec3& vector) const { return along(v, Push{vector}); }
+  Terms along(int v, const Push& push) const;
   /// Its own speed, times `weight`.
   Terms speed(int v, double weight = 1.0) const;
   /// The velocity of a body, dotted with `wrench`.

@@ -17,19 +17,28 @@
 namespace meniscus {
 namespace {
 
-/// A wall of a plate or a hull is about this thick, for a feature radius.
-double wall_thickness(double radius) { return 2.0 / 3.0 * radius; }
+/// The distance to a body whose walls are grown to some `thickness`, as far as that closes no gap between them.
+double distance_if_thickened(const RigidBody& body, const Vec3& point, double thickness, double reach) {
+  const double distance = body.distance(point, reach);
+  if (distance > thickness) return distance;
+  const Nearest wall = body.nearest(point);
+  const double shortfall = body.distance(wall.point - thickness * wall.normal, thickness);
+  if (shortfall <= 0.0) return distance;
+  const double room = body.distance(wall.point + shortfall * wall.normal, shortfall);
+  return distance - 0.5 * std::max(room, 0.0);
+}
 
-// A wall that is thinner than the diagonal of the samples would come out with holes. So it is thickened here, by a
-// quarter of a cell at most on each side, and its mesh is then put back on the true surface.
+// A wall that is thinner than the diagonal of the samples would come out with holes. So it is thickened here, by about
+// a quarter of a cell at most on each side, and its mesh is then put back on the true surface.
 Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const Partition& partition) {
   constexpr double most_divisions = 4.0;
   const double spacing = setup.domain.spacing;
   const double diagonal = std::sqrt(3.0) * spacing;
   double divisions = 1.0;
   for (const RigidBody& body : bodies) {
-    divisions = std::max({divisions, spacing / (2.5 * edge_length_on(*body.shape, setup)),
-                          diagonal / (wall_thickness(body.feature_radius()) + 0.5 * spacing)});
+    const double thickness = 2.0 / 3.0 * body.feature_radius();  // if it is a plate
+    divisions = std::max(
+        {divisions, spacing / (2.5 * edge_length_on(*body.shape, setup)), diagonal / (thickness + 0.5 * spacing)});
   }
   divisions = std::min(std::ceil(divisions), most_divisions);
 
@@ -40,10 +49,7 @@ Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const P
     Levels levels{liquid.level(point), reach, tank_floor};
     if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
     solids.visit_bodies(point, reach, [&](int b) {
-      double distance = bodies[b].distance(point, reach);
-      if (distance >= reach) return;
-      const double thickness = wall_thickness(bodies[b].shape->local_radius(bodies[b].to_body(point)));
-      distance -= 0.5 * std::max(diagonal / divisions - thickness, 0.0);
+      const double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
       if (distance < levels.solid) levels = {levels.liquid, distance, first_body + b};
     });
     return levels;

@@ -56,6 +56,7 @@ struct PartFlux {
   Index3 cell;
   int part;
   Vec3 area;
+  bool wet;
 };
 
 /// Calls join(pocket of `lower`, pocket of `upper`) for those that meet on the face between two dual cells.
@@ -141,7 +142,7 @@ class Splitter {
     for (const auto& [rank, fluxes] : grid_.ranks().exchange(std::move(outbox))) {
       for (const PartFlux& flux : fluxes) {
         const auto v = std::ranges::lower_bound(vertices, flux.vertex, {}, &Vertex::id) - vertices.begin();
-        coupling_.fluxes[v].push_back({{grid_.index(flux.cell), flux.part}, flux.area});
+        coupling_.fluxes[v].push_back({{grid_.index(flux.cell), flux.part}, flux.area, flux.wet});
       }
     }
   }
@@ -171,9 +172,7 @@ class Splitter {
       for (const Fragment& fragment : fragments) {
         const auto found = wanted(fragment.dual_cell);
         if (found == duals_.end() || !(fragment.hats.sum() * area_vector(x).norm() > 1e-14)) continue;
-        const Vec3 origin = to_vector(fragment.dual_cell);
-        found->second.shards.push_back(
-            {t, mesh.triangles[t], {x[0] - origin, x[1] - origin, x[2] - origin}, fragment.hats});
+        found->second.shards.emplace_back(t, mesh.triangles[t], x, fragment);
       }
     }
   }
@@ -275,9 +274,9 @@ class Splitter {
       const CornerVolumes hat = hat_in(cell, octant);
       for (const Shard& shard : dual(cell, octant).shards) {
         if (!shard.is_on_body() || labels[slot(octant, shard.pocket)] != label) continue;
-        tiles.push_back({hat.dot(shard.hats.rowwise().sum()) * area_vector(shard.corners),
-                         to_vector(around({0, 0, 0}, octant)) + shard.centre()});
-        walls[slot(octant, shard.pocket)] += shard.area();
+        tiles.push_back({hat.dot(shard.hats.rowwise().sum()) * shard.whole_area,
+                         to_vector(around({0, 0, 0}, octant)) + shard.tile.centre});
+        walls[slot(octant, shard.pocket)] += shard.tile.area;
       }
     }
     const std::optional<Fold> fold = find_fold(tiles);
@@ -351,7 +350,7 @@ class Splitter {
       }
     });
 
-    std::map<std::array<int, 2>, Vec3> fluxes;  // by vertex and part
+    std::map<Index3, Vec3> fluxes;  // by vertex, part and whether they are wet
     std::array<int, most_parts> walls = {no_solid, no_solid, no_solid, no_solid};
     for (int octant = 0; octant < 8; ++octant) {
       const CornerVolumes hat = hat_in(cell, octant);
@@ -359,15 +358,17 @@ class Splitter {
         const int part = division.part(octant, shard.pocket);
         walls[part] = std::max(walls[part], shard.triangle.solid);
         for (int j = 0; j < 3; ++j) {
-          const Vec3 flux = hat.dot(shard.hats.col(j)) * area_vector(shard.corners);
-          fluxes.try_emplace({shard.triangle.corners[j], part}, Vec3::Zero()).first->second += flux;
+          const Vec3 flux = hat.dot(shard.hats.col(j)) * shard.whole_area;
+          fluxes.try_emplace({shard.triangle.corners[j], part, shard.triangle.is_free() ? 0 : 1}, Vec3::Zero())
+              .first->second += flux;
           outflows.col(part) += flux;
         }
       }
     }
     const double face_area = square(grid_.spacing());
     for (const auto& [key, flux] : fluxes) {
-      outbox[owners_[key[0]]].push_back({surface_.mesh().vertices[key[0]].id, cell, key[1], face_area * flux});
+      outbox[owners_[key[0]]].push_back(
+          {surface_.mesh().vertices[key[0]].id, cell, key[1], face_area * flux, key[2] == 1});
     }
 
     // The pockets' volumes are estimates, so a uniform flow has some net outflow. The part's wall makes it up.

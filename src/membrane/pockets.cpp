@@ -28,11 +28,11 @@ std::optional<double> pierce_along(const Corners& x, const Vec3& from, const Vec
 
 /// In order, from a point up to and including the centre of the shard `last`.
 std::vector<Crossing> crossings(const std::vector<Shard>& shards, const Vec3& from, int last) {
-  const Vec3 span = shards[last].centre() - from;
+  const Vec3 span = shards[last].tile.centre - from;
   std::vector<Crossing> found;
   for (int s = 0; s < std::ssize(shards); ++s) {
     const std::optional<double> along = s == last ? 1.0 : pierce_along(shards[s].corners, from, span);
-    if (along && *along > 1e-9 && *along <= 1.0) found.push_back({*along, s, shards[s].area().dot(span) >= 0.0});
+    if (along && *along > 1e-9 && *along <= 1.0) found.push_back({*along, s, shards[s].tile.area.dot(span) >= 0.0});
   }
   std::ranges::stable_sort(found, {}, &Crossing::along);
   return found;
@@ -70,9 +70,9 @@ class Sorter {
     std::map<int, Facet> facets;
     std::map<int, int> largest;
     for (int s = 0; s < count; ++s) {
-      facets[sheets.find(s)].add({shards_[s].area(), shards_[s].centre()});
+      facets[sheets.find(s)].add(shards_[s].tile);
       int& best = largest.try_emplace(sheets.find(s), s).first->second;
-      if (shards_[s].area().squaredNorm() > shards_[best].area().squaredNorm()) best = s;
+      if (shards_[s].tile.area.squaredNorm() > shards_[best].tile.area.squaredNorm()) best = s;
     }
     landmark_ = largest.begin()->second;
 
@@ -80,8 +80,9 @@ class Sorter {
     for (auto one = largest.begin(); one != largest.end(); ++one) {
       for (auto other = std::next(one); other != largest.end(); ++other) {
         const Shard& start = shards_[one->second];
-        Crossing last{0.0, one->second, start.area().dot(shards_[other->second].centre() - start.centre()) > 0.0};
-        for (const Crossing& next : crossings(shards_, start.centre(), other->second)) {
+        Crossing last{0.0, one->second,
+                      start.tile.area.dot(shards_[other->second].tile.centre - start.tile.centre) > 0.0};
+        for (const Crossing& next : crossings(shards_, start.tile.centre, other->second)) {
           if (next.leaves_liquid && !last.leaves_liquid) liquid.unite(last.shard, next.shard);
           last = next;
         }
@@ -101,7 +102,7 @@ class Sorter {
   void part_at_rim(int pocket) {
     std::vector<Tile> tiles;
     for (const Shard& shard : shards_) {
-      if (shard.pocket == pocket && shard.is_on_body()) tiles.push_back({shard.area(), shard.centre()});
+      if (shard.pocket == pocket && shard.is_on_body()) tiles.push_back(shard.tile);
     }
     const std::optional<Fold> fold = find_fold(tiles);
     const int half = static_cast<int>(walls_.size());
@@ -110,7 +111,7 @@ class Sorter {
     walls_.push_back({fold->faces[1]});
     twins_[half] = pocket;
     for (Shard& shard : shards_) {
-      const Tile tile{shard.is_on_body() ? shard.area() : Vec3::Zero(), shard.centre()};
+      const Tile tile{shard.is_on_body() ? shard.tile.area : Vec3::Zero(), shard.tile.centre};
       if (shard.pocket == pocket && fold->side_of(tile) == 1) shard.pocket = half;
     }
   }
@@ -155,6 +156,14 @@ class Sorter {
 };
 
 }  // namespace
+
+Shard::Shard(int number, const Triangle& whole, const Corners& points, const Fragment& fragment)
+    : index(number), triangle(whole), corners(points), hats(fragment.hats), whole_area(area_vector(points)) {
+  for (Vec3& corner : corners) corner -= Vec3(fragment.dual_cell[0], fragment.dual_cell[1], fragment.dual_cell[2]);
+  const Vec3 shares = hats.colwise().sum();
+  tile = {shares.sum() * whole_area,
+          (shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2]) / shares.sum()};
+}
 
 std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box) {
   if (!shards.empty()) return Sorter(shards, box).pockets(volumes);

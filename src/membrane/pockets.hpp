@@ -11,18 +11,18 @@ namespace meniscus {
 
 /// The part of a triangle in one dual cell. Lengths are in cells, from the dual cell's lowest corner.
 struct Shard {
+  /// The triangle's `points` are in lattice coordinates.
+  Shard(int number, const Triangle& whole, const Corners& points, const Fragment& fragment);
+
   int index;  ///< the triangle's
   Triangle triangle;
   Corners corners;
   Eigen::Matrix<double, 8, 3> hats;  ///< as in Fragment
+  Vec3 whole_area;                   ///< the triangle's area vector
+  Tile tile;
   int pocket = 0;
 
   bool is_on_body() const { return triangle.solid >= first_body; }
-  Vec3 area() const { return hats.sum() * area_vector(corners); }
-  Vec3 centre() const {
-    const Vec3 shares = hats.colwise().sum() / hats.sum();
-    return shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2];
-  }
 };
 
 /// Liquid that is connected within one dual cell.

@@ -30,6 +30,16 @@ bool a_hinge_changes_rate(const Case& setup, double time, double dt) {
   });
 }
 
+/// Changes the linkages' drifts so that they have the momenta that they had `before`.
+void recoil(std::vector<RigidBody>& bodies, const std::vector<RigidBody>& before) {
+  std::vector<Vec6> impulses;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    impulses.emplace_back(bodies[b].inertia() * (before[b].drift - bodies[b].drift));
+  }
+  const std::vector<Vec6> changes = Linkages(bodies).response(impulses);
+  for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].drift += changes[b];
+}
+
 /// Returns whether any body loses much of its drift.
 bool collide(std::vector<RigidBody>& bodies, const Enclosure& enclosure, double dt) {
   std::vector<Vec6> displacements;
@@ -111,7 +121,9 @@ Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& 
   const auto predicting = timers.time("predict");
   std::vector<RigidBody> bodies = scene.bodies;
   drive_limbs(bodies, setup, time, time + dt);
-  const bool jolted = collide(bodies, Enclosure(setup.domain), dt) || a_hinge_changes_rate(setup, time, dt);
+  const bool jerked = a_hinge_changes_rate(setup, time, dt);
+  if (jerked) recoil(bodies, scene.bodies);
+  const bool jolted = collide(bodies, Enclosure(setup.domain), dt) || jerked;
   if (jolted) move_scene(scene, setup, bodies, [](int, Vertex&) -> Vec3 { return Vec3::Zero(); });
 
   const int substeps = count_substeps(scene, setup, dt);

@@ -66,10 +66,15 @@ class Descent {
   /// The order of a floating body's stiffness.
   double firmness(const RigidBody& body) const { return sigma_ + unit_weight_ * square(body.feature_radius()); }
 
-  std::vector<Vec3> find_pushes() const {
-    std::vector<Vec3> pushes(freedoms_.size());
+  Push push_of(int v, double pressure) const {
+    const Freedom& freedom = freedoms_[v];
+    return {pressure * freedom.volume_gradient, pressure * (freedom.volume_gradient - freedom.free_area)};
+  }
+
+  std::vector<Push> find_pushes() const {
+    std::vector<Push> pushes(freedoms_.size());
     for (const int v : scene_.surface.owned_vertices()) {
-      pushes[v] = pressures_[scene_.surface.mesh().vertices[v].piece] * freedoms_[v].volume_gradient;
+      pushes[v] = push_of(v, pressures_[scene_.surface.mesh().vertices[v].piece]);
     }
     return pushes;
   }
@@ -78,7 +83,7 @@ class Descent {
     for (const int v : scene_.surface.owned_vertices()) {
       const Freedom& freedom = freedoms_[v];
       const int piece = scene_.surface.mesh().vertices[v].piece;
-      for (const Term& term : unknowns_.along(v, freedom.volume_gradient)) {
+      for (const Term& term : unknowns_.along(v, push_of(v, 1.0))) {
         system_.add_pair(piece, term.unknown, term.weight);
       }
       const double damping = 0.1 * softness(pieces_[piece]) * freedom.free_area.norm();
@@ -100,7 +105,9 @@ class Descent {
     }
     ranks_.sum_each(line_lengths);
     const std::vector<Vec6> zeros(scene_.bodies.size(), Vec6::Zero());
-    std::vector<Vec6> forces = statics_.body_wrenches(zeros, pushes_, zeros);
+    std::vector<Vec3> pushes(pushes_.size());
+    std::ranges::transform(pushes_, pushes.begin(), &Push::whole);
+    std::vector<Vec6> forces = statics_.body_wrenches(zeros, pushes, zeros);
     if (!ranks_.is_root()) return;
     const int count = static_cast<int>(scene_.bodies.size());
     for (int b = 0; b < count; ++b) forces[b] += applied_force(setup_, b, 0.0);
@@ -164,19 +171,19 @@ class Descent {
   std::vector<Freedom> freedoms_;
   BlockSystem system_;
   SurfaceUnknowns unknowns_;
-  std::vector<Vec3> pushes_;
+  std::vector<Push> pushes_;
   Statics statics_;
 };
 
-/// A few lengths that change when anything moves for good, in target edge lengths. Collective.
+/// A few lengths that change when the energy does, in target edge lengths. Collective.
 Eigen::VectorXd landmarks(const Scene& scene, const Case& setup) {
   std::vector<double> values;
   const auto add = [&](const Vec3& lengths, double edge) {
     for (const double length : lengths) values.push_back(length / edge);
   };
   for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
-    add(piece.centroid, open_edge_length(setup));
-    add({std::sqrt(piece.free_area), std::sqrt(piece.wet_area), 0.0}, open_edge_length(setup));
+    const double depth = piece.centroid.dot(setup.gravity.normalized());
+    add({std::sqrt(piece.free_area), std::sqrt(piece.wet_area), depth}, open_edge_length(setup));
   }
   for (const RigidBody& body : scene.bodies) {
     add(body.position, edge_length_on(*body.shape, setup));
@@ -190,7 +197,7 @@ Eigen::VectorXd landmarks(const Scene& scene, const Case& setup) {
 void settle(Scene& scene, const Case& setup, Timers& timers) {
   constexpr double at_rest = 1e-5;
   constexpr int patience = 24;  // iterations; a multiple of the rattles' short periods
-  constexpr double no_effect = 1e-3;
+
   constexpr int most_iterations = 1500;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity.isZero(0.0)) return;
   const auto settling = timers.time("settle");
@@ -203,8 +210,11 @@ void settle(Scene& scene, const Case& setup, Timers& timers) {
     pressures.resize(scene.volumes.size(), 0.0);
     const double longest = Descent(scene, setup, pressures).take(inner);
     if (longest < at_rest) break;
-    // A vertex may rattle on a sharp edge, or the remeshing undo a small move, without end and to no effect.
+    // A vertex may rattle on a sharp edge, or the remeshing undo a small move, without end and to no effect. A drop on
+    // a sphere creeps for ever, since every place is as good. The longer that lasts, the more of it is put down to the
+    // mesh.
     if (iteration % patience == 0) {
+      const double no_effect = 1e-3 * std::max(1.0, square(iteration / 72.0));
       const Eigen::VectorXd now = landmarks(scene, setup);
       if (longest < longest_move && now.size() == earlier.size() && (now - earlier).isZero(no_effect)) break;
       earlier = now;

@@ -70,7 +70,7 @@ double Solids::edge_length_near(int body, const Vec3& point) const {
 double Solids::wet_edge_length(int body, const Vec3& point) const {
   const double shortest = edge_length_near(body, point);
   const Vec3 normal = bodies_[body].nearest(point).normal;
-  const Vec3 first = bodies_[body].rotation * (bodies_[body].rotation.conjugate() * normal).unitOrthogonal();
+  const Vec3 first = normal.unitOrthogonal();
   const Vec3 second = normal.cross(first);
   double length = shortest;
   while (length < open_edge_length(setup_)) {
@@ -125,7 +125,8 @@ double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
   const double sharp = std::cos(0.35);
   const Vec3 start = nearest(solid, from).normal;
   const auto turns_sharply = [&](double share) {
-    return nearest(solid, from + share * (to - from)).normal.dot(start) < sharp;
+    const Vec3 normal = nearest(solid, from + share * (to - from)).normal;
+    return normal.dot(start) < sharp && normal.dot(to - from) > start.dot(to - from);
   };
   if (!turns_sharply(1.0)) return 1.0;
   double low = 0.0;

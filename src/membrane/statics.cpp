@@ -5,23 +5,46 @@
 #include <map>
 
 namespace meniscus {
+namespace {
+
+// Under a parabolic cap it is 3/4 of the area times the depth of the facet's centre. A facet that cuts off an edge has
+// a ridge over it, whose height is sampled at the centres of nine equal parts.
+double sliver_volume(const RigidBody& body, const Corners& x) {
+  const Vec3 area = area_vector(x);
+  const double size = std::sqrt(area.norm());
+  const double depth = -body.distance(centroid(x), size);
+  if (depth < 0.08 * size) return 0.75 * area.norm() * depth;
+  double heights = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    for (const double lean : {2.0, 1.0, -1.0}) {
+      const Vec3 foot = centroid(x) + lean / 3.0 * (x[i] - centroid(x));
+      double height = 0.0;
+      for (int advance = 0; advance < 3; ++advance) height -= body.distance(foot - height * area.normalized(), size);
+      heights += height;
+    }
+  }
+  return area.norm() * heights / 9.0;
+}
+
+}  // namespace
 
 Statics::Statics(const SurfaceUnknowns& unknowns, const Solids& solids, const std::vector<Piece>& pieces,
-                 const std::vector<Vec3>& pushes, const Case& setup, double time, double step)
+                 const std::vector<Push>& pushes, const Case& setup, double time, double step)
     : unknowns_(unknowns),
       scene_(unknowns.scene()),
       mesh_(scene_.surface.mesh()),
       setup_(setup),
       time_(time),
       sigma_(setup.liquid.surface_tension(time)),
-      forces_(mesh_.vertices.size(), Vec3::Zero()),
+      forces_(mesh_.vertices.size()),
       lines_(unknowns, sigma_),
       wrenches_(scene_.bodies.size(), Vec6::Zero()),
       body_stiffness_(scene_.bodies.size(), Mat6::Zero()) {
   add_tension();
   add_pressure([&](const Vertex& vertex) { return hydrostatic_pressure(setup, vertex.position); });
   hand_out_tangential_forces(solids, pieces, pushes);
-  for (const int v : scene_.surface.owned_vertices()) lines_.respond(v, forces_[v] + pushes[v], solids, time, step);
+  for (const int v : scene_.surface.owned_vertices())
+    lines_.respond(v, forces_[v].free() + pushes[v].free(), solids, time, step);
   add_turning_stiffness();
   for (const int t : scene_.surface.owned_triangles()) {
     if (mesh_.triangles[t].solid < first_body) continue;
@@ -36,7 +59,7 @@ void Statics::add_tension() {
     if (!triangle.is_free()) continue;
     const Corners x = mesh_.positions(triangle);
     const Vec3 pull = 0.5 * sigma_ * area_vector(x).normalized();
-    for (int i = 0; i < 3; ++i) forces_[triangle.corners[i]] += pull.cross(x[(i + 1) % 3] - x[(i + 2) % 3]);
+    for (int i = 0; i < 3; ++i) forces_[triangle.corners[i]].whole += pull.cross(x[(i + 1) % 3] - x[(i + 2) % 3]);
   }
 }
 
@@ -50,7 +73,7 @@ void Statics::add_pressure(Pressure pressure_at) {
     const Index3& v = triangle.corners;
     const Vec3 twelfth = area_vector(mesh_.positions(triangle)) / 12.0;
     const double sum = pressure[v[0]] + pressure[v[1]] + pressure[v[2]];
-    for (const int corner : v) forces_[corner] += (sum + pressure[corner]) * twelfth;
+    for (const int corner : v) forces_[corner].add((sum + pressure[corner]) * twelfth, !triangle.is_free());
   }
 }
 
@@ -58,14 +81,14 @@ void Statics::add_pressure(Pressure pressure_at) {
 // or a body along for ever. So a body takes it from the vertices within two radii, and the liquid takes the rest as if
 // it were weight.
 void Statics::hand_out_tangential_forces(const Solids& solids, const std::vector<Piece>& pieces,
-                                         const std::vector<Vec3>& pushes) {
+                                         const std::vector<Push>& pushes) {
   double reach = 0.0;
   for (const RigidBody& body : scene_.bodies) reach = std::max(reach, 2.0 * body.feature_radius());
   std::vector<Vec3> unbalanced(pieces.size(), Vec3::Zero());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.contact.free || freedom.contact.body() >= 0 || freedom.contact.solids.size() > 1) continue;
-    Vec3 force = tangential(tangential(forces_[v] + pushes[v], freedom.direction), freedom.solid_normal);
+    Vec3 force = tangential(tangential(forces_[v].free() + pushes[v].free(), freedom.direction), freedom.solid_normal);
     solids.visit_bodies(mesh_.vertices[v].position, reach, [&](int b) {
       const double radius = scene_.bodies[b].feature_radius();
       const double share =
@@ -109,15 +132,12 @@ void Statics::add_waterplane_stiffness(const Triangle& triangle) {
   }
 }
 
-// A facet cuts a sliver off a convex body, 1% of a sphere in all, and that sliver displaces liquid too. Under a
-// parabolic cap its volume is 3/4 of the area times the depth of the facet's centre.
+// A facet cuts a sliver off a convex body, 1% of a sphere in all, and that sliver displaces liquid too.
 void Statics::add_sliver_buoyancy(const Triangle& triangle) {
   const int b = triangle.solid - first_body;
   const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
-  const double depth = -body.distance(centroid(x), mesh_.vertices[triangle.corners[0]].edge_length);
-  const Vec3 buoyancy = -0.75 * area_vector(x).norm() * depth * setup_.liquid.density * setup_.gravity;
-  wrenches_[b] += body.outline_wrench(buoyancy, centroid(x));
+  wrenches_[b] += body.outline_wrench(-sliver_volume(body, x) * setup_.liquid.density * setup_.gravity, centroid(x));
 }
 
 // k_ij = sigma A grad(N_i) . grad(N_j), plus on the diagonal the weight of the liquid that a move along n lifts.
@@ -197,7 +217,7 @@ std::vector<Vec6> Statics::body_wrenches(const std::vector<Vec6>& displacements,
   for (std::size_t b = 0; b < wrenches.size(); ++b) wrenches[b] += wrenches_[b] - body_stiffness_[b] * displacements[b];
   for (const int v : scene_.surface.owned_vertices()) {
     if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) {
-      wrenches[b] += unknowns_.wrench(v, forces_[v] + more[v]);
+      wrenches[b] += unknowns_.wrench(v, forces_[v].whole + more[v]);
     }
   }
   sum_wrenches(scene_.surface.ranks(), wrenches);

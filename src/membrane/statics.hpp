@@ -27,7 +27,7 @@ class Statics {
   /// `pushes` are the forces that the last known pressure puts on the owned vertices. `step` is the length of the time
   /// step that ends at `time`, or 0 in settling. Collective.
   Statics(const SurfaceUnknowns& unknowns, const Solids& solids, const std::vector<Piece>& pieces,
-          const std::vector<Vec3>& pushes, const Case& setup, double time, double step);
+          const std::vector<Push>& pushes, const Case& setup, double time, double step);
 
   /// Adds tau f to the forces, and tau^2 K to S.
   void add_to(BlockSystem& system, double tau) const;
@@ -45,7 +45,7 @@ class Statics {
   template <class Pressure>
   void add_pressure(Pressure pressure_at);
   void hand_out_tangential_forces(const Solids& solids, const std::vector<Piece>& pieces,
-                                  const std::vector<Vec3>& pushes);
+                                  const std::vector<Push>& pushes);
   void add_turning_stiffness();
   void add_waterplane_stiffness(const Triangle& triangle);
   void add_sliver_buoyancy(const Triangle& triangle);
@@ -59,7 +59,7 @@ class Statics {
   const Case& setup_;
   double time_;
   double sigma_;
-  std::vector<Vec3> forces_;  ///< on owned vertices
+  std::vector<Push> forces_;  ///< on owned vertices
   ContactLines lines_;
   std::vector<Vec6> wrenches_;        ///< this rank's part of what acts on each body directly
   std::vector<Mat6> body_stiffness_;  ///< likewise

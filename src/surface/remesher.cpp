@@ -47,6 +47,9 @@ void Remesher::split_long_edges(int v) {
     Vertex middle = mean_vertex(editor_.vertex(v), editor_.vertex(other));
     middle.position = curved_middle(edge);
     surroundings_.place(middle, contact);
+    // Across a crease or a thin part of a solid the middle may land beside one end, and splitting would never stop.
+    const auto reach = [&](int end) { return (middle.position - editor_.position(end)).norm(); };
+    if (std::max(reach(v), reach(other)) > 0.9 * length(editor_, v, other)) return false;
     editor_.split(edge, middle);
     return true;
   });

@@ -10,7 +10,7 @@ namespace meniscus {
 // Every shape is a core (a point, a polyline, a box, a mesh) grown by some offset, which rounds its convex edges.
 
 /// The rounding of the edges of boxes and cylinders, as a fraction of their feature radius.
-inline constexpr double edge_rounding = 0.025;
+inline constexpr double edge_rounding = 0.005;
 
 /// The place on a core that is nearest to some point.
 struct Foot {

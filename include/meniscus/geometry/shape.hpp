@@ -41,7 +41,7 @@ class Shape {
   virtual double distance(const Vec3& point, double reach) const = 0;
 
   virtual const MassProperties& mass_properties() const = 0;
-  /// The feature radius of the part of the solid that is nearest to `point`.
+  /// The feature radius of the part of the solid that is nearest to `point`; it falls gradually towards a finer part.
   virtual double local_radius(const Vec3& /*point*/) const { return mass_properties().feature_radius(); }
   virtual Bounds bounds() const = 0;
   /// Balls inside the solid that touch its surface, and share its convex hull: where it can meet another solid.
