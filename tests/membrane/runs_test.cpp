@@ -52,6 +52,21 @@ TEST_F(Runs, ResumeToTheBit) {
   }
 }
 
+TEST_F(Runs, ResumeToTheBitWithAHingedSheetAndLinesThatStick) {
+  const fs::path flap = source / "tests/membrane/flap.yaml";
+  EXPECT_EQ(run("whole", {}, flap), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, flap), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--restart"}, flap), ExitCode::finished);
+  EXPECT_EQ(text_of(scratch / "broken/bodies.csv"), text_of(scratch / "whole/bodies.csv"));
+}
+
+TEST_F(Runs, MoveAHingedSheetAlikeOnAnyRanks) {
+  if (ranks.size() == 1) GTEST_SKIP() << "there is nothing to compare";
+  const Case setup = load_case(source / "tests/membrane/flap.yaml", ranks).setup;
+  const Vec3 alone = Study(setup, Communicator::self()).body.back().velocity;
+  EXPECT_LT((Study(setup, ranks).body.back().velocity - alone).norm(), 0.01 * alone.norm());
+}
+
 TEST_F(Runs, ResumeToTheBitWithAutomaticSteps) {
   const std::vector<std::string> automatic = {"--set", "time.step=auto", "--set", "output.keep_checkpoints=9"};
   EXPECT_EQ(run("run", automatic), ExitCode::finished);

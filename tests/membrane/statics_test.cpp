@@ -60,7 +60,7 @@ probes: [{{name: middle, height: [3 mm, 3 mm]}}, {{name: corner, height: [0, 6 m
 {})",
                                   degrees, only_settle));
     const double rise = 3 * mm / std::cos(degrees * pi / 180.0) * (1.0 - std::sqrt(0.5));
-    EXPECT_NEAR((study.last_probes[1] - study.last_probes[0]) / rise, 1.0, 0.015);
+    EXPECT_NEAR((study.probes.back()[1] - study.probes.back()[0]) / rise, 1.0, 0.015);
   }
 }
 

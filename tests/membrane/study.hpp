@@ -17,6 +17,7 @@
 namespace meniscus {
 
 inline constexpr double mm = 1e-3;
+inline constexpr double degree = pi / 180.0;
 // Water, and the default gravity.
 inline constexpr double rho = 1000.0;
 inline constexpr double sigma = 0.0728;
@@ -24,12 +25,16 @@ inline constexpr double g = 9.81;
 
 using Series = std::vector<double>;
 
+inline Case case_of(const std::string& text, const Communicator& ranks = Communicator::world()) {
+  return parse_case("model: membrane\n" + text, "study.yaml", ranks).setup;
+}
+
 /// Runs a case of the membrane model to its end, and keeps what it reported. Collective.
 struct Study {
   explicit Study(const std::string& text, const Communicator& ranks = Communicator::world())
-      : Study(parse_case("model: membrane\n" + text, "study.yaml", ranks).setup, ranks) {}
+      : Study(case_of(text, ranks), ranks) {}
 
-  Study(const Case& setup, const Communicator& ranks) {
+  explicit Study(const Case& setup, const Communicator& ranks = Communicator::world()) {
     Simulation simulation(setup, ranks);
     for (simulation.start();; simulation.step()) {
       const Report& report = simulation.report();
@@ -37,7 +42,8 @@ struct Study {
       for (const Diagnostic& diagnostic : report.diagnostics) columns[diagnostic.name].push_back(diagnostic.value);
       if (!report.probes.empty()) probe.push_back(report.probes.front());
       if (!report.bodies.empty()) body.push_back(report.bodies.front());
-      last_probes = report.probes;
+      bodies.push_back(report.bodies);
+      probes.push_back(report.probes);
       if (simulation.is_finished()) break;
     }
   }
@@ -54,10 +60,12 @@ struct Study {
   }
 
   Series time;
-  std::vector<double> last_probes;  ///< all of them, at the end
+
   std::map<std::string, Series> columns;
   Series probe;                  ///< the first one's
   std::vector<BodyReport> body;  ///< the first one's
+  std::vector<Series> probes;    ///< all of them, by step
+  std::vector<std::vector<BodyReport>> bodies;
 };
 
 /// The complex rate s of a signal c + a exp(s t), from its first three turning points after the time `from`.
@@ -75,6 +83,13 @@ inline std::complex<double> fitted_rate(const Series& time, const Series& signal
   }
   const double period = times.at(2) - times.at(0);
   return {2.0 * std::log((peaks[2] - peaks[1]) / (peaks[0] - peaks[1])) / period, 2.0 * pi / period};
+}
+
+/// Where a rising function is zero between two bounds.
+template <class Function>
+double root_of(Function function, double low, double high) {
+  for (int halving = 0; halving < 60; ++halving) (function(0.5 * (low + high)) > 0.0 ? high : low) = 0.5 * (low + high);
+  return low;
 }
 
 /// A pool 5.07 mm deep in a square tank 8 mm high, as the start of a case.
