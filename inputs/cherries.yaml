@@ -19,5 +19,5 @@ bodies:
     contact_angle: 120 deg
     position: [12 mm, 12 mm, 20 mm]
   - {<<: *cherry, name: dense, density: 1.8 g/cm3, position: [32 mm, 12 mm, 20 mm]}
-time: {end: 0.35 s}
-output: {every: 7 ms}
+time: {end: 0.25 s}
+output: {every: 5 ms}

@@ -17,4 +17,4 @@ bodies:
     density: 0.2 g/cm3
     contact_angle: 40 deg
     position: [13.6 mm, 8 mm, 5 mm]
-time: {settle: true, end: 0.3 s}
+time: {settle: true, end: 0.15 s}

@@ -57,5 +57,5 @@ bodies:
     position: [16.2 mm, 10.5 mm, 5.2 mm]
     rotation: {axis: [0, 0, 1], angle: 205}
     attach: {to: right_hip, anchor: [14 mm, 15.2 mm, 6.5 mm], axis: [0, 0, -1], angle: *sweep}
-time: {settle: true, end: 0.36 s}
+time: {settle: true, end: 0.27 s}
 output: {every: 4 ms}

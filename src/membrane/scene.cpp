@@ -53,7 +53,13 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration) {
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
   std::vector<Eigen::Isometry3d> outline_moves;
-  for (std::size_t b = 0; b < before.size(); ++b) outline_moves.push_back(outline_move(before[b], scene.bodies[b]));
+  double farthest = 0.0;  // that any point of a body moves
+  for (std::size_t b = 0; b < before.size(); ++b) {
+    outline_moves.push_back(outline_move(before[b], scene.bodies[b]));
+    const double turn = before[b].rotation.angularDistance(scene.bodies[b].rotation);
+    farthest =
+        std::max(farthest, (scene.bodies[b].position - before[b].position).norm() + turn * before[b].outer_radius());
+  }
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
   const double longest = Grid::halo * setup.domain.spacing;
@@ -77,7 +83,12 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
         own -= held_back;
         if (duration > 0.0) vertex.drift -= held_back / duration;
       }
-      vertex.position = start + own;
+      const Vec3 origin = std::exchange(vertex.position, start + own);
+      solids.visit_bodies(vertex.position, farthest + own.norm(), [&](int other) {
+        if (other == b || !contact.free) return;
+        vertex.position =
+            solids.stopped_by(other, scene.bodies[other].to_tank(before[other].to_body(origin)), vertex.position);
+      });
       solids.place(vertex, contact);
     }
     if (b >= 0) vertex.drift += scene.bodies[b].outline_motion_at(scene.bodies[b].drift, vertex.position);

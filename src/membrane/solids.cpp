@@ -121,6 +121,20 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
   if (vertex.touching != no_solid) vertex.position = projected(vertex.position, stops);
 }
 
+// Each advance is as long as the distance to the deepest place allowed, and so cannot pass it.
+Vec3 Solids::stopped_by(int body, const Vec3& from, const Vec3& to) const {
+  const double length = (to - from).norm();
+  if (bodies_[body].distance(from, length) >= length) return to;
+  const double depth = 0.5 * edge_length_near(body, from);
+  for (double way = 0.0; way < length;) {
+    Vec3 point = from + way / length * (to - from);
+    const double room = bodies_[body].distance(point, length) + depth;
+    if (room < 0.25 * depth) return point;
+    way += room;
+  }
+  return to;
+}
+
 double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
   const double sharp = std::cos(0.35);
   const Vec3 start = nearest(solid, from).normal;

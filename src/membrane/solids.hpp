@@ -49,6 +49,9 @@ class Solids : public Surroundings {
   /// How much of the way from one point on a solid to another a contact line may slide at once: all of it, unless the
   /// solid falls away sharply on the way. A line must land on an edge to be held by it.
   double slide_share(int solid, const Vec3& from, const Vec3& to) const;
+  /// How far along its way from one point to another a vertex gets, in the frame of a body: to its end, unless that
+  /// would take it deep into the body, or through it.
+  Vec3 stopped_by(int body, const Vec3& from, const Vec3& to) const;
   /// The target length of edges on the part of a body that is nearest to a point.
   double edge_length_near(int body, const Vec3& point) const;
   /// At a point on the solid.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "districts.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -168,6 +170,8 @@ class Contourer {
   int vertex(const Tetrahedron& tetrahedron, const Crossing& crossing) {
     Id id = crossing.fields;
     for (const Node* node : support(tetrahedron, crossing)) id = hashed_id(id, node->id);
+    const Index3& index = support(tetrahedron, crossing)[0]->index;
+    id = in_district_at({index[0] / divisions_, index[1] / divisions_, index[2] / divisions_}, id);
     const auto [entry, is_new] = vertices_.try_emplace(id, static_cast<int>(mesh_.vertices.size()));
     if (is_new) mesh_.vertices.push_back({id, position(tetrahedron, crossing)});
     return entry->second;

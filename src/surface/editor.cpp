@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "districts.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -108,7 +110,7 @@ int Editor::add_vertex(const Vertex& vertex, Id tile) {
   // The id that it comes with is a parent's. That parent may have many children, but not at one place in one turn.
   Vertex& added = mesh_.vertices.back();
   const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(added.position[axis]); };
-  added.id = hashed_id(added.id, bits(0), bits(1), bits(2), tile, ++births_[tile]);
+  added.id = in_district_of(added.id, hashed_id(added.id, bits(0), bits(1), bits(2), tile, ++births_[tile]));
   added.inspected = false;
   editable_.push_back(1);
   changed_.push_back(1);
