@@ -4,51 +4,10 @@
 #include <map>
 #include <unordered_map>
 
-#include "meniscus/core/disjoint_sets.hpp"
-#include "pockets.hpp"
+#include "hat.hpp"
 
 namespace meniscus {
 namespace {
-
-constexpr int most_parts = 4;
-
-/// One of the eight dual cells around a cell's centre; `octant` has a bit for each axis, as a corner does.
-Index3 around(const Index3& cell, int octant) { return corner_of({cell[0] - 1, cell[1] - 1, cell[2] - 1}, octant); }
-
-/// A place for each pocket in each octant.
-constexpr int slot(int octant, int pocket) { return most_pockets * octant + pocket; }
-using Labels = std::array<int, slot(8, 0)>;
-
-/// Which part of a node each pocket in each octant belongs to.
-struct Division {
-  std::uint64_t labels = 0;
-  int parts = 1;
-
-  static unsigned shift(int octant, int pocket) { return 2 * slot(octant, pocket); }
-  int part(int octant, int pocket) const { return static_cast<int>((labels >> shift(octant, pocket)) & 3U); }
-  void set(int octant, int pocket, std::uint64_t part) { labels |= part << shift(octant, pocket); }
-};
-
-struct DualCell {
-  std::vector<Shard> shards;  ///< in the order of the triangles
-  CornerVolumes volumes = CornerVolumes::Zero();
-  std::vector<Pocket> pockets;
-};
-
-/// Some liquid, in cells.
-struct Amount {
-  double volume = 0.0;
-  Vec3 moment = Vec3::Zero();
-
-  void add(const Amount& more) {
-    volume += more.volume;
-    moment += more.moment;
-  }
-  /// The direction in which it lies from the rest of `whole`.
-  Vec3 side_of(const Amount& whole) const {
-    return (moment / volume - (whole.moment - moment) / std::max(whole.volume - volume, 1e-300)).normalized();
-  }
-};
 
 /// A flux on its way to the rank that owns its vertex.
 struct PartFlux {
@@ -58,24 +17,6 @@ struct PartFlux {
   Vec3 area;
   bool wet;
 };
-
-/// Calls join(pocket of `lower`, pocket of `upper`) for those that meet on the face between two dual cells.
-template <class Join>
-void join_across(const DualCell& lower, const DualCell& upper, int axis, Join join) {
-  bool crossed = false;
-  auto next = upper.shards.begin();
-  for (const Shard& one : lower.shards) {
-    next = std::find_if(next, upper.shards.end(), [&](const Shard& shard) { return shard.index >= one.index; });
-    if (next == upper.shards.end() || next->index != one.index) continue;
-    crossed = true;
-    join(one.pocket, next->pocket);
-  }
-  for (int p = 0; !crossed && p < std::ssize(lower.pockets); ++p) {
-    for (int q = 0; q < std::ssize(upper.pockets); ++q) {
-      if (((lower.pockets[p].faces >> (2 * axis + 1)) & (upper.pockets[q].faces >> (2 * axis)) & 1U) != 0) join(p, q);
-    }
-  }
-}
 
 class Splitter {
  public:
@@ -100,7 +41,7 @@ class Splitter {
     for (auto& [index, dual] : duals_) dual.pockets = find_pockets(dual.shards, dual.volumes, box(grid_.cell(index)));
     int most = 1;
     for (const Node& node : coupling_.nodes) {
-      if (suspects[node.cell] != 0) divisions_[node.cell] = division_of(grid_.cell(node.cell));
+      if (suspects[node.cell] != 0) divisions_[node.cell] = hat_of(grid_.cell(node.cell)).divide();
       most = std::max(most, divisions_[node.cell].parts);
     }
     coupling_.most_parts = static_cast<int>(grid_.ranks().max(static_cast<double>(most)));
@@ -148,7 +89,15 @@ class Splitter {
   }
 
  private:
-  const DualCell& dual(const Index3& cell, int octant) const { return duals_.at(grid_.index(around(cell, octant))); }
+  /// That of a cell beside a suspect has only the octants that they share.
+  Hat hat_of(const Index3& cell) const {
+    std::array<const DualCell*, 8> octants = {};
+    for (int octant = 0; octant < 8; ++octant) {
+      const auto found = duals_.find(grid_.index(around(cell, octant)));
+      if (found != duals_.end()) octants[octant] = &found->second;
+    }
+    return {grid_, cell, octants};
+  }
 
   /// The part of a dual cell that is in the tank.
   Bounds box(const Index3& dual) const {
@@ -192,142 +141,16 @@ class Splitter {
     return false;
   }
 
-  /// Whether a corner of an octant carries the cell's hat, along every axis but `ignored`.
-  bool has_hat(const Index3& cell, int octant, int corner, int ignored = -1) const {
-    const Index3 owner = grid_.clamped(corner_of(around(cell, octant), corner));
-    return std::ranges::all_of(Index3{0, 1, 2}, [&](int axis) { return axis == ignored || owner[axis] == cell[axis]; });
-  }
-
-  CornerVolumes hat_in(const Index3& cell, int octant) const {
-    CornerVolumes hat;
-    for (int c = 0; c < 8; ++c) hat[c] = has_hat(cell, octant, c) ? 1.0 : 0.0;
-    return hat;
-  }
-
-  /// A pocket's liquid under the cell's hat, or under that of the face along `axis` that the octant shares.
-  Amount amount_of(const Index3& cell, int octant, const Pocket& pocket, int axis = -1) const {
-    Amount amount;
-    Vec3 moment = Vec3::Zero();
-    for (int c = 0; c < 8; ++c) {
-      if (has_hat(cell, octant, c, axis)) amount.volume += pocket.volumes[c];
-      moment += pocket.volumes[c] * to_vector(corner_of(around({0, 0, 0}, octant), c));
-    }
-    if (amount.volume > 0.0) amount.moment = amount.volume / pocket.volumes.sum() * moment;
-    return amount;
-  }
-
-  /// Calls visit(octant, index of the pocket, pocket) around a cell.
-  template <class Visit>
-  void for_each_pocket(const Index3& cell, Visit visit) const {
-    for (int octant = 0; octant < 8; ++octant) {
-      const std::vector<Pocket>& pockets = dual(cell, octant).pockets;
-      for (int p = 0; p < std::ssize(pockets); ++p) visit(octant, p, pockets[p]);
-    }
-  }
-
-  /// For each pocket around a cell, a number that is the same for those that are connected.
-  Labels connect(const Index3& cell) const {
-    DisjointSets sets(Labels().size());
-    for_each_pocket(cell, [&](int octant, int p, const Pocket& pocket) {
-      if (pocket.twin) sets.unite(slot(octant, p), slot(octant, *pocket.twin));
-    });
-    for (int octant = 0; octant < 8; ++octant) {
-      for (int axis = 0; axis < 3; ++axis) {
-        const int next = octant | (1 << axis);
-        if (next == octant) continue;
-        join_across(dual(cell, octant), dual(cell, next), axis,
-                    [&](int p, int q) { sets.unite(slot(octant, p), slot(next, q)); });
-      }
-    }
-    Labels labels;
-    for (int s = 0; s < std::ssize(labels); ++s) labels[s] = sets.find(s);
-    return labels;
-  }
-
-  /// The integral of the cell's hat over a plane.
-  double hat_over(const Index3& cell, const Facet& plane) const {
-    constexpr int reach = 5;
-    constexpr double step = 0.3;
-    const Vec3 normal = plane.area().normalized();
-    const Vec3 first = normal.unitOrthogonal();
-    const Vec3 last_cell = to_vector(grid_.lattice().cells).array() - 1.0;
-    double sum = 0.0;
-    for (int i = -reach; i <= reach; ++i) {
-      for (int j = -reach; j <= reach; ++j) {
-        const Vec3 point = to_vector(cell) + plane.centre() + step * (i * first + j * normal.cross(first));
-        const Vec3 level = point.cwiseMax(0.0).cwiseMin(last_cell);
-        if ((point - level).cwiseAbs().maxCoeff() > 0.5) continue;
-        sum += (1.0 - (level - to_vector(cell)).array().abs()).max(0.0).prod();
-      }
-    }
-    return square(step) * sum;
-  }
-
-  // If a hat were parted only where a sheet cuts right through it, every sheet would lose a cell along its rim. So the
-  // liquid with some `label` is also parted by a sheet that covers half of the hat's section.
-  void part_at_rim(const Index3& cell, int label, Labels& labels) const {
-    constexpr double least_cover = 0.5;
-    std::vector<Tile> tiles;
-    std::array<Vec3, Labels().size()> walls;
-    walls.fill(Vec3::Zero());
-    for (int octant = 0; octant < 8; ++octant) {
-      const CornerVolumes hat = hat_in(cell, octant);
-      for (const Shard& shard : dual(cell, octant).shards) {
-        if (!shard.is_on_body() || labels[slot(octant, shard.pocket)] != label) continue;
-        tiles.push_back({hat.dot(shard.hats.rowwise().sum()) * shard.whole_area,
-                         to_vector(around({0, 0, 0}, octant)) + shard.tile.centre});
-        walls[slot(octant, shard.pocket)] += shard.tile.area;
-      }
-    }
-    const std::optional<Fold> fold = find_fold(tiles);
-    const auto covers = [&](const Facet& face) { return face.area().norm() > least_cover * hat_over(cell, face); };
-    if (!fold || !std::ranges::all_of(fold->faces, covers)) return;
-    for_each_pocket(cell, [&](int octant, int p, const Pocket& pocket) {
-      const Amount amount = amount_of(cell, octant, pocket);
-      if (labels[slot(octant, p)] != label || amount.volume <= 0.0) return;
-      labels[slot(octant, p)] +=
-          std::ssize(labels) * fold->side_of({walls[slot(octant, p)], amount.moment / amount.volume});
-    });
-  }
-
-  /// The largest part comes first, and also takes any that is mere round-off.
-  Division division_of(const Index3& cell) const {
-    Labels labels = connect(cell);
-    const Labels connected = labels;
-    for_each_pocket(cell, [&](int octant, int p, const Pocket&) {
-      if (connected[slot(octant, p)] == slot(octant, p)) part_at_rim(cell, slot(octant, p), labels);
-    });
-    std::map<int, double> volumes;
-    for_each_pocket(cell, [&](int octant, int p, const Pocket& pocket) {
-      volumes[labels[slot(octant, p)]] += amount_of(cell, octant, pocket).volume;
-    });
-    std::vector<int> order;
-    for (const auto& [set, volume] : volumes) {
-      if (volume > 1e-8) order.push_back(set);
-    }
-    std::ranges::stable_sort(order, std::greater{}, [&](int set) { return volumes.at(set); });
-    if (order.size() < 2) return {};
-    Division division{0, std::min(static_cast<int>(order.size()), most_parts)};
-    for_each_pocket(cell, [&](int octant, int p, const Pocket&) {
-      const auto place = std::ranges::find(order, labels[slot(octant, p)]) - order.begin();
-      division.set(octant, p, place < division.parts ? place : 0);
-    });
-    return division;
-  }
-
   /// The liquid that passes through a face, by the parts of the two nodes that it joins. The most comes first.
   std::vector<std::pair<std::array<int, 2>, Amount>> passages_of(const Link& link) const {
-    const Index3 cell = grid_.cell(link.lower.cell);
+    const Hat hat = hat_of(grid_.cell(link.lower.cell));
     std::map<std::array<int, 2>, Amount> amounts;
-    for (int octant = 0; octant < 8; ++octant) {
-      if (corner_bit(octant, link.axis) == 0) continue;
-      const std::vector<Pocket>& pockets = dual(cell, octant).pockets;
-      for (int p = 0; p < std::ssize(pockets); ++p) {
-        const int lower = divisions_[link.lower.cell].part(octant, p);
-        const int upper = divisions_[link.upper.cell].part(octant - (1 << link.axis), p);
-        amounts[{lower, upper}].add(amount_of(cell, octant, pockets[p], link.axis));
-      }
-    }
+    hat.for_each_pocket([&](int octant, int p, const Pocket& pocket) {
+      if (corner_bit(octant, link.axis) == 0) return;
+      const int lower = divisions_[link.lower.cell].part(octant, p);
+      const int upper = divisions_[link.upper.cell].part(octant - (1 << link.axis), p);
+      amounts[{lower, upper}].add(hat.amount_of(octant, pocket, link.axis));
+    });
     std::vector<std::pair<std::array<int, 2>, Amount>> passages(amounts.begin(), amounts.end());
     std::erase_if(passages, [](const auto& passage) { return passage.second.volume < 1e-12; });
     std::ranges::stable_sort(passages, std::greater{}, [](const auto& passage) { return passage.second.volume; });
@@ -338,33 +161,32 @@ class Splitter {
   void describe_parts(const Index3& cell, Mail<PartFlux>& outbox) {
     const int index = grid_.index(cell);
     const Division& division = divisions_[index];
-    std::array<Amount, most_parts> amounts;
+    const Hat hat = hat_of(cell);
+    std::array<Amount, Division::most_parts> amounts;
     Amount whole;
-    Eigen::Matrix<double, 3, most_parts> outflows = Eigen::Matrix<double, 3, most_parts>::Zero();
-    for_each_pocket(cell, [&](int octant, int p, const Pocket& pocket) {
-      amounts[division.part(octant, p)].add(amount_of(cell, octant, pocket));
-      whole.add(amount_of(cell, octant, pocket));
+    using ByPart = Eigen::Matrix<double, 3, Division::most_parts>;
+    ByPart outflows = ByPart::Zero();
+    hat.for_each_pocket([&](int octant, int p, const Pocket& pocket) {
+      amounts[division.part(octant, p)].add(hat.amount_of(octant, pocket));
+      whole.add(hat.amount_of(octant, pocket));
       for (int axis = 0; axis < 3; ++axis) {
         const double sign = corner_bit(octant, axis) == 1 ? 1.0 : -1.0;
-        outflows(axis, division.part(octant, p)) += sign * amount_of(cell, octant, pocket, axis).volume;
+        outflows(axis, division.part(octant, p)) += sign * hat.amount_of(octant, pocket, axis).volume;
       }
     });
 
     std::map<Index3, Vec3> fluxes;  // by vertex, part and whether they are wet
-    std::array<int, most_parts> walls = {no_solid, no_solid, no_solid, no_solid};
-    for (int octant = 0; octant < 8; ++octant) {
-      const CornerVolumes hat = hat_in(cell, octant);
-      for (const Shard& shard : dual(cell, octant).shards) {
-        const int part = division.part(octant, shard.pocket);
-        walls[part] = std::max(walls[part], shard.triangle.solid);
-        for (int j = 0; j < 3; ++j) {
-          const Vec3 flux = hat.dot(shard.hats.col(j)) * shard.whole_area;
-          fluxes.try_emplace({shard.triangle.corners[j], part, shard.triangle.is_free() ? 0 : 1}, Vec3::Zero())
-              .first->second += flux;
-          outflows.col(part) += flux;
-        }
+    std::array<int, Division::most_parts> walls;
+    walls.fill(no_solid);
+    hat.for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
+      const int part = division.part(octant, shard.pocket);
+      walls[part] = std::max(walls[part], shard.triangle.solid);
+      outflows.col(part) += shares.sum() * shard.whole_area;
+      for (int j = 0; j < 3; ++j) {
+        const Index3 key = {shard.triangle.corners[j], part, shard.triangle.is_free() ? 0 : 1};
+        fluxes.try_emplace(key, Vec3::Zero()).first->second += shares[j] * shard.whole_area;
       }
-    }
+    });
     const double face_area = square(grid_.spacing());
     for (const auto& [key, flux] : fluxes) {
       outbox[owners_[key[0]]].push_back(

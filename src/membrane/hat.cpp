@@ -1,0 +1,133 @@
+#include "hat.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "meniscus/core/disjoint_sets.hpp"
+
+namespace meniscus {
+namespace {
+
+/// Calls join(pocket of `lower`, pocket of `upper`) for those that meet on the face between two dual cells.
+template <class Join>
+void join_across(const DualCell& lower, const DualCell& upper, int axis, Join join) {
+  bool crossed = false;
+  auto next = upper.shards.begin();
+  for (const Shard& one : lower.shards) {
+    next = std::find_if(next, upper.shards.end(), [&](const Shard& shard) { return shard.index >= one.index; });
+    if (next == upper.shards.end() || next->index != one.index) continue;
+    crossed = true;
+    join(one.pocket, next->pocket);
+  }
+  for (int p = 0; !crossed && p < std::ssize(lower.pockets); ++p) {
+    for (int q = 0; q < std::ssize(upper.pockets); ++q) {
+      if (((lower.pockets[p].faces >> (2 * axis + 1)) & (upper.pockets[q].faces >> (2 * axis)) & 1U) != 0) join(p, q);
+    }
+  }
+}
+
+Vec3 origin_of(int octant) { return to_vector(around({0, 0, 0}, octant)); }
+
+}  // namespace
+
+CornerVolumes Hat::corners(int octant, int ignored) const {
+  CornerVolumes carries;
+  for (int c = 0; c < 8; ++c) {
+    Index3 owner = grid_.clamped(corner_of(around(cell_, octant), c));
+    if (ignored >= 0) owner[ignored] = cell_[ignored];
+    carries[c] = owner == cell_ ? 1.0 : 0.0;
+  }
+  return carries;
+}
+
+Amount Hat::amount_of(int octant, const Pocket& pocket, int axis) const {
+  const double volume = corners(octant, axis).dot(pocket.volumes);
+  if (volume <= 0.0) return {};
+  Vec3 centroid = origin_of(octant);
+  for (int c = 0; c < 8; ++c) centroid += pocket.volumes[c] / pocket.volumes.sum() * to_vector(corner_of({0, 0, 0}, c));
+  return {volume, volume * centroid};
+}
+
+Hat::Labels Hat::connect() const {
+  DisjointSets sets(Labels().size());
+  for_each_pocket([&](int octant, int p, const Pocket& pocket) {
+    if (pocket.twin) sets.unite(slot(octant, p), slot(octant, *pocket.twin));
+  });
+  for (int octant = 0; octant < 8; ++octant) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int next = octant | (1 << axis);
+      if (next == octant || octants_[octant] == nullptr || octants_[next] == nullptr) continue;
+      join_across(*octants_[octant], *octants_[next], axis,
+                  [&](int p, int q) { sets.unite(slot(octant, p), slot(next, q)); });
+    }
+  }
+  Labels labels;
+  for (int s = 0; s < std::ssize(labels); ++s) labels[s] = sets.find(s);
+  return labels;
+}
+
+double Hat::integral_over(const Facet& plane) const {
+  constexpr int reach = 5;
+  constexpr double step = 0.3;
+  const Vec3 normal = plane.area().normalized();
+  const Vec3 first = normal.unitOrthogonal();
+  const Vec3 lowest = -to_vector(cell_);
+  const Vec3 highest = lowest + to_vector(grid_.lattice().cells) - Vec3::Ones();
+  double sum = 0.0;
+  for (int i = -reach; i <= reach; ++i) {
+    for (int j = -reach; j <= reach; ++j) {
+      const Vec3 point = plane.centre() + step * (i * first + j * normal.cross(first));
+      const Vec3 level = point.cwiseMax(lowest).cwiseMin(highest);  // a hat stays level up to the tank's sides
+      if ((point - level).cwiseAbs().maxCoeff() <= 0.5) sum += (1.0 - level.array().abs()).max(0.0).prod();
+    }
+  }
+  return square(step) * sum;
+}
+
+// If a hat were parted only where a sheet cuts right through it, every sheet would lose a cell along its rim. So the
+// liquid with some `label` is also parted by a sheet that covers half of the hat's section.
+void Hat::part_at_rim(int label, Labels& labels) const {
+  std::vector<Tile> tiles;
+  std::array<Vec3, Labels().size()> walls;
+  walls.fill(Vec3::Zero());
+  for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
+    if (!shard.is_on_body() || labels[slot(octant, shard.pocket)] != label) return;
+    tiles.push_back({shares.sum() * shard.whole_area, origin_of(octant) + shard.tile.centre});
+    walls[slot(octant, shard.pocket)] += shard.tile.area;
+  });
+  const std::optional<Fold> fold = find_fold(tiles);
+  const auto covers = [&](const Facet& face) { return face.area().norm() > 0.5 * integral_over(face); };
+  if (!fold || !std::ranges::all_of(fold->faces, covers)) return;
+  for_each_pocket([&](int octant, int p, const Pocket& pocket) {
+    const Amount amount = amount_of(octant, pocket);
+    if (labels[slot(octant, p)] != label || amount.volume == 0.0) return;
+    const int side = fold->side_of({walls[slot(octant, p)], amount.moment / amount.volume});
+    labels[slot(octant, p)] += side * slot(8, 0);
+  });
+}
+
+Division Hat::divide() const {
+  const Labels connected = connect();
+  Labels labels = connected;
+  for_each_pocket([&](int octant, int p, const Pocket&) {
+    if (connected[slot(octant, p)] == slot(octant, p)) part_at_rim(slot(octant, p), labels);
+  });
+  std::map<int, double> volumes;
+  for_each_pocket([&](int octant, int p, const Pocket& pocket) {
+    volumes[labels[slot(octant, p)]] += amount_of(octant, pocket).volume;
+  });
+  std::vector<int> order;
+  for (const auto& [label, volume] : volumes) {
+    if (volume > 1e-8) order.push_back(label);
+  }
+  if (order.size() < 2) return {};
+  std::ranges::stable_sort(order, std::greater{}, [&](int label) { return volumes.at(label); });
+  Division division{0, std::min(static_cast<int>(order.size()), Division::most_parts)};
+  for_each_pocket([&](int octant, int p, const Pocket&) {
+    const auto place = std::ranges::find(order, labels[slot(octant, p)]) - order.begin();
+    division.set(octant, p, place < division.parts ? place : 0);
+  });
+  return division;
+}
+
+}  // namespace meniscus
