@@ -48,4 +48,29 @@ std::vector<Ball> balls_at_points(const std::vector<Vec3>& points) {
   return balls;
 }
 
+std::vector<Ball> balls_on_edges(const TriangleMesh& mesh, double spacing) {
+  constexpr double most_points = 4096.0;
+  std::map<std::pair<int, int>, Vec3> first_normals;
+  std::vector<std::pair<Vec3, Vec3>> edges;
+  double length = 0.0;
+  for (const Index3& triangle : mesh.triangles) {
+    const Vec3 normal = mesh.area_vector(triangle).normalized();
+    for (int i = 0; i < 3; ++i) {
+      const auto [a, b] = std::minmax(triangle[i], triangle[(i + 1) % 3]);
+      const double span = (mesh.points[b] - mesh.points[a]).norm();
+      if (span < 2.0 * spacing) continue;
+      const auto [other, is_first] = first_normals.try_emplace({a, b}, normal);
+      if (is_first || other->second.dot(normal) > 0.999) continue;
+      edges.emplace_back(mesh.points[a], mesh.points[b]);
+      length += span;
+    }
+  }
+  std::vector<Vec3> points = mesh.points;
+  for (const auto& [from, to] : edges) {
+    const int count = static_cast<int>((to - from).norm() / std::max(spacing, length / most_points));
+    for (int i = 1; i < count; ++i) points.emplace_back(from + (to - from) * i / count);
+  }
+  return balls_at_points(points);
+}
+
 }  // namespace meniscus

@@ -19,7 +19,7 @@ class MeshShape final : public Shape {
         offset_(1e-3 * mass_.feature_radius()),
         core_(std::move(mesh)),
         normals_(core_, offset_),
-        balls_(balls_at_points(core_.mesh().points)) {}
+        balls_(balls_on_edges(core_.mesh(), 0.5 * mass_.feature_radius())) {}
   MeshShape(const MeshShape&) = delete;
   MeshShape& operator=(const MeshShape&) = delete;
 

@@ -43,6 +43,17 @@ TEST(Collisions, StopABallASkinAboveTheFloorAndLetItSlide) {
   EXPECT_TRUE(limit_displacements(bodies, tank, moves).empty());
 }
 
+TEST(Collisions, StopTwoCoarseMeshesThatCrossEdgeToEdge) {
+  const auto bar = [](const Vec3& size) { return make_mesh_shape(make_box(size)->triangulation()); };
+  std::vector<RigidBody> bodies = {make_body(bar({6.0, 0.5, 0.5}), 1.0, {5.0, 5.0, 5.0}),
+                                   make_body(bar({0.5, 6.0, 0.5}), 1.0, {5.3, 5.2, 5.6})};
+  bodies[0].locked.fill(true);
+  bodies[1].locked = {false, false, false, true, true, true};
+  std::vector<Vec6> moves = {Vec6::Zero(), -0.3 * Vec6::Unit(2)};
+  limit_displacements(bodies, tank, moves);
+  EXPECT_NEAR(moves[1][2], -0.1 + skin(bodies[1]), 1e-3);
+}
+
 TEST(Collisions, KeepMomentumAndDoNotRebound) {
   const std::vector<RigidBody> bodies = {make_body(make_sphere(1.0), 1.0, {3.0, 5.0, 5.0}),
                                          make_body(make_sphere(1.0), 3.0, {5.02, 5.0, 5.0})};

@@ -12,4 +12,7 @@ void add_row_of_balls(std::vector<Ball>& balls, const Vec3& from, const Vec3& to
 /// The points as balls of radius 0. More than 4096 are thinned to the outermost ones in each cell of a lattice.
 std::vector<Ball> balls_at_points(const std::vector<Vec3>& points);
 
+/// The same for a mesh's vertices, and for points about `spacing` apart along those of its edges that bend.
+std::vector<Ball> balls_on_edges(const TriangleMesh& mesh, double spacing);
+
 }  // namespace meniscus
