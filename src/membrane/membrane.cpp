@@ -19,6 +19,14 @@
 namespace meniscus {
 namespace {
 
+/// Between two places of the same mesh. Collective.
+double distortion_between(const Surface& before, const Surface& after) {
+  const auto move = [&](int v) -> Vec3 {
+    return after.mesh().vertices[v].position - before.mesh().vertices[v].position;
+  };
+  return before.ranks().max(distortion(before, move));
+}
+
 class Membrane : public Model {
  public:
   Membrane(Case setup, const Communicator& ranks, Timers& timers)
@@ -70,6 +78,10 @@ void Membrane::advance(double time, double dt) {
   corrector.solve(tolerance);  // advect; diffuse; solve for the pressure, the membrane and the bodies
 
   Scene scene = corrector.corrected_scene();  // x = x^ + tau (v - D)
+  const double distortion = distortion_between(predicted.surface, scene.surface);
+  if (distortion > 1.0 && !setup_.time.step && dt > shortest_step(setup_)) {
+    throw StepError("the surface turns too suddenly for so long a step");
+  }
   restore_volumes(scene, setup_.domain);
   redistribute(scene, state.grid.partition());
   Activity activity = corrector.activity(state.last_step);
@@ -82,6 +94,7 @@ void Membrane::advance(double time, double dt) {
   state.last_step = dt;
   state.smooth_history = impact == Impact::none;
   activity.speed = top_speed();
+  activity.distortion = distortion;
   state.control.record(setup_, time, dt, activity);
 }
 

@@ -83,20 +83,10 @@ void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit vis
 /// body that came on faster would push the vertex out of its far side.
 int count_substeps(const Scene& scene, const Case& setup, double dt) {
   constexpr double most = 12.0;
-  const Surface& surface = scene.surface;
-  const Mesh& mesh = surface.mesh();
-  double rate = 0.0;
-  for (const int t : surface.owned_triangles()) {
-    const Triangle& triangle = mesh.triangles[t];
-    for (int i = 0; i < 3; ++i) {
-      const Vertex& a = mesh.vertices[triangle.corners[i]];
-      const Vertex& b = mesh.vertices[triangle.corners[(i + 1) % 3]];
-      rate = std::max(rate, (a.drift - b.drift).squaredNorm() / square(0.3 * a.edge_length));
-    }
-  }
+  double rate = distortion(scene.surface, [&](int v) { return scene.surface.mesh().vertices[v].drift; });
   for_each_strike(scene, setup, dt,
-                  [&](double, double closing, double edge) { rate = std::max(rate, square(closing / (0.3 * edge))); });
-  return static_cast<int>(std::clamp(std::ceil(dt * std::sqrt(surface.ranks().max(rate))), 1.0, most));
+                  [&](double, double closing, double edge) { rate = std::max(rate, closing / edge); });
+  return static_cast<int>(std::clamp(std::ceil(dt * scene.surface.ranks().max(rate) / 0.3), 1.0, most));
 }
 
 double count_triangles(const Surface& surface) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -31,6 +33,21 @@ std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vecto
 /// for some `duration`, a contact line that an edge holds back loses that part of its drift. Collective.
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration = 0.0);
+
+/// The most by which `motion(vertex)` differs between the ends of one of this rank's edges, over their target length.
+template <class Motion>
+double distortion(const Surface& surface, Motion motion) {
+  const Mesh& mesh = surface.mesh();
+  double most = 0.0;
+  for (const int t : surface.owned_triangles()) {
+    const Index3& v = mesh.triangles[t].corners;
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 difference = motion(v[i]) - motion(v[(i + 1) % 3]);
+      most = std::max(most, difference.squaredNorm() / square(mesh.vertices[v[i]].edge_length));
+    }
+  }
+  return std::sqrt(most);
+}
 
 /// Remeshes, and labels the pieces. Collective.
 void repair_surface(Scene& scene, const Case& setup);

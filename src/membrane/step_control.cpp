@@ -57,7 +57,9 @@ double StepControl::suggestion(const Case& setup, double time) const {
 
 void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
   const double shortest = shortest_step(setup);
-  const double travel_limit = setup.domain.spacing / activity.speed;
+  // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
+  const double for_mesh = std::max(0.25 * shortest, dt * std::sqrt(0.3 / activity.distortion));
+  const double travel_limit = std::min(setup.domain.spacing / activity.speed, for_mesh);
   if (next_corner(setup, time + instant(setup)) < time + dt + instant(setup)) {
     *this = StepControl(setup, activity.speed);  // the past says nothing of what the table does next
     return;

@@ -14,11 +14,12 @@ struct Activity {
   double dissipation = 0.0;  ///< the viscous power
   double stiffness = 0.0;    ///< y . K y
   double mass = 0.0;
-  double speed = 0.0;  ///< the greatest, of the liquid or a body
+  double speed = 0.0;       ///< the greatest, of the liquid or a body
+  double distortion = 0.0;  ///< the most, in edges, by which the solve moved neighbours against each other
 };
 
 /// Half a radian of the shortest wave that the grid can hold: the first automatic step, and the shortest that
-/// accuracy ever asks for.
+/// the accuracy of waves ever asks for.
 double shortest_step(const Case& setup);
 
 /// Chooses the automatic step: about 65 to a period of whatever holds the energy, and a cell's travel at most.
