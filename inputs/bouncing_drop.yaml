@@ -1,5 +1,6 @@
 # A water drop bounces off a water-repellent floor. Moze et al. (Data in Brief 61, 111697, 2025) filmed this impact:
-# the drop spreads to 1.56 diameters, and leaves the floor after 11.4 ms. See max_x - min_x and min_z in diagnostics.csv.
+# the drop spreads to 1.56 diameters, and leaves the floor after 11.4 ms.
+# Compare max_x - min_x and min_z in diagnostics.csv.
 model: sph
 liquid: {density: 997.24, viscosity: 0.9439 mPa s, surface_tension: 72.46 mN/m}
 domain:

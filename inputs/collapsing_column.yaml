@@ -1,5 +1,5 @@
-# A column of water collapses and strikes a block. bodies.csv has the force on the block, and probes.csv the pressure
-# on its face and the depth where the column stood.
+# A dam break: a column of water collapses and strikes a block. bodies.csv has the force on the block, and probes.csv
+# the pressure on its face and the depth where the column stood.
 model: sph
 liquid: {surface_tension: 0}         # it is negligible at this size, and a step is quicker without it
 domain:

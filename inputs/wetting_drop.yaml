@@ -1,10 +1,10 @@
-# A water drop lands on a floor that it wets. It spreads, rings, and comes to rest as a cap that meets the floor at
+# A water drop lands on a floor that it wets. It spreads, and rings about a cap that meets the floor at
 # 60 degrees. The tension and the angle are all that the model needs to be told.
 model: sph
 domain:
   size: [8 mm, 8 mm, 3 mm]
   spacing: 0.1 mm                    # ten particles to the radius
-  floor: {contact_angle: 60, slip: false}
+  floor: {contact_angle: 60}
 initial:
   - drop: {center: [4 mm, 4 mm, 1.2 mm], radius: 1 mm, velocity: [0, 0, -0.5 m/s]}
 probes:

@@ -9,6 +9,7 @@ namespace meniscus {
 namespace {
 
 constexpr double tolerated_imbalance = 1.05;
+constexpr int most_slots = 1 << 28;  // whose offsets fit in 32 bits
 
 }  // namespace
 
@@ -142,6 +143,7 @@ IndexRange ParticleSet::add_ghosts(const std::vector<Particle>& ghosts) {
 }
 
 void ParticleSet::find_sites() {
+  if (slots() > most_slots) abort_job("a rank holds more particles than it can count; use more ranks");
   fit(sites_, slots());
   fit(heights_, slots() + lanes::width);
   for (std::vector<std::uint32_t>& along : coordinates_) fit(along, slots() + lanes::width);

@@ -18,7 +18,7 @@ constexpr auto kernel_scale = static_cast<float>(3465.0 / (512.0 * pi * cube(rea
 constexpr float gradient_scale = -8.0F * kernel_scale / (reach * reach);  // grad K = this t^3 x
 
 // The one calibration, for all liquids and scenes.
-constexpr float pair_share = 0.15F;
+constexpr float pair_share = 0.11F;
 constexpr float stress_gain = 0.90F;
 
 /// C, for the pair force -C t^2 x of a unit tension.

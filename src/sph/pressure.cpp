@@ -52,7 +52,7 @@ PressureSolver::Outcome PressureSolver::solve(Goal goal, const Limits& limits, s
 }
 
 void PressureSolver::apply(const std::vector<float>& pressures, Motion& motion) {
-  goal_ = Goal::divergence;  // which has no guards
+  goal_ = Goal::divergence;  // which does not keep particles out of solids
   load(pressures);
   push(motion);
   hand_over(motion);

@@ -52,8 +52,8 @@ class Dfsph : public Model {
   void stand_still(std::vector<BodyMotion> bodies);
   void recall(float Particle::*pressure, double share, const Units& units, std::vector<float>& pressures) const;
   void correct_divergence_error(const Units& units);
-  void apply_forces(double time, const Units& units, const BodyStep& bodies);
-  void apply_viscous_forces(double time, const Units& units, const BodyStep& bodies);
+  void apply_gravity_and_tension(double time, const Units& units, const BodyStep& bodies);
+  void apply_non_pressure_forces(double time, const Units& units, const BodyStep& bodies);
   PressureSolver::Outcome correct_density_error(const Units& units);
   void check_room() const;
   void check_moves(const Units& units) const;
@@ -91,7 +91,7 @@ void Dfsph::advance(double time, double dt) {
 
   coast(units, bodies);                               // u = v dt
   correct_divergence_error(units);                    // until D rho / Dt <= 0
-  apply_viscous_forces(time, units, bodies);          // u += dt^2 (g + a_tension + a_viscous)
+  apply_non_pressure_forces(time, units, bodies);     // u += dt^2 (g + a_tension + a_viscous)
   const auto outcome = correct_density_error(units);  // until rho <= rho_0 after the move
   bodies.collide(motion_.bodies);
   check_moves(units);
@@ -146,7 +146,7 @@ void Dfsph::correct_divergence_error(const Units& units) {
   solver_.solve(Goal::divergence, {setup_.sph.divergence_tolerance}, divergence_pressures_, motion_);
 }
 
-void Dfsph::apply_forces(double time, const Units& units, const BodyStep& bodies) {
+void Dfsph::apply_gravity_and_tension(double time, const Units& units, const BodyStep& bodies) {
   const auto timed = timers_.time("tension");
   const Vec3f fall = (setup_.gravity / units.acceleration()).cast<float>();
   state_->particles.for_each([&](int i) { add(motion_.liquid[i], fall); });
@@ -154,18 +154,18 @@ void Dfsph::apply_forces(double time, const Units& units, const BodyStep& bodies
   tension_->apply(time, units, motion_);
 }
 
-void Dfsph::apply_viscous_forces(double time, const Units& units, const BodyStep& bodies) {
+void Dfsph::apply_non_pressure_forces(double time, const Units& units, const BodyStep& bodies) {
   const auto timed = timers_.time("viscosity");
   const double nu = diffusion(units);
   if (nu <= Viscosity::explicit_limit) {
     viscosity_.diffuse_thin(nu, motion_);
-    apply_forces(time, units, bodies);
+    apply_gravity_and_tension(time, units, bodies);
     viscosity_.drag_thin(nu, motion_);
     return;
   }
   // A thick liquid must resist only what the pressure leaves of the forces, so it borrows the last step's pressure.
   viscosity_.remember(motion_);
-  apply_forces(time, units, bodies);
+  apply_gravity_and_tension(time, units, bodies);
   recall(&Particle::density_pressure, 1.0, units, density_pressures_);
   solver_.apply(density_pressures_, motion_);
   viscosity_.diffuse_thick(nu, motion_);
@@ -288,7 +288,7 @@ void Dfsph::find_initial_forces() {
   for (RigidBody& body : resting) body.velocity.setZero();
   const BodyStep bodies(setup_, resting, 0.0, units);
   stand_still(bodies.coasting());
-  apply_forces(0.0, units, bodies);
+  apply_gravity_and_tension(0.0, units, bodies);
   solver_.solve(Goal::density, {setup_.sph.density_tolerance, starting_iterations}, density_pressures_, motion_);
   keep_pressures(units);
   for (std::size_t b = 0; b < resting.size(); ++b) {

@@ -9,7 +9,7 @@ namespace meniscus::sph {
 namespace {
 
 constexpr double courant_number = 0.4;
-/// nu dt / dx^2. Pressure and viscosity are solved in turn, and beyond this the pressure lags behind.
+/// nu dt / dx^2. Pressure and viscosity are solved in turn, so the pressure lags by about this many steps.
 constexpr double greatest_diffusion = 10.0;
 
 /// The pressure over the density, in m^2/s^2, with which a free body's weight and force can press on the liquid.

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "meniscus/core/error.hpp"
-
 namespace meniscus::sph {
 namespace {
 
 /// Artificial viscosity for a pair's rate of strain. It calms impacts, and fades with the spacing squared.
-constexpr float damping = 0.2F;
+constexpr float damping = 0.3F;
 
 /// w(r) for a unit viscosity: its integral with x^2 y^2 / 2 is 1.
 Real viscous_weight(Real squared_distance) {
@@ -42,7 +40,7 @@ float Viscosity::drag(const Contact& contact, double nu) const {
 }
 
 void Viscosity::diffuse_thin(double nu, Motion& motion) {
-  // The artificial part is Monaghan's (2005):  10 nu_a s grad W,  with s = u_ij . x_ij / (r^2 + 0.01) and nu_a = 0.2
+  // The artificial part is Monaghan's (2005):  10 nu_a s grad W,  with s = u_ij . x_ij / (r^2 + 0.01) and nu_a = 0.3
   // |s|.
   const auto physical = static_cast<float>(nu);
   const auto most_artificial = static_cast<float>(explicit_limit - nu);
@@ -105,84 +103,15 @@ std::vector<Vec6> Viscosity::find_forces(double nu, Motion& motion) {
   return on_bodies;
 }
 
-template <class Term>
-double Viscosity::sum(const Term& term) const {
-  FixedSum total = near_.sum_chunks(FixedSum{}, [&](const Chunk& chunk, FixedSum& part) {
-    for (int i = chunk.first; i < chunk.last; ++i) part += term(i);
-  });
-  total.join(near_.particles().ranks());
-  return total.value();
-}
-
 // Solves  m (u - u_forced) = viscous forces of u.
 void Viscosity::diffuse_thick(double nu, Motion& motion) {
   fit(forces_, motion.liquid.size());
   std::swap(motion.liquid, residuals_);  // from the remembered guess
   const std::vector<Vec6> on_bodies = find_forces(nu, motion);
   near_.particles().for_each([&](int i) { add(residuals_[i], vector_of(forces_[i]) - vector_of(motion.liquid[i])); });
-  solve(nu, motion, on_bodies);
-}
-
-// Conjugate gradients, with the mobilities as the preconditioner. The residuals are scaled to 1 for the fixed-point
-// sums.
-void Viscosity::solve(double nu, Motion& solution, std::vector<Vec6> body_residuals) {
-  constexpr double tolerance = 1e-3;
-  constexpr int most_iterations = 2000;
-  const ParticleSet& particles = near_.particles();
-  const std::size_t bodies = solution.bodies.size();
-  double scale = longest(particles, residuals_);
-  for (std::size_t b = 0; b < bodies; ++b) {
-    solution.bodies[b].impulse += body_residuals[b];
-    scale = std::max(scale, std::sqrt(body_residuals[b].dot(solution.bodies[b].mobility * body_residuals[b])));
-  }
-  if (scale < 1e-20) return;
-
-  fit(direction_.liquid, particles.slots());
-  std::ranges::fill(direction_.liquid, Quad{});
-  direction_.bodies.assign(bodies, {});  // each one's `impulse` is its inertia times its displacement
-  const auto squared_residual = [&](double of_liquid) {
-    for (std::size_t b = 0; b < bodies; ++b) {
-      of_liquid += body_residuals[b].dot(solution.bodies[b].mobility * body_residuals[b]);
-    }
-    return of_liquid;
-  };
-  for (Vec6& residual : body_residuals) residual /= scale;
-  double squared = squared_residual(sum([&](int i) {
-    residuals_[i] = quad_of(vector_of(residuals_[i]) / static_cast<float>(scale));
-    return vector_of(residuals_[i]).squaredNorm();
-  }));
-  const double goal = square(tolerance) * squared;
-  double earlier = squared;
-  for (int iteration = 0; !(squared <= goal); ++iteration) {
-    if (iteration == most_iterations || std::isnan(squared)) throw StepError("the viscous solve does not converge");
-    const auto beta = static_cast<float>(squared / earlier);
-    particles.for_each([&](int i) {
-      direction_.liquid[i] = quad_of(vector_of(residuals_[i]) + beta * vector_of(direction_.liquid[i]));
-    });
-    for (std::size_t b = 0; b < bodies; ++b) {
-      BodyMotion& body = direction_.bodies[b];
-      body.impulse = body_residuals[b] + beta * body.impulse;
-      body.displacement = solution.bodies[b].mobility * body.impulse;
-    }
-    const std::vector<Vec6> on_bodies = find_forces(nu, direction_);
-    const auto image = [&](int i) -> Vec3f { return vector_of(direction_.liquid[i]) - vector_of(forces_[i]); };
-    double curvature = sum([&](int i) { return vector_of(direction_.liquid[i]).dot(image(i)); });
-    for (std::size_t b = 0; b < bodies; ++b) {
-      curvature += direction_.bodies[b].displacement.dot(direction_.bodies[b].impulse - on_bodies[b]);
-    }
-    const auto alpha = static_cast<float>(squared / curvature);
-    for (std::size_t b = 0; b < bodies; ++b) {
-      solution.bodies[b].displacement += scale * alpha * direction_.bodies[b].displacement;
-      solution.bodies[b].impulse += scale * alpha * on_bodies[b];
-      body_residuals[b] -= alpha * (direction_.bodies[b].impulse - on_bodies[b]);
-    }
-    earlier = squared;
-    squared = squared_residual(sum([&](int i) {
-      add(solution.liquid[i], static_cast<float>(scale) * alpha * vector_of(direction_.liquid[i]));
-      add(residuals_[i], -alpha * image(i));
-      return vector_of(residuals_[i]).squaredNorm();
-    }));
-  }
+  for (std::size_t b = 0; b < on_bodies.size(); ++b) motion.bodies[b].impulse += on_bodies[b];
+  solver_.solve([&](Motion& direction) { return find_forces(nu, direction); }, forces_, {residuals_, on_bodies},
+                motion);
 }
 
 }  // namespace meniscus::sph

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "conjugate_gradients.hpp"
 #include "motion.hpp"
 
 namespace meniscus::sph {
@@ -36,15 +37,12 @@ class Viscosity {
 
   /// Puts the viscous forces of a motion into `forces_`, and returns those on the bodies. Collective.
   std::vector<Vec6> find_forces(double nu, Motion& motion);
-  template <class Term>
-  double sum(const Term& term) const;
-  void solve(double nu, Motion& solution, std::vector<Vec6> body_residuals);
 
   const Case& setup_;
   const Neighbourhood& near_;
   std::vector<Quad> forces_;
   std::vector<Quad> residuals_;
-  Motion direction_;
+  ConjugateGradients solver_{near_};
 };
 
 }  // namespace meniscus::sph
