@@ -32,7 +32,8 @@ def _crossings(field: NDArray[np.float32], axis: int) -> tuple[Array, Indices]:
     around = [np.ravel_multi_index(tuple((nodes - back).T), field.shape)
               for back in (across + beyond, beyond, 0, across)]
     cells = np.stack(around, axis=1)
-    return nodes + np.outer(low / (low - high), along), np.where((low > 0)[:, None], cells, cells[:, ::-1])
+    places: Array = nodes.astype(np.float64) + np.outer(low / (low - high), along)
+    return places, np.where((low > 0)[:, None], cells, cells[:, ::-1])
 
 
 def _means(groups: Indices, vectors: Array, count: int) -> Array:

@@ -32,11 +32,16 @@ def liquid_surface(particles: Particles, tank: Tank, terrain: Mesh | None = None
     for axis, side in itertools.product(range(3), (0, 1)):
         points = _with_images(points, axis, np.full(len(points), side * size[axis]))
 
-    field = _excess(_blurred(_deposited(points, axes, step), BLUR / step), step)
+    colour = _blurred(_deposited(points, axes, step), BLUR / step)
+    peak = _nearby_peak(colour, step)
+    field = colour - peak * (0.7 - 0.2 * peak)  # the bulk ends at a half; films and spray nearer their own peak
     for distance in room:
         np.minimum(field, 2 * distance, out=field, casting="same_kind")
     vertices, triangles = contour(np.pad(field, 1, constant_values=-1))
-    vertices = low + step * (smoothed(vertices, triangles, rounds=25) - 0.5)
+    thickness = np.pad(peak, 1)[tuple(vertices.astype(int).T)]
+    share = np.clip(4 * (thickness - 0.2), 0, 1)  # smoothing would shrivel spray
+    vertices += share[:, None] * (smoothed(vertices, triangles, rounds=25) - vertices)
+    vertices = low + step * (vertices - 0.5)
     return Mesh(particles.time, tank.origin + tank.spacing * np.clip(vertices, 0, size), triangles, {}, {})
 
 
@@ -79,10 +84,9 @@ def _blurred(field: Field, deviation: float) -> Field:
     return field
 
 
-def _excess(colour: Field, step: float) -> Field:
-    """Positive in the liquid. The bulk ends where its colour is a half; films and spray end nearer their own peak."""
+def _nearby_peak(colour: Field, step: float) -> Field:
+    """1 in and near the bulk, and less around thin liquid."""
     peak = colour
     for axis, _ in itertools.product(range(3), range(round(1.5 / step))):
         peak = np.maximum(peak, np.maximum(np.roll(peak, 1, axis), np.roll(peak, -1, axis)))
-    peak = np.clip(_blurred(peak, 0.5 / step), 0.15, 1)
-    return np.asarray(colour - peak * (0.7 - 0.2 * peak))
+    return np.asarray(np.clip(_blurred(peak, 0.5 / step), 0.15, 1))

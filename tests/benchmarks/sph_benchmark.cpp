@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <ctime>
+#include <stdexcept>
 
 #include "meniscus/app/simulation.hpp"
 #include "meniscus/input/case_file.hpp"
@@ -64,6 +65,11 @@ void measure(double spacing, int steps, double tension, const Communicator& rank
 int main(int argc, char** argv) {
   const meniscus::Runtime runtime;
   const auto argument = [&](int k, double fallback) { return k < argc ? std::atof(argv[k]) : fallback; };
-  meniscus::measure(argument(1, 0.02), static_cast<int>(argument(2, 200)), argument(3, 0.0),
-                    meniscus::Communicator::world());
+  const meniscus::Communicator ranks = meniscus::Communicator::world();
+  try {
+    meniscus::measure(argument(1, 0.02), static_cast<int>(argument(2, 200)), argument(3, 0.0), ranks);
+  } catch (const std::runtime_error& error) {
+    if (ranks.is_root()) fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
 }

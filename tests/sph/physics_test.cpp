@@ -33,19 +33,25 @@ time: {end: 0.8})");
   EXPECT_EQ(study.last_probes[2], 0.0);
 }
 
-// Rayleigh: omega^2 = 8 sigma / (rho R^3). The drop is at its flattest after half a period.
+// Rayleigh: omega^2 = 8 sigma / (rho R^3). The drop is as tall as it is wide twice in a period.
 TEST_F(Physics, ADropRingsAtRayleighsFrequencyWithoutDrifting) {
   const Study study = study_of(R"(
 gravity: 0
 domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.125 mm}
-initial: [{drop: {center: [2 mm, 2 mm, 2 mm], radius: 1 mm, wave: {amplitude: 0.15 mm, mode: 2}}}]
-time: {end: 10 ms})");
-  Series height;
-  for (std::size_t k = 0; k < study.time.size(); ++k)
-    height.push_back(study.columns.at("max_z")[k] - study.columns.at("min_z")[k]);
-  const auto tallest_again = std::max_element(height.begin() + std::ssize(height) / 2, height.end());
+initial: [{drop: {center: [2 mm, 2 mm, 2 mm], radius: 1 mm, wave: {amplitude: 0.1 mm, mode: 2}}}]
+time: {end: 12 ms})");
+  const auto span = [&](const std::string& axis, std::size_t k) {
+    return study.columns.at("max_" + axis)[k] - study.columns.at("min_" + axis)[k];
+  };
+  Series flattenings;
+  bool was_tall = false;
+  for (std::size_t k = 0; k < study.time.size(); ++k) {
+    const double stretch = span("z", k) - 0.5 * (span("x", k) + span("y", k));
+    if (was_tall && stretch < 0.0) flattenings.push_back(study.time[k]);
+    was_tall = stretch > (was_tall ? 0.0 : 0.05 * mm);
+  }
   const double period = 2.0 * pi / std::sqrt(8.0 * sigma / (rho * cube(mm)));
-  EXPECT_NEAR(study.time[tallest_again - height.begin()], period, 0.06 * period);
+  EXPECT_NEAR(flattenings.at(1) - flattenings.at(0), period, 0.06 * period);
   EXPECT_NEAR(study.last("com_x"), study.first("com_x"), 1e-5 * mm);
 }
 

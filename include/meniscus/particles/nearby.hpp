@@ -70,7 +70,8 @@ class Nearby {
       }
     }
     const lanes::Int slot = first + lanes::numbers;
-    own_.z = (slot >= start) & (slot < last) ? own_.z : lanes::all(-far_away);
+    const lanes::Int belongs = (slot >= start) & (slot < last);
+    own_.z = belongs ? own_.z : lanes::all(-far_away);
   }
 
   /// From the cluster's box to the columns with this index along an axis.
