@@ -21,6 +21,9 @@ def read_tank(run: Run) -> Tank:
     try:
         domain = yaml.load(path.read_bytes(), yaml.BaseLoader)["domain"]
         origin, size = (np.array(domain[key], dtype=float) for key in ("origin", "size"))
-        return Tank(origin, size, float(domain["spacing"]))
+        spacing = float(domain["spacing"])
     except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError) as error:
         raise ResultsError(f"{path}: does not give the domain ({error})") from error
+    if len(size) != 3:
+        raise ResultsError(f"{run.folder}: a cellular run has no tank; draw it with meniscus-map")
+    return Tank(origin, size, spacing)
