@@ -29,8 +29,8 @@ initial: [{pool: {level: 3.12}}]
 probes: [{name: deep, pressure: [1.04, 2.04, 3.04]}, {name: top, height: [1, 2.04]}, {name: dry, pressure: [1.04, 2.04, 3.18]}]
 time: {end: 0.8})");
   EXPECT_NEAR(late_mean(study.probe), rho * g * 0.08, 0.05 * rho * g * 0.08);
-  EXPECT_NEAR(study.last_probes[1], 3.12, 0.003);
-  EXPECT_EQ(study.last_probes[2], 0.0);
+  EXPECT_NEAR(study.probes.back()[1], 3.12, 0.003);
+  EXPECT_EQ(study.probes.back()[2], 0.0);
 }
 
 // Rayleigh: omega^2 = 8 sigma / (rho R^3). The drop is as tall as it is wide twice in a period.

@@ -14,7 +14,7 @@ inline Case sph_case(const std::string& text) {
 }
 
 inline Study study_of(const std::string& text, const Communicator& ranks = Communicator::world()) {
-  return {sph_case(text), ranks};
+  return Study(sph_case(text), ranks);
 }
 
 /// The mean over the last third.
