@@ -43,7 +43,7 @@ meniscus_tests(cellular 1 3)
 meniscus_tests(app 1 2)
 
 # The example cases at full size, which take too long for CTest.
-add_executable(validation validation/validation.cpp)
+add_executable(validation validation/validation.cpp validation/scenes.cpp)
 target_compile_definitions(validation PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(validation PRIVATE meniscus_app test_main)
 

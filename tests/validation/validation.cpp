@@ -3,25 +3,11 @@
 #include <ctime>
 #include <numeric>
 
-#include "membrane/study.hpp"
+#include "examples.hpp"
 #include "membrane/young_laplace.hpp"
 
 namespace meniscus {
 namespace {
-
-Study example(const std::string& name, const std::vector<std::string>& overrides = {}) {
-  const Communicator ranks = Communicator::world();
-  return {load_case(MENISCUS_SOURCE_DIR "/inputs/" + name + ".yaml", ranks, overrides).setup, ranks};
-}
-
-void show(const std::string& what, double value) {
-  if (Communicator::world().is_root()) fmt::print("  {}: {:.3g}\n", what, value);
-}
-
-void expect_within(const std::string& what, double error, double limit) {
-  show(what, error);
-  EXPECT_LE(std::abs(error), limit) << what;
-}
 
 constexpr double tank_area = 100 * mm * mm;
 
