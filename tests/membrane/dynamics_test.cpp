@@ -1,6 +1,6 @@
 #include <complex>
 
-#include "study.hpp"
+#include "support/study.hpp"
 #include "young_laplace.hpp"
 
 namespace meniscus {

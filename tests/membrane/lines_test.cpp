@@ -1,7 +1,7 @@
 // Contact lines on curved solids, on solids that hold them, and at sharp edges.
 
 #include "meniscus/geometry/terrain.hpp"
-#include "study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 namespace {

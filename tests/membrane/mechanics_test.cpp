@@ -1,7 +1,7 @@
 // Bodies that are pushed, jointed, or touch other solids.
 
 #include "meniscus/geometry/terrain.hpp"
-#include "study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 namespace {

@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include "meniscus/app/command.hpp"
-#include "study.hpp"
 #include "support/scratch.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 namespace {

@@ -1,7 +1,7 @@
 // Solids that are thinner than a cell.
 
 #include "meniscus/geometry/shapes.hpp"
-#include "study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 namespace {

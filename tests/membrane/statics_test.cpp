@@ -1,4 +1,4 @@
-#include "study.hpp"
+#include "support/study.hpp"
 #include "young_laplace.hpp"
 
 namespace meniscus {

@@ -1,7 +1,7 @@
 // Walls and floors to which the liquid sticks.
 
 #include "meniscus/geometry/terrain.hpp"
-#include "study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 namespace {

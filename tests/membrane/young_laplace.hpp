@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 

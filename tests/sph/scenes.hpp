@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "membrane/study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 

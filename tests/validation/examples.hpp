@@ -1,6 +1,6 @@
 #pragma once
 
-#include "membrane/study.hpp"
+#include "support/study.hpp"
 
 namespace meniscus {
 

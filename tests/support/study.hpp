@@ -29,7 +29,7 @@ inline Case case_of(const std::string& text, const Communicator& ranks = Communi
   return parse_case("model: membrane\n" + text, "study.yaml", ranks).setup;
 }
 
-/// Runs a case of the membrane model to its end, and keeps what it reported. Collective.
+/// Runs a case to its end, and keeps what it reported. Collective.
 struct Study {
   explicit Study(const std::string& text, const Communicator& ranks = Communicator::world())
       : Study(case_of(text, ranks), ranks) {}
