@@ -6,7 +6,7 @@ namespace meniscus {
 
 inline Study example(const std::string& name, const std::vector<std::string>& overrides = {}) {
   const Communicator ranks = Communicator::world();
-  return {load_case(MENISCUS_SOURCE_DIR "/inputs/" + name + ".yaml", ranks, overrides).setup, ranks};
+  return Study(load_case(MENISCUS_SOURCE_DIR "/inputs/" + name + ".yaml", ranks, overrides).setup, ranks);
 }
 
 inline void show(const std::string& what, double value) {
