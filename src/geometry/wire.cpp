@@ -105,7 +105,7 @@ class Wire final : public Shape {
   /// continuous. A cylinder's weight falls to 0 at its ends, so that a straight joint shows no trace.
   Vec3 blended_normal(const WireFoot& foot) const {
     const Vec3 point = foot.raised(radius_);
-    const double width = edge_rounding * radius_;
+    const double width = 0.025 * radius_;  // of the blend
     const double squared_reach = square(radius_ + width);
     Vec3 sum = 1e-6 * radius_ * foot.direction;
     tree_.visit_near(point, squared_reach, [&](int i) {

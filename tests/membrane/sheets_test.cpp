@@ -6,7 +6,7 @@
 namespace meniscus {
 namespace {
 
-// A disc of radius a carries 8/3 rho a^3 of liquid face on (Lamb, Hydrodynamics, section 102), and none edge on.
+// A disc of radius a carries 8/3 rho a^3 of liquid face on, and none edge on.
 TEST(Sheets, CarryTheAddedMassOfADisc) {
   constexpr double radius = 5 * mm;
   constexpr double push = 1e-4;
@@ -29,8 +29,9 @@ time: {{end: 3 ms, step: 1 ms}})",
                                   tilt, force.x(), force.y(), force.z()));
     const double mass = 8000.0 * pi * square(radius) * 0.25 * mm;
     const Vec3 acceleration = study.body.back().velocity / 3e-3;
-    EXPECT_NEAR((push / acceleration.dot(normal) - mass) / (8.0 / 3.0 * rho * cube(radius)), 1.0, 0.15) << tilt;
-    EXPECT_NEAR(force.y() / acceleration.y() / mass, 1.0, 0.05) << tilt;
+    const double face_on = 8.0 / 3.0 * rho * cube(radius);
+    EXPECT_NEAR((push / acceleration.dot(normal) - mass) / face_on, 1.0, 0.15) << tilt;
+    EXPECT_NEAR((force.y() / acceleration.y() - mass) / face_on, 0.0, 0.05) << tilt;
   }
 }
 
