@@ -32,9 +32,13 @@ std::vector<SideValue> Sides::owned(const Grid& grid) const {
 }
 
 std::optional<SideValue> Sides::find(const Index3& cell, int layer, const Vec3& side) const {
-  const auto here = std::ranges::equal_range(values_, std::pair(cell, layer), {}, place);
-  if (here.empty()) return std::nullopt;
-  return std::ranges::max(here, {}, [&](const SideValue& value) { return value.side.dot(side); });
+  const std::pair here(cell, layer);
+  std::optional<SideValue> best;
+  for (auto value = std::ranges::lower_bound(values_, here, {}, place); value != values_.end() && place(*value) == here;
+       ++value) {
+    if (!best || value->side.dot(side) > best->side.dot(side)) best = *value;
+  }
+  return best;
 }
 
 }  // namespace meniscus
