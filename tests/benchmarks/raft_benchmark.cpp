@@ -1,9 +1,10 @@
 // Usage: raft_benchmark
-// Floats rafts of 10 and of 100 touching spheres, each in a tank that just holds it, and prints the cost of a step for
-// each sphere.
+// Floats rafts of 10 and of 100 touching spheres, each in a tank that just holds it, and prints the cost of the median
+// step for each sphere.
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "meniscus/app/simulation.hpp"
@@ -13,7 +14,7 @@
 namespace meniscus {
 namespace {
 
-constexpr int steps = 10;
+constexpr int steps = 20;
 
 std::string raft(int columns, int rows) {
   constexpr double pitch = 2.02e-3;  // two radii and the skin
@@ -40,9 +41,14 @@ bodies:
 double seconds_for_a_sphere(int columns, int rows, const Communicator& ranks) {
   Simulation simulation(parse_case(raft(columns, rows), "raft.yaml", ranks).setup, ranks);
   simulation.start();
-  const std::clock_t start = std::clock();
-  while (!simulation.is_finished()) simulation.step();
-  return ranks.sum(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC) / (steps * columns * rows);
+  std::vector<double> seconds;
+  while (!simulation.is_finished()) {
+    const std::clock_t start = std::clock();
+    simulation.step();
+    seconds.push_back(ranks.sum(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC));
+  }
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() / 2] / (columns * rows);
 }
 
 }  // namespace
