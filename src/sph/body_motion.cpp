@@ -2,6 +2,7 @@
 
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
+#include "meniscus/model/applied_force.hpp"
 
 namespace meniscus::sph {
 
@@ -23,9 +24,7 @@ BodyStep::BodyStep(const Case& setup, const std::vector<RigidBody>& bodies, doub
     const auto displacement = [&](const Vec6& wrench) -> Vec6 {
       return (units.time * body.mobility() * wrench).cwiseQuotient(units.velocity());
     };
-    Vec3 force = body.mass * setup.gravity;
-    for (int axis = 0; axis < 3; ++axis) force[axis] += setup.bodies[b].force[axis](time + 0.5 * units.time);
-    forced_.push_back(displacement(stacked(force, Vec3::Zero())));
+    forced_.push_back(displacement(applied_force(setup, static_cast<int>(b), time + 0.5 * units.time)));
     expected.push_back(body.velocity.cwiseQuotient(units.velocity()) + forced_[b] + displacement(body.liquid_force));
   }
   expected_pushes_ = pushes_against(expected);
