@@ -6,7 +6,7 @@
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
 #include "scenes.hpp"
-#include "support/scratch.hpp"
+#include "support/resuming.hpp"
 
 namespace meniscus {
 namespace {
@@ -193,6 +193,11 @@ TEST(SameBits, AfterARestartInTheMiddleOfAStrokeOnOneRank) {
   EXPECT_EQ(numbers_in(resumed.report()), numbers_in(whole.report()));
   EXPECT_NEAR(whole.report().bodies[0].position.x(), 1.5 * mm + 0.3 * setup.time.end, 1e-12);
   EXPECT_LT(whole.report().bodies[0].force.x(), 0.0);
+}
+
+// Another C library may round the first ten steps differently.
+TEST_F(OldCheckpoint, OfTheSecondFormatResumes) {
+  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/sph/format_2/chip.yaml", 1e-3);
 }
 
 }  // namespace
