@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 
+#include "balance.hpp"
 #include "census.hpp"
 #include "initial_state.hpp"
 #include "meniscus/core/error.hpp"
@@ -17,6 +19,9 @@
 
 namespace meniscus::cellular {
 namespace {
+
+/// Water moves a cell or so in a step, so the work shifts slowly.
+constexpr int steps_between_balances = 16;
 
 /// A running total that carries its rounding error on to the next term (Kahan 1965).
 struct Account {
@@ -73,6 +78,7 @@ class Cellular final : public Model {
     if (!is_local_ && dt > stable_step()) {
       throw StepError(fmt::format("the waves need a time.step below {:g} s, or auto", stable_step()));
     }
+    if (sweeps_++ % steps_between_balances == 0) balance();
     census_ = {};
     rules_->begin_sweep(dt);
     sources_->begin_step(time, dt);
@@ -134,6 +140,17 @@ class Cellular final : public Model {
     share_with_neighbours();
   }
 
+  /// No result depends on which rank holds a row.
+  void balance() {
+    const auto timed = timers_.time("balance");
+    const std::optional<std::vector<int>> shares = better_shares(strip_, wet_);
+    if (!shares) return;
+    strip_.share_out(*shares);
+    wet_.fit_strip();
+    for (int j = strip_.begin() - halo; j < strip_.end() + halo; ++j) wet_.mark(j, whole_row_);
+    wet_.commit();
+  }
+
   void count_row(int j, const std::vector<Span>& spans) {
     census_.count_water(strip_, j, spans);
     if (!is_local_) census_.count_signals(strip_, j, spans, gravity_);
@@ -161,6 +178,7 @@ class Cellular final : public Model {
   std::unique_ptr<Rules> rules_;
   std::optional<Sources> sources_;
   double open_cells_ = 0.0;
+  std::int64_t sweeps_ = 0;
   Census census_;
   Account added_;
   Account removed_;

@@ -24,6 +24,7 @@ class Rows {
   double* at(int field, int row) const { return values_.get() + row * row_size_ + field * stride_ + lanes; }
   /// The first `fields` fields of a row, with their padding.
   std::span<double> leading(int fields, int row) const { return {at(0, row) - lanes, fields * stride_}; }
+  std::size_t row_size() const { return row_size_; }
   void clear();
 
  private:

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "meniscus/input/case.hpp"
@@ -23,11 +22,11 @@ inline constexpr double film_share = 1e-8;
 /// In m, but for the momenta, which are depth times velocity. The bed counts from the datum.
 enum Field { depth, momentum_x, momentum_y, bed, greatest_depth, field_count };
 
-/// The part of the grid that a rank holds: its even share of whole rows, and a halo on each side.
+/// The part of the grid that a rank holds: its share of whole rows, and a halo on each side.
 /// Row j and column i are those of the whole grid.
 class Strip {
  public:
-  /// Starts dry and flat.
+  /// Starts dry and flat, with even shares.
   Strip(const Domain& domain, const Communicator& ranks);
 
   const Communicator& ranks() const { return ranks_; }
@@ -54,20 +53,39 @@ class Strip {
 
   /// Brings the halo's copies of the fields up to `last` up to date. Collective.
   void exchange_halo(Field last);
+  /// Moves rows between the ranks, until each holds the number that `shares` gives it, and their halo. Collective.
+  void share_out(const std::vector<int>& shares);
 
  private:
-  int first_row_of(int rank) const;
+  /// The rows [first, last), on their way to or from a rank.
+  struct Parcel {
+    int rank;
+    int first;
+    int last;
+  };
+
+  struct Plan {
+    std::vector<Parcel> sends;
+    std::vector<Parcel> receipts;
+  };
+
+  void build_walls();
+  /// What fills every strip and its halo, if the ranks' rows now start at `owners`.
+  Plan plan_from(const std::vector<int>& owners) const;
+  void plan_halo();
+  /// Sends the first `fields` fields from `source`, whose own rows start at `source_begin`, into the strips.
+  void carry_out(const Plan& plan, int fields, const Rows& source, int source_begin);
 
   Communicator ranks_;
   Index3 cells_;
   double spacing_;
   double datum_;
   int width_;
+  std::vector<int> starts_;  ///< each rank's first row, and then the end
   int begin_;
   int end_;
   Rows values_;
-  std::vector<std::array<int, 2>> sends_;     ///< each a rank and a row
-  std::vector<std::array<int, 2>> receipts_;  ///< the same
+  Plan halo_plan_;
 };
 
 }  // namespace meniscus::cellular

@@ -5,11 +5,12 @@
 
 namespace meniscus::cellular {
 
-WetBlocks::WetBlocks(const Strip& strip)
-    : strip_(strip),
-      near_((strip.width() + block - 1) / block),
-      marks_(start_of(strip.end() + halo)),
-      next_marks_(marks_) {}
+WetBlocks::WetBlocks(const Strip& strip) : strip_(strip), near_((strip.width() + block - 1) / block) { fit_strip(); }
+
+void WetBlocks::fit_strip() {
+  marks_.assign(start_of(strip_.end() + halo), 0);
+  next_marks_ = marks_;
+}
 
 void WetBlocks::mark(int j, const std::vector<Span>& spans) {
   const double* h = strip_(depth, j);

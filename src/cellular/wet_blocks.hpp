@@ -12,6 +12,8 @@ class WetBlocks {
  public:
   explicit WetBlocks(const Strip& strip);
 
+  /// Forgets all marks, and makes room for the rows that the strip now has.
+  void fit_strip();
   /// Looks at the cells of row j within `spans`, and takes the others as dry.
   void mark(int j, const std::vector<Span>& spans);
   /// Makes the marks since the last call the ones that count.

@@ -1,6 +1,7 @@
 #include "cellular/flood.hpp"
 #include "meniscus/app/run.hpp"
 #include "meniscus/core/error.hpp"
+#include "support/resuming.hpp"
 
 namespace meniscus {
 namespace {
@@ -35,6 +36,23 @@ time: {{end: 30}})",
     EXPECT_EQ(together.fields, alone.fields);
     EXPECT_EQ(together.probes, alone.probes);
   }
+}
+
+// The ground starts dry, so the ranks start with even shares. Then the spring wets the north, and its rows are split.
+TEST_P(BothRules, TheRanksFollowTheWater) {
+  if (ranks.size() == 1) GTEST_SKIP() << "there is nothing to share";
+  const std::string text = rules + R"(domain: {size: [40, 600], spacing: 1}
+sources: [{min: [0, 520], max: [40, 600], discharge: 100}]
+time: {end: 2, step: 0.05})";
+  const Flood together = run(text);
+  const Flood alone = run(text, Communicator::self());
+  EXPECT_EQ(together.columns, alone.columns);
+  EXPECT_EQ(together.fields, alone.fields);
+  int shore = 0;
+  while (alone.at("depth", 0, shore) == 0.0) ++shore;
+  const int wet_rows = together.block.end[1] - std::max(together.block.begin[1], shore);
+  EXPECT_LT(wet_rows, 1.1 * 4.0 / 3.0 * (600 - shore) / ranks.size());  // the tolerance, and the cost of memory
+  EXPECT_LE(together.block.end[1] - together.block.begin[1], 4 * 600 / ranks.size());
 }
 
 // The table rises to 6 m^3/s and falls again, and so gives 0.5 * 7.3 s * 6 m^3/s.
@@ -107,6 +125,10 @@ output: {every: 10, checkpoint_every: 10})",
   write_map("ground.csv", 30, 20, [](int i, int j) { return hills(29 - i, j); });
   const CaseFile mirrored = parse_case(file.text, "case.yaml", ranks);
   EXPECT_PRED2(contains, message_of<InputError>([&] { run_case(mirrored, options, ranks); }), "with a heightmap of");
+}
+
+TEST_F(OldCheckpoint, OfTheSecondFormatResumes) {
+  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/cellular/format_2/brook.yaml", 1e-13);
 }
 
 using Maps = FloodTest;

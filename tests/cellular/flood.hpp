@@ -33,6 +33,7 @@ struct Flood {
     }
     probes = simulation.report().probes;
     const Frame frame = simulation.frames().front();
+    block = std::get<GridFrame>(frame.data).block;
     for (const Attribute& data : std::get<GridFrame>(frame.data).cell_data) {
       fields[data.name] = ranks.gather_all(data.values);
     }
@@ -45,6 +46,7 @@ struct Flood {
   double velocity(int axis, int i, int j) const { return fields.at("velocity").at(3 * (j * width + i) + axis); }
 
   int width;
+  GridBlock block;  ///< this rank's, at the end
   std::map<std::string, Values> columns;
   std::map<std::string, Values> fields;
   Values probes;
