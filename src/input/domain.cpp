@@ -18,12 +18,21 @@ Wall read_wall(const Entry& entry, ModelKind model) {
   return {angles.advancing, angles.receding, entry["slip"].flag(Wall().slip)};
 }
 
-Index3 count_cells(const Entry& domain, const Vec3& size, double spacing) {
+/// Only the membrane model numbers its cells for PETSc. The others count in 64 bits, but for a place along one axis.
+void refuse_too_many(const Entry& spacing, const Vec3& cells, ModelKind model) {
+  const auto refuse_over = [&](double count, const char* what, double limit, const char* indices) {
+    if (count <= limit) return;
+    spacing.fail(
+        fmt::format("gives {:.3g} {}, but {} allow {:.3g}; use a larger spacing", count, what, indices, limit));
+  };
+  if (model == ModelKind::membrane) return refuse_over(cells.prod(), "cells", max_cells, "PETSc's 32-bit indices");
+  refuse_over(cells.prod(), "cells", 1e18, "64-bit ids");
+  refuse_over(cells.maxCoeff(), "cells along a side", 4e8, "32-bit indices");
+}
+
+Index3 count_cells(const Entry& domain, const Vec3& size, double spacing, ModelKind model) {
   const Vec3 cells = size / spacing;
-  if (cells.cwiseMax(1.0).prod() > max_cells) {
-    domain["spacing"].fail(fmt::format("gives {:.3g} cells, but 32-bit indices allow {:.3g}; use a larger spacing",
-                                       cells.cwiseMax(1.0).prod(), max_cells));
-  }
+  refuse_too_many(domain["spacing"], cells.cwiseMax(1.0), model);
   Index3 whole = {};
   for (int axis = 0; axis < 3; ++axis) {
     whole.at(axis) = std::max(1, static_cast<int>(std::lround(cells[axis])));
@@ -40,7 +49,7 @@ void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
   const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
   domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
   domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
-  domain.cells = count_cells(entry, size, domain.spacing);
+  domain.cells = count_cells(entry, size, domain.spacing, model);
   entry["walls"].expect_keys({"contact_angle", "slip"});
   domain.walls = read_wall(entry["walls"], model);
   domain.floor = read_wall(entry["floor"], model);
@@ -78,7 +87,7 @@ void read_plan(const Entry& entry, Domain& domain) {
   if (domain.heightmap && domain.origin.z() != 0.0)
     entry["origin"].fail("the heightmap sets the floor's z; give [x, y]");
   domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
-  domain.cells = count_cells(entry, {size[0], size[1], domain.spacing}, domain.spacing);
+  domain.cells = count_cells(entry, {size[0], size[1], domain.spacing}, domain.spacing, ModelKind::cellular);
 }
 
 }  // namespace

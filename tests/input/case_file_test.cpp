@@ -95,6 +95,15 @@ TEST(CaseFile, LeftOutKeysGetTheirDefaults) {
   }
 }
 
+TEST(CaseFile, OnlyTheMembraneModelIsBoundByPetscsIndices) {
+  EXPECT_PRED2(contains, refusal(plain_case, {"domain.spacing=4um"}), "8e+09 cells, but PETSc's 32-bit indices allow");
+  EXPECT_EQ(parse(plain_case, {"domain.spacing=4um", "model=sph"}).setup.domain.cells, (Index3{2000, 2000, 2000}));
+  EXPECT_PRED2(contains, refusal(plain_case, {"domain.spacing=1nm", "model=sph"}), "64-bit ids allow");
+  const std::string plain = "model: cellular\ndomain: {size: [100 km, 100 km], spacing: 1}\ntime: {end: 1}\n";
+  EXPECT_EQ(parse(plain).setup.domain.cells, (Index3{100000, 100000, 1}));
+  EXPECT_PRED2(contains, refusal(plain, {"domain.spacing=0.2mm"}), "5e+08 cells along a side");
+}
+
 TEST(CaseFile, EveryKeyReachesTheCase) {
   const Case setup = parse(full_case).setup;
   EXPECT_EQ(setup.liquid.viscosity, 2e-3);

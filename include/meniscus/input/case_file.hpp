@@ -10,7 +10,7 @@
 namespace meniscus {
 
 inline constexpr std::size_t max_case_file_bytes = 4 << 20;
-inline constexpr double max_cells = 2e9;  ///< PETSc's indices have 32 bits
+inline constexpr double max_cells = 2e9;  ///< of the membrane model, since PETSc's indices have 32 bits
 inline constexpr double max_steps = 1e9;  ///< beyond this, rounding blurs the multiples of a step
 
 /// A case and what is known of its text.
