@@ -62,10 +62,7 @@ class Lists {
   std::array<int, lanes::width> counts_ = {};
 };
 
-/// Room that is never touched costs no memory, whereas the holes that growing leaves behind do.
 __attribute__((noinline)) void make_room(std::vector<PairRow>& rows, std::size_t size) {
-  constexpr std::size_t ample = 48 * Chunk::capacity / lanes::width;
-  rows.reserve(ample);
   if (size > rows.size()) rows.resize(size);
 }
 

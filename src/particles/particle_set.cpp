@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace meniscus {
@@ -39,16 +40,22 @@ Column ParticleSet::column_of(const Vec3& position) const {
 
 void ParticleSet::rearrange() {
   particles_.resize(count_);
-  if (ranks().size() > 1) {
-    if (ranks().max(count_) * ranks().size() > tolerated_imbalance * static_cast<double>(count_over_ranks_)) {
-      repartition();
-    }
-    migrate();
-  }
+  if (ranks().size() > 1) even_out();
   bin_by_column();
   sort_columns();
   import_ghosts();
   find_sites();
+}
+
+// Whole columns may allow no even split. The fullest rank is then measured against the best that they have allowed.
+void ParticleSet::even_out() {
+  const double fullest = ranks().max(count_);
+  least_fullest_ = std::min(least_fullest_, fullest);
+  const double share = static_cast<double>(count_over_ranks_) / ranks().size();
+  const bool is_uneven = fullest > tolerated_imbalance * std::max(share, least_fullest_);
+  if (is_uneven) repartition();
+  migrate();
+  if (is_uneven) least_fullest_ = ranks().max(count_);
 }
 
 void ParticleSet::repartition() {
@@ -79,7 +86,11 @@ void ParticleSet::migrate() {
 // A counting sort.
 void ParticleSet::bin_by_column() {
   seen_ = partition_.mine().padded(ghost_columns_) & partition_.whole();
-  columns_.assign(static_cast<std::size_t>(seen_.width(0)) * seen_.width(1), {});
+  const std::int64_t seen_columns = std::int64_t{seen_.width(0)} * seen_.width(1);
+  if (seen_columns > std::numeric_limits<int>::max()) {
+    abort_job("a rank holds more columns than it can count; use more ranks or a narrower tank");
+  }
+  columns_.assign(seen_columns, {});
   fit(places_, count_);
   fit(heights_, count_);
   fit(keys_, count_);

@@ -16,15 +16,16 @@ Neighbourhood::Neighbourhood(const Case& setup)
 void Neighbourhood::update(const ParticleSet& particles, const std::vector<RigidBody>& bodies) {
   particles_ = &particles;
   solids_.prepare(particles);
-  pairs_.resize(Chunk::needed_for(particles.count()));
-  contacts_.resize(pairs_.size());
+  pairs_.reset(particles.count());
+  contacts_.resize(Chunk::needed_for(particles.count()));
   for (std::vector<float>* field : {&densities_, &stiffnesses_, &neighbour_counts_}) fit(*field, particles.slots());
   for_each_chunk([&](const Chunk& chunk) {
-    PairList& pairs = pairs_[chunk.number];
+    thread_local PairList pairs;  // which stays in the cache
     pairs.find(particles, chunk, spline::reach);
     solids_.find_contacts(particles, chunk, bodies, contacts_[chunk.number]);
     std::array<Quad, Chunk::capacity> gradients;
     for_each_group(chunk, [&](int first) { weigh_pairs(pairs, first, &gradients[first - chunk.first]); });
+    pairs_.keep(chunk, pairs);
     add_solids(chunk, gradients.data());
   });
 }

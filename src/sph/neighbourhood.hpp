@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "meniscus/particles/pair_list.hpp"
+#include "meniscus/particles/pair_store.hpp"
 #include "solids.hpp"
 
 namespace meniscus::sph {
@@ -26,7 +26,7 @@ class Neighbourhood {
 
   const ParticleSet& particles() const { return *particles_; }
   /// For the eight particles from `first` on. A pair's weight is F, with grad W = F x_ij; it is 0 for a blank.
-  std::span<const PairRow> rows(int first) const { return pairs_[first / Chunk::capacity].rows(first); }
+  std::span<const PairRow> rows(int first) const { return pairs_.rows(first); }
   std::span<const Contact> contacts(const Chunk& chunk) const { return contacts_[chunk.number]; }
 
   // By slot, without the ghosts.
@@ -61,7 +61,7 @@ class Neighbourhood {
 
   Solids solids_;
   const ParticleSet* particles_ = nullptr;
-  std::vector<PairList> pairs_;
+  PairStore pairs_;
   std::vector<std::vector<Contact>> contacts_;
   std::vector<float> densities_;
   std::vector<float> stiffnesses_;

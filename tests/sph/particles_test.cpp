@@ -6,7 +6,7 @@
 
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
-#include "meniscus/particles/pair_list.hpp"
+#include "meniscus/particles/pair_store.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
 
 namespace meniscus {
@@ -56,6 +56,24 @@ TEST(Neighbours, AreExactFarFromTheOriginAndWhereSitesRepeat) {
   std::vector<Particle> all = cloud({8188, 0, 0}, {8, 6, 3}, 150);
   for (const Particle& particle : cloud({8188, 0, 4094}, {8, 6, 5}, 150, 150)) all.push_back(particle);
   expect_all_pairs_found(all, {8200, 6, 4100});
+}
+
+// The crowded cloud outgrows a slab in one chunk, and the loose one then takes the same memory.
+TEST(Neighbours, AreKeptHoweverCrowded) {
+  PairStore store;
+  for (const Vec3& size : {Vec3(1, 1, 1), Vec3(13, 9, 11)}) {
+    const ParticleSet particles = spread(cloud(Vec3::Zero(), size, 2200), {13, 9, 11});
+    std::vector<PairList> lists(Chunk::needed_for(particles.count()));
+    store.reset(particles.count());
+    for_each_chunk(particles.processor(), particles.count(), [&](const Chunk& chunk) {
+      lists[chunk.number].find(particles, chunk, 2.0F);
+      store.keep(chunk, lists[chunk.number]);
+    });
+    for (int first = 0; first < particles.count(); first += lanes::width) {
+      EXPECT_TRUE(std::ranges::equal(store.rows(first), lists[first / Chunk::capacity].rows(first), {},
+                                     &PairRow::neighbours, &PairRow::neighbours));
+    }
+  }
 }
 
 TEST(Ranks, ShareADropInACornerAndFollowIt) {

@@ -105,6 +105,7 @@ class ParticleSet {
 
   int place_of(const Column& at) const { return (at[0] - seen_.begin[0]) * seen_.width(1) + at[1] - seen_.begin[1]; }
 
+  void even_out();
   void repartition();
   void migrate();
   void bin_by_column();
@@ -119,6 +120,7 @@ class ParticleSet {
   std::vector<Particle> particles_;
   int count_;
   std::int64_t count_over_ranks_;
+  double least_fullest_ = 0.0;  ///< the lowest count of the fullest rank since the partition was last redrawn
 
   Rectangle seen_;  ///< this rank's columns and its ghosts'
   std::vector<IndexRange> columns_;
