@@ -29,6 +29,7 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
       pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
   for (const Node& node : problem.coupling.nodes) {
     system_.guess(pressures_(node), tau_ * problem.guess[node]);
+    system_.locate(pressures_(node), problem.grid.cell(node.cell));
   }
   if (problem.strain == nullptr) {
     add_projection();
@@ -75,6 +76,7 @@ void CoupledSystem::add_momentum_and_continuity() {
     system_.add(velocity, velocity, -mass);
     system_.add_to_right_side(velocity, -mass * problem_.velocities[l]);
     system_.guess(velocity, problem_.velocities[l]);
+    system_.locate(velocity, grid.cell(link.lower.cell));
     system_.add_pair(velocity, lower, aperture(link));
     system_.add_pair(velocity, upper, -aperture(link));
     add_to_preconditioner(system_, std::array{Term{lower, 1.0}, Term{upper, -1.0}}, aperture(link) / (rho_ * dx_));
@@ -170,12 +172,12 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
   constexpr int body = SurfaceUnknowns::body_block;
   constexpr int u = velocity_block;
   const SolverSettings settings{"",
-                                {{"pressure", Kind::volume_multigrid, 1.0},
-                                 {"membrane", Kind::surface_multigrid, -1.0},
+                                {{"pressure", Kind::lattice_aggregation, 1.0},
+                                 {"membrane", Kind::mesh_aggregation, -1.0},
                                  {"body", Kind::direct, -1.0},
-                                 {"velocity", Kind::volume_multigrid, -1.0},
-                                 {"velocity", Kind::volume_multigrid, -1.0},
-                                 {"velocity", Kind::volume_multigrid, -1.0}},
+                                 {"velocity", Kind::lattice_aggregation, -1.0},
+                                 {"velocity", Kind::lattice_aggregation, -1.0},
+                                 {"velocity", Kind::lattice_aggregation, -1.0}},
                                 {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
                                 tolerance};
 

@@ -1,47 +1,37 @@
 #pragma once
 
-#include <petscksp.h>
-
+#include <memory>
+#include <span>
 #include <vector>
 
-#include "meniscus/parallel/block_system.hpp"
+#include "block_inverse.hpp"
+#include "block_matrix.hpp"
 
 namespace meniscus {
-
-using OwnedVec = Owned<Vec, VecDestroy>;
 
 /// Block Gauss-Seidel for the system S A S, where the diagonal S scales every P_i to a unit diagonal.
 /// A residual of the scaled system is then close to the error's energy, whatever a row's units or a cell's size.
 class BlockPreconditioner {
  public:
-  /// The arguments are as in BlockSystem. Collective.
-  BlockPreconditioner(const Numbering& numbering, const SolverSettings& settings, const SparseRows& matrix,
-                      const SparseRows& extra, std::vector<double> inverse);
+  /// `inverse` is as in BlockSystem.
+  BlockPreconditioner(BlockMatrix& matrix, const SolverSettings& settings, std::vector<double> inverse);
 
   const std::vector<double>& scale() const { return scale_; }
-  /// Makes `shell` apply this object, which must outlive it.
-  void install(PC shell);
+  /// Builds each block's method, from a matrix that must be finite. `cells` are as in BlockSystem. Collective.
+  void set_up(const std::vector<Index3>& cells);
+  /// Both are this rank's unknowns. Collective.
+  void apply(const double* residual, double* correction);
 
  private:
-  struct Block {
-    int offset = 0;  ///< of its rows among this rank's
-    int count = 0;
-    double sign = 1.0;
-    OwnedMat diagonal;  ///< P_i
-    OwnedMat coupling;  ///< the block's rows of A, without A_ii
-    Owned<PC, PCDestroy> method;
-    OwnedVec input;
-    OwnedVec output;
-  };
-
-  Block make_block(int index, const SparseRows& matrix, const SparseRows& extra);
-  void apply(Vec residual, Vec correction);
-
-  const Numbering& numbering_;
+  const BlockMatrix& matrix_;
   const SolverSettings& settings_;
   std::vector<double> inverse_;
   std::vector<double> scale_;
-  std::vector<Block> blocks_;
+  std::vector<double> unscale_;             ///< its inverse
+  std::vector<SymmetricMatrix> stand_ins_;  ///< P_i, until the methods take them
+  std::vector<std::unique_ptr<BlockInverse>> methods_;
+  BlockVector input_;
+  BlockVector output_;
 };
 
 }  // namespace meniscus

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cstdlib>
 #include <limits>
 #include <numeric>
@@ -18,6 +19,24 @@ int message_size(std::size_t count) {
 
 void reduce(std::span<double> values, MPI_Op operation, MPI_Comm handle) {
   check(MPI_Allreduce(MPI_IN_PLACE, values.data(), message_size(values.size()), MPI_DOUBLE, operation, handle));
+}
+
+constexpr int trade_tag = 100;
+
+/// Two tags in turn for each communicator, so that a quick rank's next parcel cannot land in a slow rank's last inbox.
+int next_exchange_tag(MPI_Comm handle) {
+  static std::array<int, 2> tags = {101, 102};
+  static const int key = [] {
+    int made = MPI_KEYVAL_INVALID;
+    check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &made, nullptr));
+    return made;
+  }();
+  int* last = nullptr;
+  int found = 0;
+  check(MPI_Comm_get_attr(handle, key, &last, &found));
+  int* next = &tags[found != 0 && last == tags.data() ? 1 : 0];
+  check(MPI_Comm_set_attr(handle, key, next));
+  return *next;
 }
 
 }  // namespace
@@ -103,7 +122,7 @@ std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
     const std::map<int, std::span<const std::byte>>& parcels) const {
   std::map<int, Bytes> inbox;
   if (size_ == 1) return inbox;
-  constexpr int tag = 1;
+  const int tag = next_exchange_tag(handle_);
   std::vector<MPI_Request> sends;
   for (const auto& [rank, bytes] : parcels) {
     check(MPI_Issend(bytes.data(), message_size(bytes.size()), MPI_BYTE, rank, tag, handle_, &sends.emplace_back()));
@@ -127,8 +146,23 @@ std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
       if (sent != 0) check(MPI_Ibarrier(handle_, &consensus));
     }
   }
-  barrier();  // or a quick rank's next parcel could land in this inbox
   return inbox;
+}
+
+void Communicator::start_receiving(int rank, std::span<std::byte> bytes, std::vector<MPI_Request>& requests) const {
+  if (bytes.empty()) return;
+  check(MPI_Irecv(bytes.data(), message_size(bytes.size()), MPI_BYTE, rank, trade_tag, handle_,
+                  &requests.emplace_back()));
+}
+
+void Communicator::start_sending(int rank, std::span<const std::byte> bytes, std::vector<MPI_Request>& requests) const {
+  if (bytes.empty()) return;
+  check(MPI_Isend(bytes.data(), message_size(bytes.size()), MPI_BYTE, rank, trade_tag, handle_,
+                  &requests.emplace_back()));
+}
+
+void Communicator::wait_for(std::vector<MPI_Request>& requests) {
+  if (!requests.empty()) check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
 }
 
 }  // namespace meniscus

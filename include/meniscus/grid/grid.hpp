@@ -129,15 +129,27 @@ class Grid {
     const int me = ranks().rank();
     std::vector<int> receivers;
     partition_.find_owners(from.mine().padded(source_margin + target_margin), receivers);
-    if (&source == &target) std::erase(receivers, me);
+    std::vector<int> senders;
+    from.partition_.find_owners(mine().padded(source_margin + target_margin), senders);
+    if (&source == &target) {
+      std::erase(receivers, me);
+      std::erase(senders, me);
+    }
+    const auto length = [&](const Rectangle& area) {
+      return static_cast<std::size_t>(layers) * area.width(0) * area.width(1) * height_;
+    };
 
     Mail<Value> outbox;
     for (const int receiver : receivers) {
       std::vector<Value>& parcel = outbox[receiver];
+      parcel.reserve(length(overlap(me, receiver)));
       from.for_each_column(overlap(me, receiver), layers,
                            [&](int start) { parcel.insert(parcel.end(), &source[start], &source[start] + height_); });
     }
-    for (const auto& parcel : ranks().exchange(std::move(outbox))) {
+    Mail<Value> inbox;
+    for (const int sender : senders) inbox[sender].resize(length(overlap(sender, me)));
+    ranks().trade(outbox, inbox);
+    for (const auto& parcel : inbox) {
       const Value* next = parcel.second.data();
       for_each_column(overlap(parcel.first, me), layers, [&](int start) {
         for (int k = 0; k < height_; ++k) merge(target[start + k], *next++);

@@ -73,6 +73,16 @@ class Communicator {
     return inbox;
   }
 
+  /// The same between ranks that know what to expect: each list of `inbox` already has the length of the one that its
+  /// rank sends. Only those ranks take part, and none waits for any other.
+  template <class Record>
+  void trade(const Mail<Record>& outbox, Mail<Record>& inbox) const {
+    std::vector<MPI_Request> requests;
+    for (auto& [rank, records] : inbox) start_receiving(rank, std::as_writable_bytes(std::span(records)), requests);
+    for (const auto& [rank, records] : outbox) start_sending(rank, std::as_bytes(std::span(records)), requests);
+    wait_for(requests);
+  }
+
  private:
   using Bytes = std::vector<std::byte>;
 
@@ -85,6 +95,9 @@ class Communicator {
 
   Bytes gather_bytes(std::span<const std::byte> mine) const;
   std::map<int, Bytes> exchange_bytes(const std::map<int, std::span<const std::byte>>& parcels) const;
+  void start_receiving(int rank, std::span<std::byte> bytes, std::vector<MPI_Request>& requests) const;
+  void start_sending(int rank, std::span<const std::byte> bytes, std::vector<MPI_Request>& requests) const;
+  static void wait_for(std::vector<MPI_Request>& requests);
 
   MPI_Comm handle_;
   int rank_ = 0;
