@@ -18,7 +18,7 @@ echo "flake8"
 /usr/bin/python3 -m flake8 --max-line-length 120 inputs postprocess tests "${commands[@]}" || status=1
 echo "mypy"
 /usr/bin/python3 -m mypy --strict --config-file postprocess/mypy.ini --cache-dir build/mypy --scripts-are-modules \
-  inputs postprocess/meniscus "${commands[@]}" || status=1
+  inputs postprocess/meniscus tests/studies tests/*.py "${commands[@]}" || status=1
 echo "clang-tidy"
 printf '%s\0' "${sources[@]}" |
   xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build --quiet 2>&1 |

@@ -1,4 +1,4 @@
-// Runs the cases of inputs/ at full size, and prints the figures of docs/validation.md.
+// Runs the cases of inputs/ at full size, and checks the figures that their comments give.
 
 #include <ctime>
 #include <numeric>
