@@ -1,135 +1,219 @@
 #include "meniscus/grid/clipping.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "meniscus/core/short_list.hpp"
+#include "meniscus/core/quad.hpp"
 
 namespace meniscus {
 namespace {
 
 using Vec2 = Eigen::Vector2d;
-/// A convex part of a triangle, by the hats (N_1, N_2) at its corners. Six planes leave nine, and round-off a few more.
-using Polygon = ShortList<Vec2, 16>;
 
-struct QuadraturePoint {
-  double a;
-  double b;
-  double weight;
+/// A convex part of a triangle, by the hats (N_1, N_2) at its corners. Six planes leave nine, and round-off a few more.
+struct Polygon {
+  static constexpr int most = 16;
+
+  std::array<Vec2, most + 2> corners;
+  int size = 0;
 };
 
-// The six-point rule, exact to degree 4 on a triangle (Dunavant 1985).
-constexpr double inner = 0.44594849091596488632;
-constexpr double outer = 0.091576213509770743460;
-constexpr double inner_weight = 0.22338158967801146570;
-constexpr double outer_weight = 1.0 / 3.0 - inner_weight;
-constexpr std::array<QuadraturePoint, 6> rule = {{{inner, inner, inner_weight},
-                                                  {inner, 1.0 - 2.0 * inner, inner_weight},
-                                                  {1.0 - 2.0 * inner, inner, inner_weight},
-                                                  {outer, outer, outer_weight},
-                                                  {outer, 1.0 - 2.0 * outer, outer_weight},
-                                                  {1.0 - 2.0 * outer, outer, outer_weight}}};
+/// A triangle in lattice coordinates: a point is `origin` + `sides` (N_1, N_2).
+struct Frame {
+  Vec3 origin;
+  Eigen::Matrix<double, 3, 2> sides;
+  double shadow;  ///< its signed area seen from above
+};
 
-/// The twist weights, integrated along z up to the point t; `hats` are the integrals of the hats along z.
-Twists column_twists(const Vec3& t, const std::array<double, 2>& hats) {
-  const double height = hats[0] + hats[1];
-  const double x_arch = t.x() * (1.0 - t.x());
-  const double y_arch = t.y() * (1.0 - t.y());
-  const double z_arch = square(t.z()) * (0.5 - t.z() * (1.0 / 3.0));
-  const double about_x = z_arch - y_arch * height;
-  const double about_y = x_arch * height - z_arch;
+/// Integrals of a weight times the four bilinear hats in x and y, as shares of the triangle's area: alone, and times
+/// N_1 and N_2. They give the integral times any linear function.
+struct Moments {
+  Quad plain = {};
+  Quad first = {};
+  Quad second = {};
+
+  void add(const Quad& weights, const Quad& n1, const Quad& n2) {
+    plain += weights;
+    first += weights * n1;
+    second += weights * n2;
+  }
+  [[gnu::always_inline]] Quad times_coordinate(const Frame& frame, int axis) const {
+    return frame.origin[axis] * plain + frame.sides(axis, 0) * first + frame.sides(axis, 1) * second;
+  }
+};
+
+/// What is linear over a triangle, at one point.
+struct Sample {
+  Quad x_hats;
+  Quad y_hats;
+  Quad z;
+  Quad n1;
+  Quad n2;
+
+  [[gnu::always_inline]] static Sample at(const Vec2& hats, const Frame& frame) {
+    const Vec3 t = frame.origin + frame.sides * hats;
+    return {Quad::of(1, 0, 1, 0) + t.x() * Quad::of(-1, 1, -1, 1),
+            Quad::of(1, 1, 0, 0) + t.y() * Quad::of(-1, -1, 1, 1), Quad::all(t.z()), Quad::all(hats.x()),
+            Quad::all(hats.y())};
+  }
+  [[gnu::always_inline]] Sample operator+(const Sample& b) const {
+    return {x_hats + b.x_hats, y_hats + b.y_hats, z + b.z, n1 + b.n1, n2 + b.n2};
+  }
+  [[gnu::always_inline]] Sample operator*(double a) const { return {a * x_hats, a * y_hats, a * z, a * n1, a * n2}; }
+};
+
+/// Three points of a rule: each is `near` times the sum of the corners, and the rest of one corner.
+struct Orbit {
+  double near;
+  double weight;
+};
+// The six-point rule, exact to degree 4 on a triangle (Dunavant 1985).
+constexpr std::array<Orbit, 2> rule = {
+    {{0.44594849091596488632, 0.22338158967801146570}, {0.091576213509770743460, 1.0 / 3.0 - 0.22338158967801146570}}};
+
+/// Integrals of the bilinear hats times x, and times y, over columns of liquid.
+struct Levers {
+  Quad x;
+  Quad y;
+
+  double twist_about_z() const { return y[0] + y[1] - x[0] - x[2]; }
+};
+
+/// `z_arch` has the hats times z (1 - z) over the columns, and `upper` has the `whole` times the upper hat along z.
+Twists twists_of(const Quad& z_arch, const Levers& whole, const Levers& upper) {
   Twists twists;
-  twists << (1.0 - t.x()) * about_x, t.x() * about_x, (1.0 - t.y()) * about_y, t.y() * about_y,
-      hats[0] * (y_arch - x_arch), hats[1] * (y_arch - x_arch);
+  for (int s = 0; s < 2; ++s) {
+    twists(0, s) = z_arch[s] + z_arch[s + 2] - whole.y[s];
+    twists(1, s) = whole.x[2 * s] - z_arch[2 * s] - z_arch[2 * s + 1];
+  }
+  twists(2, 0) = whole.twist_about_z() - upper.twist_about_z();
+  twists(2, 1) = upper.twist_about_z();
   return twists;
+}
+
+/// `frame` is taken from the lowest corner of the fragment's dual cell.
+MENISCUS_WITH_QUADS void integrate(const Polygon& polygon, const Frame& frame, Fragment& fragment) {
+  std::array<Moments, 3> powers;  // of z
+  const Vec2& apex = polygon.corners[0];
+  std::array<Sample, 3> corners = {Sample::at(apex, frame), {}, Sample::at(polygon.corners[1], frame)};
+  for (int i = 2; i < polygon.size; ++i) {
+    corners[1] = corners[2];
+    corners[2] = Sample::at(polygon.corners[i], frame);
+    const Vec2 u = polygon.corners[i - 1] - apex;
+    const Vec2 v = polygon.corners[i] - apex;
+    const double share = u.x() * v.y() - u.y() * v.x();
+    const Sample sum = corners[0] + corners[1] + corners[2];
+    for (const Orbit& orbit : rule) {
+      const Sample base = sum * orbit.near;
+      for (const Sample& corner : corners) {
+        const Sample point = base + corner * (1.0 - 3.0 * orbit.near);
+        Quad weights = share * orbit.weight * point.x_hats * point.y_hats;
+        for (Moments& power : powers) {
+          power.add(weights, point.n1, point.n2);
+          weights = weights * point.z;
+        }
+      }
+    }
+  }
+
+  const auto set_hats = [&](int j, const Quad& both, const Quad& upper) {
+    (both - upper).store(&fragment.hats(0, j));
+    upper.store(&fragment.hats(4, j));
+  };
+  const auto& [one, z, zz] = powers;
+  set_hats(0, one.plain - one.first - one.second, z.plain - z.first - z.second);
+  set_hats(1, one.first, z.first);
+  set_hats(2, one.second, z.second);
+
+  // A column from the bottom b up to z holds z - b, and (z^2 - b^2) / 2 of that under the upper hat.
+  const double b = fragment.dual_cell[2] < 0 ? 0.5 : 0.0;
+  const Quad upper = 0.5 * (zz.plain - b * b * one.plain);
+  (frame.shadow * (z.plain - b * one.plain - upper)).store(&fragment.prism[0]);
+  (frame.shadow * upper).store(&fragment.prism[4]);
+  const Levers flat{one.times_coordinate(frame, 0), one.times_coordinate(frame, 1)};
+  fragment.prism_twists =
+      frame.shadow * twists_of(0.5 * zz.plain - 1.0 / 3.0 * zz.times_coordinate(frame, 2),
+                               {z.times_coordinate(frame, 0) - b * flat.x, z.times_coordinate(frame, 1) - b * flat.y},
+                               {0.5 * (zz.times_coordinate(frame, 0) - b * b * flat.x),
+                                0.5 * (zz.times_coordinate(frame, 1) - b * b * flat.y)});
+  fragment.cover_twists = frame.shadow * twists_of(1.0 / 6.0 * one.plain, flat, {0.5 * flat.x, 0.5 * flat.y});
 }
 
 class Clipper {
  public:
   Clipper(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments)
-      : origin_(corners[0]), cells_(cells), fragments_(fragments) {
-    sides_ << corners[1] - corners[0], corners[2] - corners[0];
-    shadow_ = 0.5 * sides_.col(0).cross(sides_.col(1)).z();
+      : cells_(cells), fragments_(fragments) {
+    frame_.origin = corners[0];
+    frame_.sides << corners[1] - corners[0], corners[2] - corners[0];
+    frame_.shadow = 0.5 * frame_.sides.col(0).cross(frame_.sides.col(1)).z();
   }
 
   /// Cuts a polygon into slabs along `axis`, and those along the later axes.
-  void slice(Polygon rest, int axis, Index3 dual_cell) {
-    if (rest.size() < 3) return;
-    if (axis == 3) return integrate(rest, dual_cell);
-    double low = coordinate(rest[0], axis);
-    double high = low;
-    for (const Vec2& corner : rest) {
-      low = std::min(low, coordinate(corner, axis));
-      high = std::max(high, coordinate(corner, axis));
+  template <int axis>
+  void slice(const Polygon& polygon) {
+    if (polygon.size < 3) return;
+    if constexpr (axis == 3) {
+      Fragment& fragment = fragments_.emplace_back();
+      fragment.dual_cell = dual_cell_;
+      Frame local = frame_;
+      local.origin -= Vec3(dual_cell_[0], dual_cell_[1], dual_cell_[2]);
+      integrate(polygon, local, fragment);
+    } else {
+      double low = coordinate(polygon.corners[0], axis);
+      double high = low;
+      for (int i = 1; i < polygon.size; ++i) {
+        low = std::min(low, coordinate(polygon.corners[i], axis));
+        high = std::max(high, coordinate(polygon.corners[i], axis));
+      }
+      const int last = slab(high, axis);
+      const Polygon* rest = &polygon;
+      Polygon below;
+      std::array<Polygon, 2> above;
+      for (int s = slab(low, axis); s < last; ++s) {
+        split(*rest, axis, s + 1.0, below, above[s & 1]);
+        rest = &above[s & 1];
+        dual_cell_[axis] = s;
+        slice<axis + 1>(below);
+      }
+      dual_cell_[axis] = last;
+      slice<axis + 1>(*rest);
     }
-    const auto slab = [&](double s) { return static_cast<int>(std::clamp(std::floor(s), -1.0, cells_[axis] - 1.0)); };
-    const int last = slab(high);
-    for (dual_cell[axis] = slab(low); dual_cell[axis] < last; ++dual_cell[axis]) {
-      slice(take_below(rest, axis, dual_cell[axis] + 1.0), axis + 1, dual_cell);
-    }
-    slice(rest, axis + 1, dual_cell);
   }
 
  private:
-  double coordinate(const Vec2& hats, int axis) const { return origin_[axis] + sides_.row(axis).dot(hats); }
+  double coordinate(const Vec2& hats, int axis) const {
+    return frame_.origin[axis] + (frame_.sides(axis, 0) * hats.x() + frame_.sides(axis, 1) * hats.y());
+  }
 
-  /// Returns the part of `polygon` below a plane, and leaves it the part above.
-  Polygon take_below(Polygon& polygon, int axis, double plane) const {
-    std::array<Polygon, 2> parts;
-    const auto add = [&](bool above, const Vec2& corner) {
-      if (!parts[above].full()) parts[above].push_back(corner);
-    };
-    for (int i = 0; i < polygon.size(); ++i) {
-      const Vec2& from = polygon[i];
-      const Vec2& to = polygon[i + 1 < polygon.size() ? i + 1 : 0];
-      const double start = coordinate(from, axis) - plane;
+  int slab(double coordinate, int axis) const {
+    return coordinate >= 0.0 ? static_cast<int>(std::min(coordinate, cells_[axis] - 1.0)) : -1;
+  }
+
+  void split(const Polygon& polygon, int axis, double plane, Polygon& below, Polygon& above) const {
+    int low = 0;
+    int high = 0;
+    double start = coordinate(polygon.corners[0], axis) - plane;
+    for (int i = 0; i < polygon.size && std::max(low, high) < Polygon::most; ++i) {
+      const Vec2& from = polygon.corners[i];
+      const Vec2& to = polygon.corners[i + 1 < polygon.size ? i + 1 : 0];
       const double end = coordinate(to, axis) - plane;
-      add(start >= 0.0, from);
-      if ((start >= 0.0) == (end >= 0.0)) continue;
-      const Vec2 crossing = from + start / (start - end) * (to - from);
-      add(false, crossing);
-      add(true, crossing);
+      // Each point is written to both parts, and counted only where it belongs, so that nothing branches.
+      const int starts_above = start >= 0.0 ? 1 : 0;
+      const int crosses = starts_above ^ (end >= 0.0 ? 1 : 0);
+      below.corners[low] = above.corners[high] = from;
+      low += 1 - starts_above;
+      high += starts_above;
+      below.corners[low] = above.corners[high] = from + start / (start - end) * (to - from);
+      low += crosses;
+      high += crosses;
+      start = end;
     }
-    polygon = parts[1];
-    return parts[0];
+    below.size = low;
+    above.size = high;
   }
 
-  void integrate(const Polygon& polygon, const Index3& dual_cell) {
-    Fragment fragment{dual_cell, Eigen::Matrix<double, 8, 3>::Zero(), Eigen::Matrix<double, 8, 1>::Zero(),
-                      Twists::Zero(), Twists::Zero()};
-    const Vec3 local_origin = origin_ - Vec3(dual_cell[0], dual_cell[1], dual_cell[2]);
-    for (int i = 2; i < polygon.size(); ++i) {
-      const Vec2 u = polygon[i - 1] - polygon[0];
-      const Vec2 v = polygon[i] - polygon[0];
-      const double share = u.x() * v.y() - u.y() * v.x();
-      for (const QuadraturePoint& q : rule) {
-        const Vec2 n = polygon[0] + q.a * u + q.b * v;
-        const Vec3 t = local_origin + sides_ * n;
-        const Eigen::Vector4d plan =
-            share * q.weight *
-            Eigen::Vector4d((1.0 - t.x()) * (1.0 - t.y()), t.x() * (1.0 - t.y()), (1.0 - t.x()) * t.y(), t.x() * t.y());
-        Eigen::Matrix<double, 8, 1> phi;
-        phi << (1.0 - t.z()) * plan, t.z() * plan;
-        fragment.hats.col(0) += (1.0 - n.x() - n.y()) * phi;
-        fragment.hats.col(1) += n.x() * phi;
-        fragment.hats.col(2) += n.y() * phi;
-        const std::array<double, 2> height = hat_integrals(t.z(), dual_cell[2]);
-        fragment.prism.head<4>() += height[0] * plan;
-        fragment.prism.tail<4>() += height[1] * plan;
-        fragment.prism_twists += share * q.weight * column_twists(t, height);
-        fragment.cover_twists += share * q.weight * column_twists({t.x(), t.y(), 1.0}, {0.5, 0.5});
-      }
-    }
-    fragment.prism *= shadow_;
-    fragment.prism_twists *= shadow_;
-    fragment.cover_twists *= shadow_;
-    fragments_.push_back(fragment);
-  }
-
-  Vec3 origin_;
-  Eigen::Matrix<double, 3, 2> sides_;
-  double shadow_;  ///< the triangle's signed area seen from above
+  Frame frame_;
   Index3 cells_;
+  Index3 dual_cell_ = {0, 0, 0};
   std::vector<Fragment>& fragments_;
 };
 
@@ -138,8 +222,8 @@ class Clipper {
 void clip_triangle(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments) {
   fragments.clear();
   Polygon whole;
-  for (const Vec2& corner : {Vec2(0.0, 0.0), Vec2(1.0, 0.0), Vec2(0.0, 1.0)}) whole.push_back(corner);
-  Clipper(corners, cells, fragments).slice(whole, 0, {0, 0, 0});
+  for (const Vec2& corner : {Vec2(0.0, 0.0), Vec2(1.0, 0.0), Vec2(0.0, 1.0)}) whole.corners[whole.size++] = corner;
+  Clipper(corners, cells, fragments).slice<0>(whole);
 }
 
 }  // namespace meniscus

@@ -11,17 +11,95 @@ constexpr double least_volume = 1e-9;  // of a cell: less than this is round-off
 
 double tidied(double volume) { return volume < least_volume ? 0.0 : std::min(volume, 1.0); }
 
+/// The integrals of a dual cell's lower and upper hat along an axis, over the part of it that is in the tank.
+Eigen::Vector2d hats_in_tank(int dual, int cells) {
+  if (dual < 0) return {0.125, 0.375};
+  return dual == cells - 1 ? Eigen::Vector2d(0.375, 0.125) : Eigen::Vector2d(0.5, 0.5);
+}
+
+/// Calls visit(i, j, index of the lowest cell) for the columns of a box.
+template <class Visit>
+void for_each_column(const Grid& grid, const CellBox& box, Visit visit) {
+  for (int i = box.min()[0]; i <= box.max()[0]; ++i) {
+    for (int j = box.min()[1]; j <= box.max()[1]; ++j) visit(i, j, grid.index({i, j, box.min()[2]}));
+  }
+}
+
+/// Adds the dual cells that are `full`: the sum of what `spread` would do for each, gathered by cell. Half a dual cell
+/// at the tank's side gives its one cell as much hat as a whole one gives each of its two.
+void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVolumes& volumes) {
+  const int sx = grid.stride(0);
+  const int sy = grid.stride(1);
+  const int lowest = volumes.support.min()[2];
+  const int height = volumes.support.sizes()[2] + 1;
+  for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
+    const std::array<Eigen::Vector2d, 2> hats = {hats_in_tank(i, grid.cells(0)), hats_in_tank(j, grid.cells(1))};
+    const Vec3 widths(hats[0].sum(), hats[1].sum(), 0.0);
+    const double has_x = i >= 0 ? 0.5 : 0.0;
+    const double has_y = j >= 0 ? 0.5 : 0.0;
+    for (int n = 0; n < height; ++n) {
+      const int index = bottom + n;
+      const auto along_z = [&](int step) { return full[index - step] + full[index - step - 1]; };
+      const int around_x = along_z(0) + along_z(sy);
+      const int around = around_x + along_z(sx) + along_z(sx + sy);
+      if (around == 0) continue;
+      const Eigen::Vector2d z_hats = hats_in_tank(lowest + n, grid.cells(2));
+      const double has_z = lowest + n >= 0 ? 0.5 : 0.0;
+      const auto add = [&](int axis, const Eigen::Vector2d& own_hats, double section, double edge) {
+        const int face = grid.face(axis, index);
+        volumes.face[face] += own_hats.sum() * section;
+        volumes.centroid[face] += own_hats[1] * section;
+        volumes.edge[face] += edge;
+      };
+      volumes.cell[index] += has_x * has_y * has_z * around;
+      add(0, hats[0], has_y * has_z * around_x, has_x * widths[1] * z_hats.sum() * (full[index] + full[index - sx]));
+      add(1, hats[1], has_x * has_z * (along_z(0) + along_z(sx)),
+          has_y * widths[0] * z_hats.sum() * (full[index] + full[index - sy]));
+      add(2, z_hats, has_x * has_y * (full[index] + full[index - sx] + full[index - sy] + full[index - sx - sy]),
+          has_z * widths[0] * widths[1] * along_z(0));
+    }
+  });
+}
+
+/// Finds the misfit, turns the centroids' moments into places, and clears round-off away.
+void tidy(const Grid& grid, CutVolumes& volumes) {
+  const int lowest = volumes.support.min()[2];
+  const int height = volumes.support.sizes()[2] + 1;
+  for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
+    for (int n = 0; n < height && grid.mine().contains(i, j); ++n) {
+      const double misfit = std::abs(volumes.cell[bottom + n] - 0.5) - 0.5;
+      if (misfit > volumes.misfit) {
+        volumes.misfit = misfit;
+        volumes.misfit_cell = {i, j, lowest + n};
+      }
+      volumes.cell[bottom + n] = tidied(volumes.cell[bottom + n]);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int face = grid.face(axis, bottom), end = face + height; face < end; ++face) {
+        const double volume = volumes.face[face];
+        if (volume != 1.0) {
+          volumes.centroid[face] = volume < least_volume ? 0.5 : std::clamp(volumes.centroid[face] / volume, 0.0, 1.0);
+          volumes.face[face] = tidied(volume);
+        }
+        volumes.edge[face] = tidied(volumes.edge[face]);
+      }
+    }
+  });
+}
+
 }  // namespace
 
 VolumeIntegrator::VolumeIntegrator(const Grid& grid)
     : grid_(grid), dual_columns_{grid.mine().padded(1).begin, grid.mine().end}, cut_at_(grid.cell_field(uncut)) {}
 
 void VolumeIntegrator::add(const Fragment& fragment, double shadow) {
-  if (!dual_columns_.contains(fragment.dual_cell[0], fragment.dual_cell[1])) return;
-  int& slot = cut_at_[grid_.index(fragment.dual_cell)];
+  const Index3& dual = fragment.dual_cell;
+  if (!dual_columns_.contains(dual[0], dual[1])) return;
+  int& slot = cut_at_[grid_.index(dual)];
   if (slot == uncut) {
     slot = static_cast<int>(cuts_.size());
     cuts_.emplace_back();
+    cut_box_.extend(Eigen::Vector3i(dual[0], dual[1], dual[2]));
   }
   const CornerVolumes hats = fragment.hats.rowwise().sum();
   cuts_[slot].prism += fragment.prism;
@@ -40,63 +118,93 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
     for (int s = 0; s < 2; ++s) volumes.twist[grid_.face(axis, base + hat[axis][s])] += twists(axis, s);
   }
   for (int c = 0; c < 8; ++c) {
-    const Index3 step = {hat[0][corner_bit(c, 0)], hat[1][corner_bit(c, 1)], hat[2][corner_bit(c, 2)]};
-    const int cell = base + step[0] + step[1] + step[2];
-    volumes.cell[cell] += corners[c];
-    for (int axis = 0; axis < 3; ++axis) {
-      const int face = grid_.face(axis, cell - step[axis]);
-      volumes.face[face] += corners[c];
-      if (corner_bit(c, axis) == 1) volumes.centroid[face] += corners[c];
-      volumes.edge[grid_.face(axis, base + step[axis])] += corners[c];
+    volumes.cell[base + hat[0][corner_bit(c, 0)] + hat[1][corner_bit(c, 1)] + hat[2][corner_bit(c, 2)]] += corners[c];
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const int a = (axis + 1) % 3;
+    const int b = (axis + 2) % 3;
+    std::array<double, 2> ends = {0.0, 0.0};
+    for (int side = 0; side < 4; ++side) {
+      const int lower = (side & 1) << a | (side >> 1) << b;
+      const int upper = lower | 1 << axis;
+      const int face = grid_.face(axis, base + hat[a][side & 1] + hat[b][side >> 1]);
+      volumes.face[face] += corners[lower] + corners[upper];
+      volumes.centroid[face] += corners[upper];
+      ends = {ends[0] + corners[lower], ends[1] + corners[upper]};
     }
+    for (int s = 0; s < 2; ++s) volumes.edge[grid_.face(axis, base + hat[axis][s])] += ends[s];
+  }
+}
+
+template <class VisitPartial, class VisitFull>
+void VolumeIntegrator::descend(int i, int j, VisitPartial visit_partial, VisitFull visit_full) const {
+  constexpr double round_off = 1e-3 * least_volume;
+  const Eigen::Vector2d x_hats = hats_in_tank(i, grid_.cells(0));
+  const Eigen::Vector2d y_hats = hats_in_tank(j, grid_.cells(1));
+  Eigen::Vector4d full_cover;
+  full_cover << y_hats[0] * x_hats, y_hats[1] * x_hats;
+  Eigen::Vector4d cover = Eigen::Vector4d::Zero();
+  Twists cover_twists = Twists::Zero();
+  bool empty = true;
+  bool full = false;
+  for (int k = cut_box_.max()[2], index = grid_.index({i, j, k}); k >= -1; --k, --index) {
+    const int slot = cut_at_[index];
+    if (slot == uncut && empty) continue;
+    const std::array<double, 2> height = hat_integrals(1.0, k);
+    CornerVolumes corners;
+    corners << height[0] * cover, height[1] * cover;
+    if (slot == uncut && full) {
+      visit_full(Index3{i, j, k}, corners);
+      continue;
+    }
+    Twists twists = cover_twists * Eigen::Vector2d(2.0 * height[0], 2.0 * height[1]).asDiagonal();
+    if (slot != uncut) {
+      twists += cuts_[slot].prism_twists;
+      cover_twists += cuts_[slot].cover_twists;
+      corners += cuts_[slot].prism;
+      cover += cuts_[slot].cover;
+      empty = cover.cwiseAbs().maxCoeff() < round_off;
+      full = (cover - full_cover).cwiseAbs().maxCoeff() < round_off;
+    }
+    visit_partial(Index3{i, j, k}, corners, twists);
   }
 }
 
 void VolumeIntegrator::for_each_dual_cell(
     const std::function<void(const Index3&, const CornerVolumes&, const Twists&)>& visit) const {
-  for (int i = dual_columns_.begin[0]; i < dual_columns_.end[0]; ++i) {
-    for (int j = dual_columns_.begin[1]; j < dual_columns_.end[1]; ++j) {
-      Eigen::Vector4d cover = Eigen::Vector4d::Zero();
-      Twists cover_twists = Twists::Zero();
-      for (int k = grid_.cells(2) - 1; k >= -1; --k) {
-        const int slot = cut_at_[grid_.index({i, j, k})];
-        if (slot == uncut && cover.cwiseAbs().maxCoeff() < 1e-3 * least_volume) continue;
-        const std::array<double, 2> height = hat_integrals(1.0, k);
-        CornerVolumes corners;
-        corners << height[0] * cover, height[1] * cover;
-        Twists twists = cover_twists * Eigen::Vector2d(2.0 * height[0], 2.0 * height[1]).asDiagonal();
-        if (slot != uncut) {
-          twists += cuts_[slot].prism_twists;
-          cover_twists += cuts_[slot].cover_twists;
-          corners += cuts_[slot].prism;
-          cover += cuts_[slot].cover;
-        }
-        visit({i, j, k}, corners, twists);
-      }
-    }
-  }
+  const Twists none = Twists::Zero();
+  for_each_column(grid_, cut_box_, [&](int i, int j, int) {
+    descend(i, j, std::cref(visit),
+            [&](const Index3& dual, const CornerVolumes& corners) { visit(dual, corners, none); });
+  });
 }
 
 CutVolumes VolumeIntegrator::finish() const {
-  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(), grid_.face_field(),
+  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(0.5), grid_.face_field(),
                      grid_.face_field()};
-  for_each_dual_cell([&](const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists) {
-    spread(dual_cell, corners, twists, volumes);
-  });
-
-  grid_.for_each_cell([&](const Index3& cell, int index) {
-    const double misfit = std::abs(volumes.cell[index] - 0.5) - 0.5;
-    if (misfit > volumes.misfit) {
-      volumes.misfit = misfit;
-      volumes.misfit_cell = cell;
-    }
-    volumes.cell[index] = tidied(volumes.cell[index]);
-  });
-  for (int face = 0; face < 3 * grid_.size(); ++face) {
-    const double volume = volumes.face[face];
-    volumes.centroid[face] = volume < least_volume ? 0.5 : std::clamp(volumes.centroid[face] / volume, 0.0, 1.0);
-    volumes.face[face] = tidied(volume);
-    volumes.edge[face] = tidied(volumes.edge[face]);
+  if (!cut_box_.isEmpty()) {
+    const Eigen::Vector3i last(grid_.cells(0) - 1, grid_.cells(1) - 1, grid_.cells(2) - 1);
+    volumes.support = {Eigen::Vector3i(cut_box_.min()[0], cut_box_.min()[1], -1),
+                       Eigen::Vector3i((cut_box_.max() + Eigen::Vector3i::Ones()).cwiseMin(last))};
+    for_each_column(grid_, volumes.support, [&](int, int, int bottom) {
+      for (int axis = 0; axis < 3; ++axis) {
+        std::fill_n(&volumes.centroid[grid_.face(axis, bottom)], volumes.support.sizes()[2] + 1, 0.0);
+      }
+    });
+    CellField<std::uint8_t> full = grid_.cell_field<std::uint8_t>();
+    int lowest = cut_box_.min()[2];
+    const auto add_partial = [&](const Index3& dual, const CornerVolumes& corners, const Twists& twists) {
+      spread(dual, corners, twists, volumes);
+      lowest = std::min(lowest, dual[2]);
+    };
+    const auto mark_full = [&](const Index3& dual, const CornerVolumes&) {
+      full[grid_.index(dual)] = 1;
+      lowest = std::min(lowest, dual[2]);
+    };
+    for_each_column(grid_, cut_box_, [&](int i, int j, int) { descend(i, j, add_partial, mark_full); });
+    add_full_cells(grid_, full, volumes);
+    tidy(grid_, volumes);
+    volumes.support.min()[2] = lowest;
   }
   grid_.fill_halo(volumes.cell);
   grid_.fill_halo(volumes.face);

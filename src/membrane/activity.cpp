@@ -28,8 +28,10 @@ double Corrector::stiffness_of_motion() const {
 Activity Corrector::activity(double last_step) const {
   const double dt = weights_.dt;
   const double earlier_dt = last_step > 0.0 ? last_step : dt;
+  const double late = 2.0 / (dt * (dt + earlier_dt));
+  const double early = 2.0 / (earlier_dt * (dt + earlier_dt));
   const auto second_derivative = [&](const auto& next, const auto& latest, const auto& earlier) {
-    return 2.0 * ((next - latest) / dt - (latest - earlier) / earlier_dt) / (dt + earlier_dt);
+    return late * (next - latest) - early * (latest - earlier);
   };
 
   // Sums by mass along each axis, of the velocity u at the step's start and of its second derivative j.

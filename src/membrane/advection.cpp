@@ -1,6 +1,8 @@
 #include "advection.hpp"
 
-#include "meniscus/grid/interpolation.hpp"
+#include <algorithm>
+
+#include "meniscus/grid/backtrace.hpp"
 
 namespace meniscus {
 namespace {
@@ -36,39 +38,29 @@ void advect_on_side(const Grid& grid, const Flow& flow, const Link& link, const 
 Arrivals advect(const Grid& grid, const Flow& flow, const StepWeights& weights, const Coupling& coupling,
                 const Surface& surface) {
   // Each particle moves with its own velocity, extrapolated to the middle of the step.
-  FaceField<> displacement = flow.velocity;
-  FaceField<> expected = flow.velocity;
   const double cells_per_speed = weights.dt / grid.spacing();
-  for (int face = 0; face < 3 * grid.size(); ++face) {
-    const double latest = flow.velocity[face];
-    const double earlier = flow.earlier_velocity[face];
-    displacement[face] = cells_per_speed * (latest + 0.5 * weights.ratio * (latest - earlier));
-    expected[face] = latest + weights.ratio * (latest - earlier);
-  }
+  const Backtrace backtrace(grid, coupling.volumes.support, flow.velocity, flow.earlier_velocity,
+                            {cells_per_speed * (1.0 + 0.5 * weights.ratio), -cells_per_speed * 0.5 * weights.ratio});
 
-  Arrivals arrivals;
-  arrivals.latest.reserve(coupling.links.size());
-  arrivals.earlier.reserve(coupling.links.size());
-  const auto departure = [&](const Link& link) {
-    return departure_point(grid, displacement, to_vector(grid.cell(link.lower.cell)) + 0.5 * Vec3::Unit(link.axis));
-  };
-  for (const Link& link : coupling.links) {
-    const Stencil<4> source(grid, departure(link), link.axis);
-    arrivals.latest.push_back(source(flow.velocity));
-    arrivals.earlier.push_back(source(flow.earlier_velocity));
+  const std::size_t count = coupling.links.size();
+  Arrivals arrivals{std::vector<double>(count), std::vector<double>(count),
+                    std::vector<Vec3>(surface.mesh().vertices.size(), Vec3::Zero())};
+  CellFinder cell_at(grid);
+  const auto face_of = [&](const Link& link) { return Backtrace::Face{cell_at(link.lower.cell), link.axis}; };
+  std::array<Backtrace::Face, 256> faces;
+  for (std::size_t first = 0; first < count; first += faces.size()) {
+    const auto links = std::span(coupling.links).subspan(first, std::min(faces.size(), count - first));
+    std::ranges::transform(links, faces.begin(), face_of);
+    backtrace.carry_faces(std::span(faces).first(links.size()), &arrivals.latest[first], &arrivals.earlier[first]);
   }
   for (const auto& [l, side] : coupling.sided_links) {
     const Link& link = coupling.links[l];
-    advect_on_side(grid, flow, link, side, departure(link), arrivals.latest[l], arrivals.earlier[l]);
+    advect_on_side(grid, flow, link, side, backtrace.departure(face_of(link)), arrivals.latest[l], arrivals.earlier[l]);
   }
-
-  const Vec3 last_corner = to_vector(grid.lattice().cells) - Vec3::Constant(0.5);
-  arrivals.expected.assign(surface.mesh().vertices.size(), Vec3::Zero());
   for (const int v : surface.owned_vertices()) {
-    if (coupling.fluxes[v].empty()) continue;
+    if (coupling.fluxes[v].empty() || coupling.volumes.support.isEmpty()) continue;
     const Vec3 place = grid.lattice().coordinates(surface.mesh().vertices[v].position);
-    const Vec3 source = departure_point(grid, displacement, place.cwiseMax(-0.5).cwiseMin(last_corner));
-    arrivals.expected[v] = interpolate(grid, expected, source);
+    arrivals.expected[v] = backtrace.carry_point(place, {1.0 + weights.ratio, -weights.ratio});
   }
   return arrivals;
 }

@@ -144,6 +144,7 @@ std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, st
   }
   for (std::size_t b = 0; b < momenta.size(); ++b) momenta[b] += tau * viscous_forces_[b];
   std::vector<Inflow> inflows;
+  inflows.reserve(4 * strain_->swirls().size());
   for (const Strain::Swirl& swirl : strain_->swirls()) {
     double rate = 0.0;
     for (const Strain::Term& term : swirl.vorticity) rate += term.weight * motion.faces[term.face];
@@ -154,9 +155,9 @@ std::vector<Inflow> Corrector::diffuse_first(std::vector<double>& velocities, st
 }
 
 void Corrector::measure_friction(Motion& motion) {
-  Motion resistance;
-  dissipation_ = strain_->apply(motion, resistance);
-  for (std::size_t b = 0; b < viscous_forces_.size(); ++b) viscous_forces_[b] = -resistance.bodies[b];
+  const Friction friction = strain_->measure(motion);
+  dissipation_ = friction.power;
+  for (std::size_t b = 0; b < viscous_forces_.size(); ++b) viscous_forces_[b] = -friction.bodies[b];
 }
 
 Vec3 Corrector::change(int v) const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "contacts.hpp"
 #include "viscosity.hpp"
@@ -27,9 +26,10 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
       tau_(problem.weights.tau),
       system_(numbering),
       pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
+  CellFinder cell_at(problem.grid);
   for (const Node& node : problem.coupling.nodes) {
     system_.guess(pressures_(node), tau_ * problem.guess[node]);
-    system_.locate(pressures_(node), problem.grid.cell(node.cell));
+    system_.locate(pressures_(node), cell_at(node.cell));
   }
   if (problem.strain == nullptr) {
     add_projection();
@@ -39,19 +39,22 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
   statics.add_to(system_, tau_);
   add_film(film);
   add_fluxes(film);
+  add_body_fluxes();
   add_bodies();
-  NodeField yield = precondition_surface(film);
-  if (problem.strain != nullptr) precondition_viscosity(std::move(yield));
+  precondition_surface(film);
+  if (problem.strain != nullptr) precondition_viscosity(film);
 }
 
 double CoupledSystem::aperture(const Link& link) const { return link.volume * square(dx_); }
 
 void CoupledSystem::add_projection() {
+  const double per_mass = 1.0 / (rho_ * dx_);
+  system_.reserve(pressure_block, pressure_block, problem_.coupling.links.size());
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     const Unknown lower = pressures_(link.lower);
     const Unknown upper = pressures_(link.upper);
-    const double conductance = aperture(link) / (rho_ * dx_);
+    const double conductance = per_mass * aperture(link);
     system_.add(lower, lower, conductance);
     system_.add(upper, upper, conductance);
     system_.add_pair(lower, upper, -conductance);
@@ -108,34 +111,60 @@ void CoupledSystem::add_film(const std::vector<FilmVertex>& film) {
 }
 
 void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
-  // Many vertices of a body share each node, so their fluxes are summed first.
-  std::vector<std::unordered_map<Unknown, Vec6>> body_fluxes(scene_.bodies.size());
+  std::size_t count = 0;
+  for (const std::vector<Flux>& fluxes : problem_.coupling.fluxes) count += fluxes.size();
+  system_.reserve(SurfaceUnknowns::surface_block, pressure_block, count);
   for (const int v : scene_.surface.owned_vertices()) {
-    const Freedom& freedom = unknowns_.freedom(v);
-    const int b = freedom.contact.body();
-    const Vec3 carried = film[v].expected - unknowns_.own_drift(v) * freedom.direction;
-
+    const Vec3 direction = unknowns_.freedom(v).direction;
+    const Unknown own = unknowns_.speed_unknown(v);
+    const Vec3 expected = film[v].expected;
+    const Vec3 carried = expected - unknowns_.own_drift(v) * direction;
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown) continue;
-      for (const Term& own : flux.wet ? Terms() : unknowns_.speed(v, flux.area.dot(freedom.direction))) {
-        system_.add_pair(pressure, own.unknown, own.weight);
+      if (!flux.wet && own != no_unknown) system_.add_pair(own, pressure, flux.area.dot(direction));
+      system_.add_to_right_side(pressure, -flux.area.dot(flux.wet ? carried : expected));
+    }
+  }
+}
+
+// Many vertices of a body share each node, so their fluxes are summed first.
+void CoupledSystem::add_body_fluxes() {
+  if (scene_.bodies.empty()) return;
+  std::vector<std::vector<int>> vertices(scene_.bodies.size());
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) vertices[b].push_back(v);
+  }
+  std::vector slots(problem_.coupling.most_parts, problem_.grid.cell_field(-1));
+  for (int b = 0; b < std::ssize(vertices); ++b) {
+    const RigidBody& body = scene_.bodies[b];
+    std::vector<std::pair<Node, Vec6>> sums;
+    for (const int v : vertices[b]) {
+      for (const Flux& flux : problem_.coupling.fluxes[v]) {
+        int& slot = slots[flux.node.part][flux.node.cell];
+        if (slot < 0) {
+          slot = static_cast<int>(sums.size());
+          sums.emplace_back(flux.node, Vec6::Zero());
+        }
+        sums[slot].second += body.wrench(flux.area, scene_.surface.mesh().vertices[v].position);
       }
-      if (b >= 0) body_fluxes[b].try_emplace(pressure, Vec6::Zero()).first->second += unknowns_.wrench(v, flux.area);
-      system_.add_to_right_side(pressure, -flux.area.dot(flux.wet ? carried : film[v].expected));
+    }
+    for (const auto& [node, flux] : sums) {
+      slots[node.part][node.cell] = -1;
+      add_body_flux(b, node, body.without_symmetric_turn(flux));
     }
   }
   for (const BodyFlux& part : problem_.coupling.body_fluxes) {
     const RigidBody& body = scene_.bodies[part.body];
     const Vec6 flux = body.outline_wrench(part.flux.area, part.point);
-    body_fluxes[part.body].try_emplace(pressures_(part.flux.node), Vec6::Zero()).first->second += flux;
+    add_body_flux(part.body, part.flux.node, flux);
     system_.add_to_right_side(pressures_(part.flux.node), -flux.dot(body.drift));
   }
-  for (int b = 0; b < static_cast<int>(body_fluxes.size()); ++b) {
-    for (const auto& [pressure, flux] : body_fluxes[b]) {
-      for (const Term& term : unknowns_.of_body(b, flux)) system_.add_pair(pressure, term.unknown, term.weight);
-    }
-  }
+}
+
+void CoupledSystem::add_body_flux(int body, const Node& node, const Vec6& flux) {
+  if (pressures_(node) == no_unknown) return;
+  for (const Term& term : unknowns_.of_body(body, flux)) system_.add_pair(pressures_(node), term.unknown, term.weight);
 }
 
 void CoupledSystem::add_bodies() {
@@ -191,12 +220,13 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
     answer.pressure[node] = solution.values[pressures_(node) - numbering.first()] / tau_;
   }
   for (CellField<>& part : answer.pressure.parts) problem_.grid.fill_halo(part);
+  const double per_mass = tau_ / (rho_ * dx_);
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     if (problem_.strain != nullptr) {
       answer.velocities[l] = solution.values[velocities_[l] - numbering.first()];
     } else {
-      answer.velocities[l] -= tau_ * (answer.pressure[link.upper] - answer.pressure[link.lower]) / (rho_ * dx_);
+      answer.velocities[l] -= per_mass * (answer.pressure[link.upper] - answer.pressure[link.lower]);
     }
   }
   for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);

@@ -67,10 +67,22 @@ class CoupledSystem {
   void add_momentum_and_continuity();
   void add_film(const std::vector<FilmVertex>& film);
   void add_fluxes(const std::vector<FilmVertex>& film);
+  void add_body_fluxes();
+  void add_body_flux(int body, const Node& node, const Vec6& flux);
   void add_bodies();
-  /// Returns the diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
-  NodeField precondition_surface(const std::vector<FilmVertex>& film);
-  void precondition_viscosity(NodeField yield);
+
+  /// What the preconditioner lends a vertex that has a speed of its own.
+  struct Layer {
+    double area;       ///< across its direction
+    double lent_mass;  ///< its entry of W
+    double mass;       ///< with the film's
+  };
+  double layer_depth() const;
+  Layer layer_at(int v, double depth, const FilmVertex& film) const;
+  void precondition_surface(const std::vector<FilmVertex>& film);
+  /// The diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
+  NodeField surface_yield(const std::vector<FilmVertex>& film) const;
+  void precondition_viscosity(const std::vector<FilmVertex>& film);
 
   const CoupledProblem& problem_;
   const SurfaceUnknowns& unknowns_;

@@ -1,26 +1,14 @@
 #include "coupling.hpp"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
-#include "meniscus/core/error.hpp"
+#include "fluxes.hpp"
 #include "parts.hpp"
 #include "solids.hpp"
 
 namespace meniscus {
 namespace {
-
-void add_flux(std::vector<Flux>& fluxes, const Flux& more) {
-  const auto found =
-      std::ranges::find_if(fluxes, [&](const Flux& flux) { return flux.node == more.node && flux.wet == more.wet; });
-  if (found != fluxes.end()) {
-    found->area += more.area;
-    return;
-  }
-  fluxes.reserve(32);
-  fluxes.push_back(more);
-}
 
 /// The walls and a plane floor do not move, and hold no liquid beneath them.
 bool cuts_grid(const Triangle& triangle, const Domain& domain) {
@@ -36,83 +24,72 @@ void clip(const Corners& x, const Lattice& lattice, std::vector<Fragment>& fragm
                 fragments);
 }
 
-/// Gathers all that a Coupling needs from the fragments of each triangle that this rank holds.
-class Clipping {
+/// Sums the wet surface that the liquid sticks to, by dual cell and solid.
+class Patches {
  public:
-  Clipping(const Grid& grid, const Surface& surface, const Domain& domain)
-      : integrator(grid),
-        facings(grid.cell_field<std::uint8_t>()),
-        grid_(grid),
-        owned_(surface.mesh().vertices.size()) {
-    const Mesh& mesh = surface.mesh();
-    for (const int v : surface.owned_vertices()) owned_[v] = true;
-    coupling.fluxes.resize(mesh.vertices.size());
-    std::vector<Fragment> fragments;
-    for (const Triangle& triangle : mesh.triangles) {
-      const bool cuts = cuts_grid(triangle, domain);
-      const bool sticks = has_no_slip(triangle, domain);
-      coupling.cuts_grid.push_back(cuts);
-      if (!cuts && !sticks) continue;
-      const Corners x = mesh.positions(triangle);
-      clip(x, grid.lattice(), fragments);
-      if (cuts) add_cuts(triangle, area_vector(x), fragments);
-      if (sticks) add_patches(triangle.solid, x, fragments);
-    }
-    for (const auto& entry : patches_) {
-      if (entry.second.area > 1e-9 * square(grid.spacing())) coupling.patches.push_back(entry.second);
-    }
-  }
+  explicit Patches(const Grid& grid) : grid_(grid) {}
 
-  Coupling coupling;
-  VolumeIntegrator integrator;
-  Facings facings;
-  bool out_of_reach = false;
-
- private:
-  void add_cuts(const Triangle& triangle, const Vec3& area, const std::vector<Fragment>& fragments) {
-    const Rectangle reachable = grid_.mine().padded(Grid::halo);
-    const std::uint8_t facing = facings_of(area);
-    for (const Fragment& fragment : fragments) {
-      const Index3& dual = fragment.dual_cell;
-      integrator.add(fragment, area.z() / square(grid_.spacing()));
-      if (reachable.contains(dual[0], dual[1])) facings[grid_.index(dual)] |= facing;
-      for (int c = 0; c < 8; ++c) {
-        const Index3 cell = grid_.clamped(corner_of(dual, c));
-        for (int j = 0; j < 3; ++j) {
-          if (!owned_[triangle.corners[j]]) continue;
-          out_of_reach |= !reachable.contains(cell[0], cell[1]);
-          add_flux(coupling.fluxes[triangle.corners[j]],
-                   {{grid_.index(cell)}, fragment.hats(c, j) * area, !triangle.is_free()});
-        }
-      }
-    }
-  }
-
-  void add_patches(int solid, const Corners& x, const std::vector<Fragment>& fragments) {
+  void add(int solid, const Corners& x, const std::vector<Fragment>& fragments) {
+    const double area = area_vector(x).norm();
     for (const Fragment& fragment : fragments) {
       const Index3 home = grid_.clamped(fragment.dual_cell);
       if (!grid_.mine().contains(home[0], home[1])) continue;
-      const WetPatch empty{fragment.dual_cell, solid};
-      WetPatch& patch = patches_.try_emplace({grid_.index(fragment.dual_cell), solid}, empty).first->second;
-      const Vec3 shares = area_vector(x).norm() * fragment.hats.colwise().sum();
+      WetPatch& patch = find(fragment.dual_cell, solid);
+      const Vec3 shares = area * fragment.hats.colwise().sum();
       patch.area += shares.sum();
       patch.moment += shares[0] * x[0] + shares[1] * x[1] + shares[2] * x[2];
     }
   }
 
+  std::vector<WetPatch> finish() && {
+    std::erase_if(patches_, [&](const WetPatch& patch) { return !(patch.area > 1e-9 * square(grid_.spacing())); });
+    std::ranges::sort(patches_, {},
+                      [&](const WetPatch& patch) { return std::pair(grid_.index(patch.dual_cell), patch.solid); });
+    return std::move(patches_);
+  }
+
+ private:
+  static constexpr int none = -1;
+
+  WetPatch& find(const Index3& dual_cell, int solid) {
+    if (latest_.values.empty()) latest_ = grid_.cell_field(none);
+    int& latest = latest_[grid_.index(dual_cell)];
+    for (int p = latest; p != none; p = earlier_[p]) {
+      if (patches_[p].solid == solid) return patches_[p];
+    }
+    earlier_.push_back(std::exchange(latest, static_cast<int>(patches_.size())));
+    return patches_.emplace_back(WetPatch{dual_cell, solid});
+  }
+
   const Grid& grid_;
-  std::vector<bool> owned_;
-  std::map<std::pair<int, int>, WetPatch> patches_;
+  std::vector<WetPatch> patches_;
+  CellField<int> latest_;     ///< the last patch to be made in each dual cell
+  std::vector<int> earlier_;  ///< by patch: the one before it there
 };
 
 void find_nodes_and_links(const Grid& grid, Coupling& coupling) {
-  grid.for_each_cell([&](const Index3& cell, int index) {
+  const CutVolumes& volumes = coupling.volumes;
+  const CellBox& box = volumes.support;
+  if (box.isEmpty()) return;
+  const Rectangle area = grid.mine() & Rectangle{{box.min()[0], box.min()[1]}, {box.max()[0] + 1, box.max()[1] + 1}};
+  const auto for_each_cell = [&](auto visit) {
+    for (int i = area.begin[0]; i < area.end[0]; ++i) {
+      for (int j = area.begin[1]; j < area.end[1]; ++j) {
+        for (int k = std::max(box.min()[2], 0); k <= box.max()[2]; ++k) visit(Index3{i, j, k}, grid.index({i, j, k}));
+      }
+    }
+  };
+  std::size_t wet = 0;
+  for_each_cell([&](const Index3&, int index) { wet += volumes.cell[index] > 0.0 ? 1 : 0; });
+  coupling.nodes.reserve(wet + wet / 16);  // with room for parts
+  coupling.links.reserve(3 * coupling.nodes.capacity());
+  for_each_cell([&](const Index3& cell, int index) {
     bool linked = false;
     for (int axis = 0; axis < 3; ++axis) {
       const int face = grid.face(axis, index);
-      linked |= cell[axis] > 0 && coupling.volumes.face[face - grid.stride(axis)] > 0.0;
-      if (!grid.has_inner_face(cell, axis) || coupling.volumes.face[face] == 0.0) continue;
-      coupling.links.push_back({axis, face, {index}, {index + grid.stride(axis)}, coupling.volumes.face[face]});
+      linked |= cell[axis] > 0 && volumes.face[face - grid.stride(axis)] > 0.0;
+      if (!grid.has_inner_face(cell, axis) || volumes.face[face] == 0.0) continue;
+      coupling.links.emplace_back() = {axis, face, {index}, {index + grid.stride(axis)}, volumes.face[face]};
       linked = true;
     }
     if (linked) coupling.nodes.push_back({index});
@@ -135,19 +112,53 @@ CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& d
 }
 
 Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain) {
-  Clipping clipping(grid, surface, domain);
-  if (grid.ranks().any(clipping.out_of_reach)) throw StepError("an edge of the surface has grown several cells long");
-  Coupling coupling = std::move(clipping.coupling);
-  coupling.volumes = clipping.integrator.finish();
+  const Mesh& mesh = surface.mesh();
+  VolumeIntegrator integrator(grid);
+  Patches patches(grid);
+  Scraps scraps;
+  scraps.triangles.reserve(
+      std::ranges::count_if(mesh.triangles, [&](const Triangle& t) { return cuts_grid(t, domain); }));
+  scraps.all.reserve(6 * scraps.triangles.capacity());
+  std::vector<Fragment> fragments;
+  for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
+    const Triangle& triangle = mesh.triangles[t];
+    const bool cuts = cuts_grid(triangle, domain);
+    const bool sticks = has_no_slip(triangle, domain);
+    if (!cuts && !sticks) continue;
+    const Corners x = mesh.positions(triangle);
+    clip(x, grid.lattice(), fragments);
+    if (sticks) patches.add(triangle.solid, x, fragments);
+    if (!cuts) continue;
+    const Vec3 area = area_vector(x);
+    for (const Fragment& fragment : fragments) integrator.add(fragment, area.z() / square(grid.spacing()));
+    scraps.add(t, area, fragments);
+  }
+
+  Coupling coupling;
+  coupling.fluxes = find_fluxes(grid, surface, scraps);
+  coupling.patches = std::move(patches).finish();
+  coupling.volumes = integrator.finish();
   find_nodes_and_links(grid, coupling);
-  split_parts(coupling, grid, surface, clipping.facings, clipping.integrator);
+  split_parts(coupling, grid, surface, scraps, integrator);
   return coupling;
+}
+
+NodeField Coupling::node_field(CellField<> values) const {
+  NodeField field{std::vector(most_parts - 1, values)};
+  field.parts.push_back(std::move(values));
+  return field;
 }
 
 std::vector<Push> Coupling::pushes(const NodeField& pressure) const {
   std::vector<Push> forces(fluxes.size());
   for (std::size_t v = 0; v < fluxes.size(); ++v) {
-    for (const Flux& flux : fluxes[v]) forces[v].add(pressure[flux.node] * flux.area, flux.wet);
+    std::array<double, 3> whole = {0.0, 0.0, 0.0};
+    for (const Flux& flux : fluxes[v]) {
+      const double p = pressure[flux.node];
+      for (int axis = 0; axis < 3; ++axis) whole[axis] += p * flux.area[axis];
+      if (flux.wet) forces[v].wet += p * flux.area;
+    }
+    forces[v].whole = Vec3(whole[0], whole[1], whole[2]);
   }
   return forces;
 }

@@ -73,7 +73,6 @@ struct Coupling {
   int main_links = 0;                     ///< the count of those
   std::vector<std::vector<Flux>> fluxes;  ///< by vertex, for the owned ones
   std::vector<WetPatch> patches;
-  std::vector<bool> cuts_grid;  ///< by triangle: the walls and a plane floor do not
 
   // Where a thin solid or a gap parts the liquid.
   int most_parts = 1;                   ///< of any cell, on any rank
@@ -81,7 +80,8 @@ struct Coupling {
   std::vector<Sided<Node>> sided_nodes;
   std::vector<BodyFlux> body_fluxes;
 
-  NodeField node_field(const CellField<>& values) const { return {std::vector(most_parts, values)}; }
+  /// Every part has the same `values`.
+  NodeField node_field(CellField<> values) const;
   /// B^T p: the force of a pressure on each owned vertex.
   std::vector<Push> pushes(const NodeField& pressure) const;
 };

@@ -70,6 +70,8 @@ class SurfaceUnknowns {
   /// The velocity of a vertex, dotted with `vector`.
   Terms along(int v, const Vec3& vector) const { return along(v, Push{vector}); }
   Terms along(int v, const Push& push) const;
+  /// That of its own speed, or `no_unknown`.
+  Unknown speed_unknown(int v) const { return speeds_[v]; }
   /// Its own speed, times `weight`.
   Terms speed(int v, double weight = 1.0) const;
   /// The velocity of a body, dotted with `wrench`.

@@ -1,8 +1,8 @@
 #include "parts.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
-#include <unordered_map>
 
 #include "hat.hpp"
 
@@ -21,24 +21,34 @@ struct PartFlux {
 class Splitter {
  public:
   Splitter(Coupling& coupling, const Grid& grid, const Surface& surface)
-      : coupling_(coupling), grid_(grid), surface_(surface), divisions_(grid.cell_field<Division>()) {}
+      : coupling_(coupling),
+        grid_(grid),
+        surface_(surface),
+        whole_duals_{grid.mine().padded(1).begin, grid.mine().end},
+        duals_(grid.cell_field<DualCell*>(nullptr)),
+        divisions_(grid.cell_field<Division>()) {}
 
   /// Divides the nodes that `suspects` marks; its halo is filled. Collective.
-  void divide(const CellField<std::uint8_t>& suspects, const VolumeIntegrator& integrator) {
-    const Rectangle whole_duals{grid_.mine().padded(1).begin, grid_.mine().end};
+  void divide(const CellField<std::uint8_t>& suspects, const Scraps& scraps, const VolumeIntegrator& integrator) {
+    std::vector<Index3> wanted;
     grid_.for_each_cell(
         [&](const Index3& cell, int index) {
           for (int octant = 0; suspects[index] != 0 && octant < 8; ++octant) {
             const Index3 dual = around(cell, octant);
-            if (whole_duals.contains(dual[0], dual[1])) duals_[grid_.index(dual)];
+            if (!whole_duals_.contains(dual[0], dual[1]) || dual_at(dual) != nullptr) continue;
+            duals_[grid_.index(dual)] = &dual_store_.emplace_back();
+            wanted.push_back(dual);
           }
         },
         1);
-    collect_shards();
+    collect_shards(scraps);
     integrator.for_each_dual_cell([&](const Index3& dual, const CornerVolumes& volumes, const Twists&) {
-      if (const auto found = duals_.find(grid_.index(dual)); found != duals_.end()) found->second.volumes = volumes;
+      if (DualCell* found = dual_at(dual)) found->volumes = volumes;
     });
-    for (auto& [index, dual] : duals_) dual.pockets = find_pockets(dual.shards, dual.volumes, box(grid_.cell(index)));
+    for (const Index3& place : wanted) {
+      DualCell& dual = *dual_at(place);
+      dual.pockets = find_pockets(dual.shards, dual.volumes, box(place));
+    }
     int most = 1;
     for (const Node& node : coupling_.nodes) {
       if (suspects[node.cell] != 0) divisions_[node.cell] = hat_of(grid_.cell(node.cell)).divide();
@@ -92,10 +102,7 @@ class Splitter {
   /// That of a cell beside a suspect has only the octants that they share.
   Hat hat_of(const Index3& cell) const {
     std::array<const DualCell*, 8> octants = {};
-    for (int octant = 0; octant < 8; ++octant) {
-      const auto found = duals_.find(grid_.index(around(cell, octant)));
-      if (found != duals_.end()) octants[octant] = &found->second;
-    }
+    for (int octant = 0; octant < 8; ++octant) octants[octant] = duals_[grid_.index(around(cell, octant))];
     return {grid_, cell, octants};
   }
 
@@ -105,40 +112,24 @@ class Splitter {
     return {(-0.5 - to_vector(dual).array()).max(0.0), (last - to_vector(dual)).cwiseMin(1.0)};
   }
 
-  void collect_shards() {
-    const Mesh& mesh = surface_.mesh();
-    const Rectangle stored = grid_.mine().padded(1);
-    const auto wanted = [&](const Index3& dual) {
-      return stored.contains(dual[0], dual[1]) ? duals_.find(grid_.index(dual)) : duals_.end();
-    };
-    std::vector<Fragment> fragments;
-    for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
-      if (!coupling_.cuts_grid[t]) continue;
-      Corners x = mesh.positions(mesh.triangles[t]);
-      for (Vec3& corner : x) corner = grid_.lattice().coordinates(corner);
-      if (!any_dual_cell(x, [&](const Index3& dual) { return wanted(dual) != duals_.end(); })) continue;
-      clip_triangle(x, grid_.lattice().cells, fragments);
-      for (const Fragment& fragment : fragments) {
-        const auto found = wanted(fragment.dual_cell);
-        if (found == duals_.end() || !(fragment.hats.sum() * area_vector(x).norm() > 1e-14)) continue;
-        found->second.shards.emplace_back(t, mesh.triangles[t], x, fragment);
-      }
-    }
+  /// Null unless it is around a suspect.
+  DualCell* dual_at(const Index3& dual) {
+    return whole_duals_.contains(dual[0], dual[1]) ? duals_[grid_.index(dual)] : nullptr;
   }
 
-  /// Whether `test` holds for some dual cell that the box around a triangle meets.
-  template <class Test>
-  static bool any_dual_cell(const Corners& x, Test test) {
-    const Eigen::Vector3i low = x[0].cwiseMin(x[1]).cwiseMin(x[2]).array().floor().cast<int>();
-    const Eigen::Vector3i high = x[0].cwiseMax(x[1]).cwiseMax(x[2]).array().floor().cast<int>();
-    for (int i = low[0]; i <= high[0]; ++i) {
-      for (int j = low[1]; j <= high[1]; ++j) {
-        for (int k = low[2]; k <= high[2]; ++k) {
-          if (test({i, j, k})) return true;
-        }
+  void collect_shards(const Scraps& scraps) {
+    const Mesh& mesh = surface_.mesh();
+    for (const CutTriangle& cut : scraps.triangles) {
+      for (const Scrap& scrap : scraps.of(cut)) {
+        DualCell* dual = dual_at(scrap.dual_cell);
+        if (dual == nullptr) continue;
+        Corners x = mesh.positions(mesh.triangles[cut.index]);
+        for (Vec3& corner : x) corner = grid_.lattice().coordinates(corner);
+        if (!(scrap.hats.sum() * area_vector(x).norm() > 1e-14)) continue;
+        if (dual->shards.empty()) dual->shards.reserve(16);
+        dual->shards.emplace_back(cut.index, mesh.triangles[cut.index], x, scrap);
       }
     }
-    return false;
   }
 
   /// The liquid that passes through a face, by the parts of the two nodes that it joins. The most comes first.
@@ -209,13 +200,14 @@ class Splitter {
   Coupling& coupling_;
   const Grid& grid_;
   const Surface& surface_;
-  std::unordered_map<int, DualCell> duals_;  ///< those around suspects, by index
+  Rectangle whole_duals_;  ///< the columns of dual cells of which this rank has all the surface
+  std::deque<DualCell> dual_store_;
+  CellField<DualCell*> duals_;
   CellField<Division> divisions_;
   std::vector<int> owners_;  ///< by vertex
 };
 
-}  // namespace
-
+/// The ways that a surface faces: bit 2 axis + (0 or 1) is down or up that axis.
 std::uint8_t facings_of(const Vec3& area) {
   const double least = 0.4 * area.norm();  // any normal has a component of at least 0.57
   unsigned facings = 0;
@@ -225,9 +217,25 @@ std::uint8_t facings_of(const Vec3& area) {
   return static_cast<std::uint8_t>(facings);
 }
 
+/// By dual cell.
+CellField<std::uint8_t> find_facings(const Grid& grid, const Scraps& scraps) {
+  CellField<std::uint8_t> facings = grid.cell_field<std::uint8_t>();
+  const Rectangle stored = grid.mine().padded(Grid::halo);
+  for (const CutTriangle& triangle : scraps.triangles) {
+    const std::uint8_t facing = facings_of(triangle.area);
+    for (const Scrap& scrap : scraps.of(triangle)) {
+      if (stored.contains(scrap.dual_cell[0], scrap.dual_cell[1])) facings[grid.index(scrap.dual_cell)] |= facing;
+    }
+  }
+  return facings;
+}
+
+}  // namespace
+
 // Liquid can be parted only where the surface faces two opposite ways.
-void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, const Facings& facings,
+void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, const Scraps& scraps,
                  const VolumeIntegrator& integrator) {
+  const CellField<std::uint8_t> facings = find_facings(grid, scraps);
   CellField<std::uint8_t> suspects = grid.cell_field<std::uint8_t>();
   std::array<int, 8> steps;
   for (int octant = 0; octant < 8; ++octant)
@@ -240,9 +248,9 @@ void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, c
     any |= suspects[node.cell] != 0;
   }
   if (!grid.ranks().any(any)) return;
-  grid.fill_halo(suspects);
+  grid.fill_halo(suspects, 1);
   Splitter splitter(coupling, grid, surface);
-  splitter.divide(suspects, integrator);
+  splitter.divide(suspects, scraps, integrator);
   if (coupling.most_parts == 1) return;
   splitter.split_links();
   splitter.split_nodes();

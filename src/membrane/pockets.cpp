@@ -157,9 +157,9 @@ class Sorter {
 
 }  // namespace
 
-Shard::Shard(int number, const Triangle& whole, const Corners& points, const Fragment& fragment)
-    : index(number), triangle(whole), corners(points), hats(fragment.hats), whole_area(area_vector(points)) {
-  for (Vec3& corner : corners) corner -= Vec3(fragment.dual_cell[0], fragment.dual_cell[1], fragment.dual_cell[2]);
+Shard::Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap)
+    : index(number), triangle(whole), corners(points), hats(scrap.hats), whole_area(area_vector(points)) {
+  for (Vec3& corner : corners) corner -= Vec3(scrap.dual_cell[0], scrap.dual_cell[1], scrap.dual_cell[2]);
   const Vec3 shares = hats.colwise().sum();
   tile = {shares.sum() * whole_area,
           (shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2]) / shares.sum()};

@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "fold.hpp"
-#include "meniscus/grid/clipping.hpp"
 #include "meniscus/surface/mesh.hpp"
+#include "scraps.hpp"
 
 namespace meniscus {
 
 /// The part of a triangle in one dual cell. Lengths are in cells, from the dual cell's lowest corner.
 struct Shard {
   /// The triangle's `points` are in lattice coordinates.
-  Shard(int number, const Triangle& whole, const Corners& points, const Fragment& fragment);
+  Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap);
 
   int index;  ///< the triangle's
   Triangle triangle;

@@ -10,43 +10,64 @@ namespace meniscus {
 // The preconditioner gives the membrane the inertia W of a layer of liquid lambda = (tau^2 sigma / rho)^(1/3) thick,
 // the length at which inertia and tension balance. A thick liquid drags a deeper layer along. But W is never more than
 // the resistance that tension itself gives the finest ripples, which move no liquid.
-// The pressure then sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
-NodeField CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
+double CoupledSystem::layer_depth() const {
   const double capillary = square(tau_) * problem_.setup.liquid.surface_tension(problem_.time) / rho_;
   const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
-  const double layer = std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
+  return std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
+}
+
+CoupledSystem::Layer CoupledSystem::layer_at(int v, double depth, const FilmVertex& film) const {
+  const Freedom& freedom = unknowns_.freedom(v);
+  const double edge = scene_.surface.mesh().vertices[v].edge_length;
+  const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
+  const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
+  return {area * cosine, rho_ * depth * area * square(cosine), (rho_ * depth * area + film.mass) * square(cosine)};
+}
+
+// The pressure sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
+void CoupledSystem::precondition_surface(const std::vector<FilmVertex>& film) {
+  const double depth = layer_depth();
   // Under a deep layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
-  const bool lumped = layer + problem_.setup.membrane.thickness > dx_ / 3.0;
-  NodeField yield = problem_.coupling.node_field(problem_.grid.cell_field());
+  const bool lumped = depth + problem_.setup.membrane.thickness > dx_ / 3.0;
   std::vector<Term> outflows;
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Unknown own = unknowns_.speed_unknown(v);
+    if (own == no_unknown) continue;
+    const Layer layer = layer_at(v, depth, film[v]);
+    system_.add_to_preconditioner(own, own, layer.lent_mass);
+
+    const Vec3 direction = unknowns_.freedom(v).direction;
+    const double yield = layer.area / layer.mass;
+    outflows.clear();
+    for (const Flux& flux : problem_.coupling.fluxes[v]) {
+      const Unknown pressure = pressures_(flux.node);
+      if (pressure == no_unknown || flux.wet) continue;
+      const double outflow = flux.area.dot(direction);
+      if (lumped) system_.add_to_preconditioner(pressure, pressure, std::abs(outflow) * yield);
+      if (!lumped && std::abs(outflow) > 0.02 * layer.area) outflows.push_back({pressure, outflow});
+    }
+    add_to_preconditioner(system_, outflows, 1.0 / layer.mass);
+  }
+}
+
+NodeField CoupledSystem::surface_yield(const std::vector<FilmVertex>& film) const {
+  const double depth = layer_depth();
+  NodeField yield = problem_.coupling.node_field(problem_.grid.cell_field());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
-    const double edge = scene_.surface.mesh().vertices[v].edge_length;
-    const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
-    const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
-    const double mass = (rho_ * layer * area + film[v].mass) * square(cosine);
-    const Unknown own = unknowns_.speed(v)[0].unknown;
-    system_.add_to_preconditioner(own, own, rho_ * layer * area * square(cosine));
-
-    outflows.clear();
+    const double mass = layer_at(v, depth, film[v]).mass;
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
-      const Term outflow{pressures_(flux.node), flux.area.dot(freedom.direction)};
-      if (outflow.unknown == no_unknown || flux.wet) continue;
-      yield[flux.node] += square(outflow.weight) / mass;
-      const double share = std::abs(outflow.weight) / (area * cosine);
-      if (lumped) system_.add_to_preconditioner(outflow.unknown, outflow.unknown, share * square(area * cosine) / mass);
-      if (!lumped && share > 0.02) outflows.push_back(outflow);
+      if (!flux.wet) yield[flux.node] += square(flux.area.dot(freedom.direction)) / mass;
     }
-    add_to_preconditioner(system_, outflows, 1.0 / mass);
   }
   return yield;
 }
 
 // In a thick liquid the pressure's Schur complement is L only at long wavelengths. At short ones it is about its own
-// diagonal, and the two inverses are added (Cahouet and Chabard 1988). `yield` holds the surface's part of that
-// diagonal.
-void CoupledSystem::precondition_viscosity(NodeField yield) {
+// diagonal, and the two inverses are added (Cahouet and Chabard 1988).
+void CoupledSystem::precondition_viscosity(const std::vector<FilmVertex>& film) {
+  NodeField yield = surface_yield(film);
   FaceField<> friction = problem_.strain->diagonal().faces;
   problem_.grid.fill_halo(friction);
   const auto resistance = [&](int face) {

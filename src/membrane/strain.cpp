@@ -13,19 +13,14 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
       volumes_(coupling.volumes),
       bodies_(bodies.size()),
       unit_(std::sqrt(setup.liquid.viscosity * grid.spacing())) {
-  starts_.reserve(6 * coupling.nodes.size() + 2 * coupling.patches.size() + 1);
-  terms_.reserve(18 * coupling.nodes.size() + 120 * coupling.patches.size() + 1);
+  stacks_.reserve(coupling.nodes.size() / 3);
+  swirls_.reserve(8 * coupling.fluxes.size());
+  CellFinder cell_at(grid);
   for (const Node& node : coupling.nodes) {
-    if (node.part > 0) continue;
-    const Index3 cell = grid.cell(node.cell);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (const Stretch normal = stretch(cell, node.cell, axis); normal.volume > 0.0) {
-        add_difference(cell, node.cell, axis, unit_ * std::sqrt(2.0 * normal.volume) * normal.slope);
-        end_sample();
-      }
-      add_shear(cell, node.cell, axis);
-    }
+    if (node.part == 0) add_cell(cell_at(node.cell), node.cell);
   }
+  slips_.reserve(2 * coupling.patches.size());
+  terms_.reserve(72 * coupling.patches.size());
   for (const WetPatch& patch : coupling.patches) {
     if (is_plane(setup.domain, patch.solid)) continue;
     const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
@@ -55,7 +50,7 @@ void Strain::add_ties(const Coupling& coupling) {
 void Strain::drop_parted_swirls(const Coupling& coupling) {
   CellField<char> parted = grid_.cell_field<char>();
   for (const Sided<Node>& sided : coupling.sided_nodes) parted[sided.place.cell] = 1;
-  grid_.fill_halo(parted);
+  grid_.fill_halo(parted, 1);
   std::erase_if(swirls_, [&](const Swirl& swirl) {
     return std::ranges::any_of(swirl.corners, [&](const Node& corner) { return parted[corner.cell] != 0; });
   });
@@ -63,7 +58,7 @@ void Strain::drop_parted_swirls(const Coupling& coupling) {
 
 // A cut face's velocity is that at its liquid's centroid, so the difference is taken over the centroids' distance.
 // Each face shares its volume between its two cells, unless only one of them has a sample.
-Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) const {
+inline Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) const {
   const int stride = grid_.stride(axis);
   const int upper = grid_.face(axis, index);
   const int lower = upper - stride;
@@ -78,57 +73,70 @@ Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) const {
           1.0 / std::max(1.0 + above - below, 0.1)};
 }
 
-void Strain::add_difference(const Index3& cell, int index, int axis, double weight) {
-  if (cell[axis] > 0) terms_.push_back({grid_.face(axis, index) - grid_.stride(axis), -weight});
-  if (grid_.has_inner_face(cell, axis)) terms_.push_back({grid_.face(axis, index), weight});
-}
-
-// du_a/db + du_b/da on the cell's upper edge along `axis`.
-void Strain::add_shear(const Index3& cell, int index, int axis) {
+inline double Strain::shear_volume(const Index3& cell, int index, int axis) const {
   const int a = (axis + 1) % 3;
   const int b = (axis + 2) % 3;
-  if (!grid_.has_inner_face(cell, a) || !grid_.has_inner_face(cell, b)) return;
-  const double weight = unit_ * std::sqrt(volumes_.edge[grid_.face(axis, index)]);
-  const std::array<Term, 4> shear = {{{grid_.face(a, index), -weight},
-                                      {grid_.face(a, index + grid_.stride(b)), weight},
-                                      {grid_.face(b, index), -weight},
-                                      {grid_.face(b, index + grid_.stride(a)), weight}}};
-  const auto is_dry = [&](const Term& term) { return volumes_.face[term.face] == 0.0; };
-  if (weight == 0.0 || std::any_of(shear.begin(), shear.end(), is_dry)) return;
-  terms_.insert(terms_.end(), shear.begin(), shear.end());
-  end_sample();
+  if (!grid_.has_inner_face(cell, a) || !grid_.has_inner_face(cell, b)) return 0.0;
+  const double* a_faces = &volumes_.face[grid_.face(a, index)];
+  const double* b_faces = &volumes_.face[grid_.face(b, index)];
+  const double least = std::min({a_faces[0], a_faces[grid_.stride(b)], b_faces[0], b_faces[grid_.stride(a)]});
+  return least > 0.0 ? volumes_.edge[grid_.face(axis, index)] : 0.0;
+}
 
-  const double twist = volumes_.twist[grid_.face(axis, index)];
-  if (std::abs(twist) < 1e-9) return;
-  const double area = 0.5 * twist * square(grid_.spacing());
-  swirls_.push_back(
-      {{{{index}, {index + grid_.stride(a)}, {index + grid_.stride(b)}, {index + grid_.stride(a) + grid_.stride(b)}}},
-       {{{shear[0].face, -area}, {shear[1].face, area}, {shear[2].face, area}, {shear[3].face, -area}}}});
+// The dissipation in a volume is 2 mu (du_a/da)^2 along each axis, and mu (du_a/db + du_b/da)^2 about each.
+void Strain::add_cell(const Index3& cell, int index) {
+  if (stacks_.empty() || index >= stacks_.back().index + Stack::height) stacks_.push_back({index, {}, {}});
+  Stack& stack = stacks_.back();
+  const int lane = index - stack.index;
+  const double scale = square(unit_);
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) {
+    const Stretch normal = stretch(cell, index, axis);
+    const double shear = shear_volume(cell, index, axis);
+    stack.normal[axis].lanes[lane] = 2.0 * scale * normal.volume * square(normal.slope);
+    stack.shear[axis].lanes[lane] = scale * shear;
+    if (shear > 0.0 && std::abs(volumes_.twist[grid_.face(axis, index)]) >= 1e-9) add_swirl(index, axis);
+  }
+}
+
+void Strain::add_swirl(int index, int axis) {
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  const int along_a = index + grid_.stride(a);
+  const int along_b = index + grid_.stride(b);
+  const double area = 0.5 * volumes_.twist[grid_.face(axis, index)] * square(grid_.spacing());
+  swirls_.push_back({{{{index}, {along_a}, {along_b}, {along_a + grid_.stride(b)}}},
+                     {{{grid_.face(a, index), -area},
+                       {grid_.face(a, along_b), area},
+                       {grid_.face(b, index), area},
+                       {grid_.face(b, along_a), -area}}}});
 }
 
 // One component at a `place` in a dual cell: its four faces, each followed along the axis by the normal strain.
-void Strain::add_velocity_at(const Index3& dual_cell, const Vec3& place, int axis, double weight) {
-  if (!grid_.has_inner_face(dual_cell, axis)) return;
+ShortList<Strain::Term, 12> Strain::velocity_at(const Index3& dual_cell, const Vec3& place, int axis) const {
+  ShortList<Term, 12> terms;
+  if (!grid_.has_inner_face(dual_cell, axis)) return terms;
   for (int corner = 0; corner < 8; ++corner) {
     if (corner_bit(corner, axis) == 1) continue;
-    double hat = weight;
+    double hat = 1.0;
     for (const int a : {(axis + 1) % 3, (axis + 2) % 3}) hat *= corner_bit(corner, a) == 1 ? place[a] : 1.0 - place[a];
     std::array<Index3, 2> cells;
     cells[0] = cells[1] = grid_.clamped(corner_of(dual_cell, corner));
     ++cells[1][axis];
     const int face = grid_.face(axis, grid_.index(cells[0]));
     if (volumes_.face[face] == 0.0) continue;
-    terms_.push_back({face, hat});
 
-    const std::array<Stretch, 2> sides = {stretch(cells[0], grid_.index(cells[0]), axis),
-                                          stretch(cells[1], grid_.index(cells[1]), axis)};
-    const double shift = hat * (place[axis] - volumes_.centroid[face]);
-    for (int s = 0; s < 2; ++s) {
-      if (sides[s].volume == 0.0) continue;
-      const double share = sides[s].volume / (sides[0].volume + sides[1].volume);
-      add_difference(cells[s], grid_.index(cells[s]), axis, shift * share * sides[s].slope);
-    }
+    const Stretch lower = stretch(cells[0], grid_.index(cells[0]), axis);
+    const Stretch upper = stretch(cells[1], grid_.index(cells[1]), axis);
+    const double volume = lower.volume + upper.volume;
+    const double shift = volume > 0.0 ? hat * (place[axis] - volumes_.centroid[face]) / volume : 0.0;
+    const double behind = shift * lower.volume * lower.slope;
+    const double ahead = shift * upper.volume * upper.slope;
+    terms.push_back({face, hat + behind - ahead});
+    if (lower.volume > 0.0 && cells[0][axis] > 0) terms.push_back({face - grid_.stride(axis), -behind});
+    if (upper.volume > 0.0 && grid_.has_inner_face(cells[1], axis)) terms.push_back({face + grid_.stride(axis), ahead});
   }
+  return terms;
 }
 
 // No slip, as the penalty (20 mu area / dx) |tangential part of (u - u_body)|^2.
@@ -139,12 +147,18 @@ void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody
 
   const double weight = unit_ * std::sqrt(penalty * patch.area) / grid_.spacing();
   const Vec3 first = normal.unitOrthogonal();
+  const std::array velocity = {velocity_at(patch.dual_cell, place, 0), velocity_at(patch.dual_cell, place, 1),
+                               velocity_at(patch.dual_cell, place, 2)};
   for (const Vec3& tangent : {first, Vec3(normal.cross(first))}) {
-    for (int axis = 0; axis < 3; ++axis) add_velocity_at(patch.dual_cell, place, axis, weight * tangent[axis]);
-    if (body != nullptr) {
-      body_terms_.push_back({samples(), patch.solid - first_body, body->wrench(-weight * tangent, centre)});
+    for (int axis = 0; axis < 3; ++axis) {
+      if (tangent[axis] == 0.0) continue;
+      for (const Term& term : velocity[axis]) terms_.push_back({term.face, weight * tangent[axis] * term.weight});
     }
-    end_sample();
+    if (body == nullptr) {
+      end_slip();
+    } else {
+      end_slip(BodyTerm{patch.solid - first_body, body->wrench(-weight * tangent, centre)});
+    }
   }
 }
 
@@ -164,44 +178,13 @@ void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, 
       }
     }
   }
-  grid_.collect_halo(wetted);
+  grid_.collect_halo(wetted, 1);
   for (const Link& link : std::span(coupling.links).first(coupling.main_links)) {
     if (wetted[link.face] <= 0.0) continue;
     const double depth = std::clamp(volumes_.face[link.face] / wetted[link.face], 0.05, 1.0);
     terms_.push_back({link.face, unit_ * std::sqrt(wetted[link.face] * (3.0 - depth) / depth)});
-    end_sample();
+    end_slip();
   }
-}
-
-double Strain::apply(Motion& x, Motion& force) const {
-  grid_.fill_halo(x.faces);
-  force.faces.values.assign(x.faces.values.size(), 0.0);
-  force.bodies.assign(bodies_, Vec6::Zero());
-  double power = 0.0;
-  auto body_term = body_terms_.begin();
-  for (int sample = 0; sample < samples(); ++sample) {
-    double rate = 0.0;
-    for (const Term& term : terms(sample)) rate += term.weight * x.faces[term.face];
-    if (body_term != body_terms_.end() && body_term->sample == sample) {
-      rate += body_term->weights.dot(x.bodies[body_term->body]);
-      force.bodies[body_term->body] += rate * body_term->weights;
-      ++body_term;
-    }
-    for (const Term& term : terms(sample)) force.faces[term.face] += rate * term.weight;
-    power += rate * rate;
-  }
-  grid_.collect_halo(force.faces);
-  sum_wrenches(grid_.ranks(), force.bodies);
-  return grid_.ranks().sum(power);
-}
-
-Motion Strain::diagonal() const {
-  Motion diagonal{grid_.face_field(), std::vector<Vec6>(bodies_, Vec6::Zero())};
-  for (const Term& term : terms_) diagonal.faces[term.face] += square(term.weight);
-  for (const BodyTerm& term : body_terms_) diagonal.bodies[term.body] += term.weights.cwiseAbs2();
-  grid_.collect_halo(diagonal.faces);
-  sum_wrenches(grid_.ranks(), diagonal.bodies);
-  return diagonal;
 }
 
 }  // namespace meniscus

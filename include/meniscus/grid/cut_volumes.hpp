@@ -18,6 +18,7 @@ struct CutVolumes {
   Field<double, 3> twist;  ///< the Twists of the same edges; no halo
   double misfit = 0.0;     ///< the most by which a cell's value left [0, 1]: where the surface crosses itself
   Index3 misfit_cell = {0, 0, 0};
+  CellBox support = CellBox();  ///< beyond it this rank's cells and their upper faces hold nothing
 };
 
 /// Finds CutVolumes from the surface alone, by the divergence theorem along z, so that no sum crosses a rank.
@@ -42,11 +43,16 @@ class VolumeIntegrator {
   };
 
   void spread(const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists, CutVolumes& volumes) const;
+  /// Goes down a column of dual cells. Calls visit_full(dual cell, integrals) for those that are wholly inside, and
+  /// visit_partial(dual cell, integrals, twists) for any others that may hold some volume.
+  template <class VisitPartial, class VisitFull>
+  void descend(int i, int j, VisitPartial visit_partial, VisitFull visit_full) const;
 
   const Grid& grid_;
   Rectangle dual_columns_;
   CellField<int> cut_at_;
   std::vector<Cut> cuts_;
+  CellBox cut_box_;  ///< of the dual cells that are cut
 };
 
 }  // namespace meniscus

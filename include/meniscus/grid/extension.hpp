@@ -27,13 +27,21 @@ class Extension {
   static constexpr Ring unreached = 254;
   static constexpr Ring outside = 255;
 
-  void grow(Ring first, Ring last);
-  double extrapolate(const Field<double, layers>& field, int index, Order order) const;
+  struct Place {
+    int index;
+    std::uint8_t known;   ///< how many of its neighbours are in earlier rings
+    std::uint8_t slopes;  ///< a bit for each of those that has another behind it; none beyond the near rings
+  };
+
+  void grow(Ring ring);
+  std::uint8_t find_slopes(int index) const;
+  void clear_unknown(Field<double, layers>& field) const;
+  void fill(Field<double, layers>& field, Ring ring, Order order) const;
 
   const Grid& grid_;
   std::array<int, 6> neighbours_;
   Field<Ring, layers> rings_;
-  std::array<std::vector<int>, 2> near_and_far_;  ///< the places to fill before and after an exchange, in order
+  std::array<std::vector<Place>, all_rings> places_;  ///< by ring
 };
 
 }  // namespace meniscus

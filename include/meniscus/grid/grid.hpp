@@ -24,6 +24,9 @@ using CellField = Field<Value, 1>;
 template <class Value = double>
 using FaceField = Field<Value, 3>;
 
+/// The cells from `min` up to and including `max`.
+using CellBox = Eigen::AlignedBox<int, 3>;
+
 /// A rank's columns of a staggered (MAC) grid, stored with z running fastest and a halo around them.
 class Grid {
  public:
@@ -84,16 +87,28 @@ class Grid {
     }
   }
 
-  /// Copies the owners' values into the halo. Collective.
+  /// Copies the owners' values into the halo, or into the nearest `width` columns of it. Collective.
   template <class Value, int layers>
-  void fill_halo(Field<Value, layers>& field) const {
-    transfer(*this, field, field, 0, halo, assign<Value>);
+  void fill_halo(Field<Value, layers>& field, int width = halo) const {
+    transfer(*this, field, field, 0, width, assign<Value>);
   }
 
-  /// Adds the values in the halo to their owners'. Collective.
+  /// Adds the values in the halo, or in the nearest `width` columns of it, to their owners'. Collective.
   template <class Value, int layers>
-  void collect_halo(Field<Value, layers>& field) const {
-    transfer(*this, field, field, halo, 0, [](Value& to, const Value& from) { to += from; });
+  void collect_halo(Field<Value, layers>& field, int width = halo) const {
+    transfer(*this, field, field, width, 0, [](Value& to, const Value& from) { to += from; });
+  }
+
+  /// Zeroes the nearest `width` columns of the halo.
+  template <class Value, int layers>
+  void clear_halo(Field<Value, layers>& field, int width) const {
+    const Rectangle all = mine().padded(width) & partition_.whole();
+    const Rectangle& own = mine();
+    for (const Rectangle& strip :
+         {Rectangle{all.begin, {own.begin[0], all.end[1]}}, Rectangle{{own.end[0], all.begin[1]}, all.end},
+          Rectangle{all.begin, {all.end[0], own.begin[1]}}, Rectangle{{all.begin[0], own.end[1]}, all.end}}) {
+      for_each_column(strip, layers, [&](int start) { std::fill_n(&field[start], height_, Value{}); });
+    }
   }
 
   /// A field of the same lattice under another partition, with its halo filled. Collective.
@@ -162,6 +177,28 @@ class Grid {
   int height_;
   Index3 strides_;
   int size_;
+};
+
+/// `Grid::cell` for indices that mostly follow each other up a column, where it needs no division.
+class CellFinder {
+ public:
+  explicit CellFinder(const Grid& grid) : grid_(grid) {}
+
+  Index3 operator()(int index) {
+    if (index < bottom_ || index >= top_) {
+      const Index3 cell = grid_.cell(index);
+      column_ = {cell[0], cell[1]};
+      bottom_ = index - cell[2];
+      top_ = bottom_ + grid_.cells(2);
+    }
+    return {column_[0], column_[1], index - bottom_};
+  }
+
+ private:
+  const Grid& grid_;
+  Column column_ = {0, 0};
+  int bottom_ = 0;
+  int top_ = 0;
 };
 
 /// The vector at a cell's centre, from the faces on either side.

@@ -31,7 +31,7 @@ class BlockEntries {
     }
     const int i = block_of(row);
     const int j = block_of(column);
-    between(i, j).push_back({row - starts_[i], column - starts_[j], value});
+    between(i, j).emplace_back() = {row - starts_[i], column - starts_[j], value};
   }
 
   /// By this rank's unknowns.

@@ -46,6 +46,9 @@ class BlockSystem {
 
   const Numbering& numbering() const { return numbering_; }
 
+  /// Makes room for so many additions between a block and one that is not later.
+  void reserve(int block, int other, std::size_t count) { matrix_.between(block, other).reserve(count); }
+
   void add(Unknown row, Unknown column, double value) {
     if (column <= row) matrix_.add(row, column, value);
   }
