@@ -30,6 +30,7 @@ meniscus_layer(input meniscus_geometry meniscus_parallel yaml-cpp)
 meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB)
 meniscus_layer(grid meniscus_parallel)
 target_compile_options(meniscus_grid PUBLIC -Wno-psabi)  # for vectors as arguments
+set_source_files_properties(src/geometry/triangle_tree.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 meniscus_layer(surface meniscus_parallel meniscus_geometry)
 meniscus_layer(particles meniscus_parallel OpenMP::OpenMP_CXX)
 target_compile_options(meniscus_particles PUBLIC -fno-math-errno -Wno-psabi)  # for vector square roots and arguments

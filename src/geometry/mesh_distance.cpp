@@ -41,7 +41,7 @@ Vec3 weighted_point(const std::array<Vec3, 3>& corners, const Vec3& weights) {
 
 MeshDistance::MeshDistance(TriangleMesh mesh)
     : mesh_(std::move(mesh)),
-      tree_(triangle_bounds(mesh_)),
+      tree_(mesh_),
       twins_(twin_half_edges(mesh_)),
       vertex_normals_(mesh_.points.size(), Vec3::Zero()) {
   face_normals_.reserve(mesh_.triangles.size());
@@ -58,22 +58,9 @@ double MeshDistance::corner_angle(int half_edge) const {
 }
 
 std::optional<MeshFoot> MeshDistance::foot_within(const Vec3& point, double reach) const {
-  int best = -1;
-  double least = square(reach);
-  tree_.visit_near(point, least, [&](int t) {
-    const Index3& triangle = mesh_.triangles[t];
-    if (square(face_normals_[t].dot(point - mesh_.points[triangle[0]])) > least) return least;
-    const std::array<Vec3, 3> corners = mesh_.corners(triangle);
-    const Vec3 place = weighted_point(corners, nearest_weights(corners, face_normals_[t], point));
-    const double squared_distance = (point - place).squaredNorm();
-    if (squared_distance <= least) {
-      least = squared_distance;
-      best = t;
-    }
-    return least;
-  });
-  if (best < 0) return std::nullopt;
-  return foot_on_triangle(best, point);
+  const std::optional<int> triangle = tree_.nearest(point, reach);
+  if (!triangle) return std::nullopt;
+  return foot_on_triangle(*triangle, point);
 }
 
 MeshFoot MeshDistance::foot_on_triangle(int triangle, const Vec3& point) const {

@@ -137,6 +137,11 @@ void Extension<layers>::clear_unknown(Field<double, layers>& field) const {
 template <int layers>
 void Extension<layers>::apply(Field<double, layers>& field, Order order) const {
   clear_unknown(field);
+  fill_rings(field, order);
+}
+
+template <int layers>
+void Extension<layers>::fill_rings(Field<double, layers>& field, Order order) const {
   grid_.fill_halo(field);
   for (Ring ring = 1; ring <= all_rings; ++ring) {
     fill(field, ring, order);

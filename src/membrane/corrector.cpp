@@ -213,6 +213,8 @@ std::vector<SideValue> Corrector::side_values() const {
 }
 
 Flow Corrector::corrected_flow() const {
+  // A sliver's velocity has almost no mass behind it, and so says little about the liquid's.
+  constexpr double trusted = 1e-2;
   const auto extending = timers_.time("extend");
   Flow flow(grid_);
   flow.pressure = answer_.pressure.parts.front();
@@ -220,16 +222,15 @@ Flow Corrector::corrected_flow() const {
   const double per_mass = 1.0 / (setup_.liquid.density * grid_.spacing());
   for (int l = 0; l < coupling_.main_links; ++l) {
     const Link& link = coupling_.links[l];
+    if (coupling_.volumes.face[link.face] <= trusted) continue;
     flow.velocity[link.face] = answer_.velocities[l];
     flow.earlier_velocity[link.face] = arrivals_.latest[l];
     flow.acceleration[link.face] = per_mass * (answer_.pressure[link.lower] - answer_.pressure[link.upper]);
   }
-  // A sliver's velocity has almost no mass behind it, and so says little about the liquid's.
-  constexpr double trusted = 1e-2;
   const Extension<3> faces(grid_, coupling_.volumes.face, trusted);
-  faces.apply(flow.velocity, Extension<3>::Order::linear);
-  faces.apply(flow.earlier_velocity, Extension<3>::Order::linear);
-  faces.apply(flow.acceleration, Extension<3>::Order::constant);
+  faces.fill_rings(flow.velocity, Extension<3>::Order::linear);
+  faces.fill_rings(flow.earlier_velocity, Extension<3>::Order::linear);
+  faces.fill_rings(flow.acceleration, Extension<3>::Order::constant);
   Extension<1>(grid_, coupling_.volumes.cell, 1e-6).apply(flow.pressure, Extension<1>::Order::constant);
   return flow;
 }

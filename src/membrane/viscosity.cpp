@@ -1,7 +1,6 @@
 #include "viscosity.hpp"
 
 #include <Eigen/Core>
-#include <algorithm>
 #include <utility>
 
 #include "meniscus/core/error.hpp"
@@ -54,22 +53,23 @@ class Diffusion {
         linkages_(bodies),
         bodies_(bodies),
         tau_(tau),
-        direction_(strain.diagonal()),
-        forces_(grid.face_field()),
+        direction_{grid.face_field(), std::vector<Vec6>(bodies.size())},
         body_inverse_(Eigen::VectorXd::Zero(6 * std::ssize(bodies))),
         body_residual_(body_inverse_),
         body_direction_(body_inverse_) {
-    // The two fields lend their room to the masses and to the diagonal of K.
-    for (std::size_t l = 0; l < links.size(); ++l) forces_[links[l].face] = masses[l];
+    // The two fields first lend their room to the masses and to the diagonal of K.
+    Motion diagonal = strain.diagonal();
+    forces_ = std::move(diagonal.faces);
+    grid.clear_halo(forces_, Strain::reach);
+    for (std::size_t l = 0; l < links.size(); ++l) direction_.faces[links[l].face] = masses[l];
     faces_.reserve(3 * strain.stacks().size());
     for (int axis = 0; axis < 3; ++axis) {
       for (const Strain::Stack& stack : strain.stacks()) add_faces(grid.face(axis, stack.index));
     }
-    std::ranges::fill(direction_.faces.values, 0.0);
     for (int b = 0; b < std::ssize(bodies); ++b) {
       for (int k = 0; k < 6; ++k) {
         if (bodies[b].root || bodies[b].locked[k]) continue;  // and so the iteration never changes it
-        body_inverse_[start(b) + k] = 1.0 / (linkages_.inertia(b)(k, k) + tau * direction_.bodies[b][k]);
+        body_inverse_[start(b) + k] = 1.0 / (linkages_.inertia(b)(k, k) + tau * diagonal.bodies[b][k]);
       }
     }
   }
@@ -103,10 +103,10 @@ class Diffusion {
   Vec6 momentum(int root) const { return linkages_.inertia(root) * body_direction_.segment<6>(start(root)); }
 
   void add_faces(int index) {
-    Faces& faces = faces_.emplace_back(Faces{index, Quad::load(&forces_[index]), {}, {}});
+    Faces& faces = faces_.emplace_back(Faces{index, Quad::load(&direction_.faces[index]), {}, {}});
     for (int lane = 0; lane < Strain::Stack::height; ++lane) {
-      const double mass = std::exchange(forces_[index + lane], 0.0);
-      const double friction = direction_.faces[index + lane];
+      const double mass = std::exchange(direction_.faces[index + lane], 0.0);
+      const double friction = std::exchange(forces_[index + lane], 0.0);
       faces.inverse.lanes[lane] = mass > 0.0 ? 1.0 / (mass + tau_ * friction) : 0.0;
     }
   }

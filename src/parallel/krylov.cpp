@@ -86,7 +86,7 @@ Correction solve_by_krylov(ScaledMatrix& matrix, BlockPreconditioner& preconditi
   check(KSPCreate(numbering.ranks().handle(), solver.address()));
   check(KSPSetOptionsPrefix(solver, settings.prefix.c_str()));
   check(KSPSetOperators(solver, operator_matrix, operator_matrix));
-  check(KSPSetType(solver, KSPGMRES));
+  check(KSPSetType(solver, KSPFGMRES));
   check(KSPGMRESSetRestart(solver, restart));
   check(KSPSetTolerances(solver, settings.tolerance, negligible, PETSC_DEFAULT, most_iterations));
   PC shell = nullptr;

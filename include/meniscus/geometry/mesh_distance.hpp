@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "meniscus/geometry/box_tree.hpp"
 #include "meniscus/geometry/offset_surface.hpp"
 #include "meniscus/geometry/triangle_mesh.hpp"
+#include "meniscus/geometry/triangle_tree.hpp"
 
 namespace meniscus {
 
@@ -44,7 +44,7 @@ class MeshDistance {
   Vec3 pseudo_normal(const MeshFoot& foot) const;
 
   TriangleMesh mesh_;
-  BoxTree tree_;
+  TriangleTree tree_;
   std::vector<int> twins_;
   std::vector<Vec3> face_normals_;
   std::vector<Vec3> vertex_normals_;

@@ -19,6 +19,8 @@ class Extension {
 
   /// Fills the rings and the halo, and zeroes the rest. A linear extension keeps its slope for two rings. Collective.
   void apply(Field<double, layers>& field, Order order) const;
+  /// The same for a field that is already zero but where it is known. Collective.
+  void fill_rings(Field<double, layers>& field, Order order) const;
 
  private:
   using Ring = std::uint8_t;
