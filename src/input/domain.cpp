@@ -6,6 +6,7 @@
 
 #include "maps.hpp"
 #include "meniscus/input/case_file.hpp"
+#include "meniscus/parallel/numbering.hpp"
 #include "sections.hpp"
 
 namespace meniscus {
@@ -20,12 +21,15 @@ Wall read_wall(const Entry& entry, ModelKind model) {
 
 /// Only the membrane model numbers its cells for PETSc. The others count in 64 bits, but for a place along one axis.
 void refuse_too_many(const Entry& spacing, const Vec3& cells, ModelKind model) {
-  const auto refuse_over = [&](double count, const char* what, double limit, const char* indices) {
+  const auto refuse_over = [&](double count, const char* what, double limit, const char* indices,
+                               const char* or_else = "") {
     if (count <= limit) return;
-    spacing.fail(
-        fmt::format("gives {:.3g} {}, but {} allow {:.3g}; use a larger spacing", count, what, indices, limit));
+    spacing.fail(fmt::format("gives {:.3g} {}, but {} allow {:.3g}; use a larger spacing{}", count, what, indices,
+                             limit, or_else));
   };
-  if (model == ModelKind::membrane) return refuse_over(cells.prod(), "cells", max_cells, "PETSc's 32-bit indices");
+  if (model == ModelKind::membrane && sizeof(Unknown) == 4) {
+    refuse_over(cells.prod(), "cells", max_cells, "PETSc's 32-bit indices", ", or a PETSc built --with-64-bit-indices");
+  }
   refuse_over(cells.prod(), "cells", 1e18, "64-bit ids");
   refuse_over(cells.maxCoeff(), "cells along a side", 4e8, "32-bit indices");
 }

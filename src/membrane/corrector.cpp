@@ -176,10 +176,11 @@ void Corrector::update_bodies() {
   for (const int v : scene_.surface.owned_vertices()) corrections[v] = -weights_.tau * change(v);
   scene_.surface.share(corrections);
   std::vector<Vec3> forces = statics_.elastic_forces(corrections);
-  const std::vector<Push> pushes = coupling_.pushes(answer_.pressure);
   for (const int v : scene_.surface.owned_vertices()) {
+    if (freedoms_[v].contact.body() < 0) continue;
     const Vec3 normal = freedoms_[v].free_area.normalized();
-    forces[v] += pushes[v].whole + (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
+    forces[v] += coupling_.push(v, answer_.pressure).whole +
+                 (film_[v].momentum - film_[v].mass * change(v).dot(normal)) / weights_.tau * normal;
   }
   std::vector<Vec6> displacements = answer_.body_motions;
   for (Vec6& displacement : displacements) displacement *= weights_.tau;

@@ -111,9 +111,7 @@ void CoupledSystem::add_film(const std::vector<FilmVertex>& film) {
 }
 
 void CoupledSystem::add_fluxes(const std::vector<FilmVertex>& film) {
-  std::size_t count = 0;
-  for (const std::vector<Flux>& fluxes : problem_.coupling.fluxes) count += fluxes.size();
-  system_.reserve(SurfaceUnknowns::surface_block, pressure_block, count);
+  system_.reserve(SurfaceUnknowns::surface_block, pressure_block, problem_.coupling.fluxes.count());
   for (const int v : scene_.surface.owned_vertices()) {
     const Vec3 direction = unknowns_.freedom(v).direction;
     const Unknown own = unknowns_.speed_unknown(v);

@@ -149,17 +149,22 @@ NodeField Coupling::node_field(CellField<> values) const {
   return field;
 }
 
-std::vector<Push> Coupling::pushes(const NodeField& pressure) const {
-  std::vector<Push> forces(fluxes.size());
-  for (std::size_t v = 0; v < fluxes.size(); ++v) {
-    std::array<double, 3> whole = {0.0, 0.0, 0.0};
-    for (const Flux& flux : fluxes[v]) {
-      const double p = pressure[flux.node];
-      for (int axis = 0; axis < 3; ++axis) whole[axis] += p * flux.area[axis];
-      if (flux.wet) forces[v].wet += p * flux.area;
-    }
-    forces[v].whole = Vec3(whole[0], whole[1], whole[2]);
+Push Coupling::push(std::size_t v, const NodeField& pressure) const {
+  Push force;
+  std::array<double, 3> whole = {0.0, 0.0, 0.0};
+  for (const Flux& flux : fluxes[v]) {
+    const double p = pressure[flux.node];
+    for (int axis = 0; axis < 3; ++axis) whole[axis] += p * flux.area[axis];
+    if (flux.wet) force.wet += p * flux.area;
   }
+  force.whole = Vec3(whole[0], whole[1], whole[2]);
+  return force;
+}
+
+std::vector<Push> Coupling::pushes(const NodeField& pressure) const {
+  std::vector<Push> forces;
+  forces.reserve(fluxes.vertices());
+  for (std::size_t v = 0; v < fluxes.vertices(); ++v) forces.push_back(push(v, pressure));
   return forces;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "freedoms.hpp"
@@ -49,6 +50,40 @@ struct Flux {
   bool wet = false;  ///< through wet triangles, which a vertex's own speed does not move; see Push
 };
 
+/// The fluxes of each owned vertex.
+class Fluxes {
+ public:
+  Fluxes() = default;
+  /// Makes room for about so many fluxes.
+  Fluxes(std::size_t vertices, std::size_t expected) : stretches_(vertices) { all_.reserve(expected); }
+
+  std::size_t vertices() const { return stretches_.size(); }
+  std::size_t count() const { return all_.size(); }
+  std::span<const Flux> operator[](std::size_t v) const {
+    return {all_.data() + stretches_[v].first, stretches_[v].count};
+  }
+
+  /// Drops a vertex's fluxes. Those that are added next are its new ones.
+  void begin(std::size_t v) {
+    stretches_[v] = {all_.size(), 0};
+    open_ = v;
+  }
+  Flux& add() {
+    ++stretches_[open_].count;
+    return all_.emplace_back();
+  }
+
+ private:
+  struct Stretch {
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+
+  std::vector<Stretch> stretches_;
+  std::vector<Flux> all_;
+  std::size_t open_ = 0;
+};
+
 /// A flux for the velocity of a body at a point, and not of a vertex.
 struct BodyFlux {
   Flux flux;
@@ -69,9 +104,9 @@ struct WetPatch {
 struct Coupling {
   CutVolumes volumes;
   std::vector<Node> nodes;
-  std::vector<Link> links;                ///< first the largest of each face
-  int main_links = 0;                     ///< the count of those
-  std::vector<std::vector<Flux>> fluxes;  ///< by vertex, for the owned ones
+  std::vector<Link> links;  ///< first the largest of each face
+  int main_links = 0;       ///< the count of those
+  Fluxes fluxes;
   std::vector<WetPatch> patches;
 
   // Where a thin solid or a gap parts the liquid.
@@ -82,7 +117,8 @@ struct Coupling {
 
   /// Every part has the same `values`.
   NodeField node_field(CellField<> values) const;
-  /// B^T p: the force of a pressure on each owned vertex.
+  /// B^T p: the force of a pressure on an owned vertex, or on each.
+  Push push(std::size_t v, const NodeField& pressure) const;
   std::vector<Push> pushes(const NodeField& pressure) const;
 };
 

@@ -74,15 +74,12 @@ MENISCUS_WITH_QUADS void sum_fan(std::span<const Wedge> fan, const Scraps& scrap
   }
 }
 
-void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool wet, std::vector<Flux>& fluxes) {
-  const auto is_touched = [](const Quad& sum) { return sum[3] != 0.0; };
-  const int count = (box.sizes().array() + 1).prod();
-  fluxes.reserve(fluxes.size() + std::count_if(sums, sums + count, is_touched));
+void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool wet, Fluxes& fluxes) {
   for (int i = box.min()[0]; i <= box.max()[0]; ++i) {
     for (int j = box.min()[1]; j <= box.max()[1]; ++j) {
       for (int k = box.min()[2], index = grid.index({i, j, k}); k <= box.max()[2]; ++k, ++index, ++sums) {
-        if (!is_touched(*sums)) continue;
-        Flux& flux = fluxes.emplace_back();
+        if ((*sums)[3] == 0.0) continue;
+        Flux& flux = fluxes.add();
         flux.node.cell = index;
         for (int axis = 0; axis < 3; ++axis) flux.area[axis] = (*sums)[axis];
         flux.wet = wet;
@@ -93,13 +90,14 @@ void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool 
 
 }  // namespace
 
-std::vector<std::vector<Flux>> find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
+Fluxes find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
   const Fans fans(surface.mesh(), scraps);
   const Rectangle reachable = grid.mine().padded(Grid::halo);
-  std::vector<std::vector<Flux>> fluxes(surface.mesh().vertices.size());
+  Fluxes fluxes(surface.mesh().vertices.size(), 8 * scraps.all.size());
   std::vector<Quad> sums;
   bool out_of_reach = false;
   for (const int v : surface.owned_vertices()) {
+    fluxes.begin(v);
     for (const bool wet : {false, true}) {
       const std::span<const Wedge> fan = fans.at(v, wet);
       if (fan.empty()) continue;
@@ -109,7 +107,7 @@ std::vector<std::vector<Flux>> find_fluxes(const Grid& grid, const Surface& surf
       if (out_of_reach) break;
       sums.resize(std::max<std::size_t>(sums.size(), (box.sizes().array() + 1).prod()));
       sum_fan(fan, scraps, box, grid.lattice().cells, sums.data());
-      append_fluxes(grid, box, sums.data(), wet, fluxes[v]);
+      append_fluxes(grid, box, sums.data(), wet, fluxes);
     }
   }
   if (grid.ranks().any(out_of_reach)) throw StepError("an edge of the surface has grown several cells long");

@@ -6,7 +6,7 @@ namespace meniscus {
 
 std::optional<int> Fold::face_of(const Vec3& area) const {
   const double facing = area.dot(across);
-  if (std::abs(facing) <= 0.5 * area.norm()) return std::nullopt;
+  if (square(facing) <= 0.25 * area.squaredNorm()) return std::nullopt;
   return facing > 0.0 ? 0 : 1;
 }
 
@@ -17,7 +17,10 @@ int Fold::side_of(const Tile& tile) const {
 std::optional<Fold> find_fold(const std::vector<Tile>& tiles) {
   if (tiles.size() < 2) return std::nullopt;
   Mat3 spread = Mat3::Zero();
-  for (const Tile& tile : tiles) spread += tile.area * tile.area.normalized().transpose();
+  for (const Tile& tile : tiles) {
+    const double size = tile.area.norm();
+    if (size > 0.0) spread.noalias() += (1.0 / size * tile.area) * tile.area.transpose();
+  }
   Fold fold{Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(spread).eigenvectors().col(2), {}};
   for (const Tile& tile : tiles) {
     if (const std::optional<int> face = fold.face_of(tile.area)) fold.faces[*face].add(tile);

@@ -18,9 +18,10 @@ struct Tile {
 class Facet {
  public:
   void add(const Tile& tile) {
+    const double size = tile.area.norm();
     area_ += tile.area;
-    weight_ += tile.area.norm();
-    moment_ += tile.area.norm() * tile.centre;
+    weight_ += size;
+    moment_ += size * tile.centre;
   }
   const Vec3& area() const { return area_; }
   Vec3 centre() const { return moment_ / weight_; }

@@ -1,6 +1,7 @@
 #include "hat.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "meniscus/core/disjoint_sets.hpp"
@@ -8,44 +9,68 @@
 namespace meniscus {
 namespace {
 
-/// Calls join(pocket of `lower`, pocket of `upper`) for those that meet on the face between two dual cells.
-template <class Join>
-void join_across(const DualCell& lower, const DualCell& upper, int axis, Join join) {
-  bool crossed = false;
+/// Calls visit(shard of `lower`, shard of `upper`) for the triangles that lie in both, and returns whether any does.
+template <class Visit>
+bool for_each_shared(const DualCell& lower, const DualCell& upper, Visit visit) {
+  bool any = false;
   auto next = upper.shards.begin();
   for (const Shard& one : lower.shards) {
-    next = std::find_if(next, upper.shards.end(), [&](const Shard& shard) { return shard.index >= one.index; });
+    while (next != upper.shards.end() && next->index < one.index) ++next;
     if (next == upper.shards.end() || next->index != one.index) continue;
-    crossed = true;
-    join(one.pocket, next->pocket);
+    any = true;
+    visit(one, *next);
   }
-  for (int p = 0; !crossed && p < std::ssize(lower.pockets); ++p) {
-    for (int q = 0; q < std::ssize(upper.pockets); ++q) {
-      if (((lower.pockets[p].faces >> (2 * axis + 1)) & (upper.pockets[q].faces >> (2 * axis)) & 1U) != 0) join(p, q);
-    }
-  }
+  return any;
 }
 
 Vec3 origin_of(int octant) { return to_vector(around({0, 0, 0}, octant)); }
 
 }  // namespace
 
-CornerVolumes Hat::corners(int octant, int ignored) const {
-  CornerVolumes carries;
-  for (int c = 0; c < 8; ++c) {
-    Index3 owner = grid_.clamped(corner_of(around(cell_, octant), c));
-    if (ignored >= 0) owner[ignored] = cell_[ignored];
-    carries[c] = owner == cell_ ? 1.0 : 0.0;
+void note_face(DualCell& lower, DualCell& upper, int axis) {
+  if (for_each_shared(lower, upper, [](const Shard&, const Shard&) {})) return;
+  const auto note = [](DualCell& dual, int face, const DualCell& beyond) {
+    if (!beyond.shards.empty()) {
+      dual.faces.unsure |= 1U << face;
+    } else if (is_full(beyond.volumes, beyond.box)) {
+      dual.faces.wet |= 1U << face;
+    }
+  };
+  note(lower, 2 * axis + 1, upper);
+  note(upper, 2 * axis, lower);
+}
+
+void join_across(DualCell& lower, const DualCell& upper, int axis) {
+  const auto join = [&](int p, int q) { lower.joins[axis] |= 1U << slot(p, q); };
+  if (for_each_shared(lower, upper, [&](const Shard& one, const Shard& other) { join(one.pocket, other.pocket); }))
+    return;
+  for (int p = 0; p < std::ssize(lower.pockets); ++p) {
+    for (int q = 0; q < std::ssize(upper.pockets); ++q) {
+      if (((lower.pockets[p].faces >> (2 * axis + 1)) & (upper.pockets[q].faces >> (2 * axis)) & 1U) != 0) join(p, q);
+    }
   }
+}
+
+CornerVolumes Hat::corners(int octant, int ignored) const {
+  std::array<std::array<double, 2>, 3> along;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int s = 0; s < 2; ++s) {
+      const int owner = std::clamp(cell_[axis] - 1 + corner_bit(octant, axis) + s, 0, grid_.cells(axis) - 1);
+      along[axis][s] = axis == ignored || owner == cell_[axis] ? 1.0 : 0.0;
+    }
+  }
+  CornerVolumes carries;
+  for (int c = 0; c < 8; ++c)
+    carries[c] = along[0][corner_bit(c, 0)] * along[1][corner_bit(c, 1)] * along[2][corner_bit(c, 2)];
   return carries;
 }
 
 Amount Hat::amount_of(int octant, const Pocket& pocket, int axis) const {
   const double volume = corners(octant, axis).dot(pocket.volumes);
   if (volume <= 0.0) return {};
-  Vec3 centroid = origin_of(octant);
-  for (int c = 0; c < 8; ++c) centroid += pocket.volumes[c] / pocket.volumes.sum() * to_vector(corner_of({0, 0, 0}, c));
-  return {volume, volume * centroid};
+  Vec3 moment = Vec3::Zero();
+  for (int c = 0; c < 8; ++c) moment += pocket.volumes[c] * to_vector(corner_of({0, 0, 0}, c));
+  return {volume, volume * (origin_of(octant) + moment / pocket.volumes.sum())};
 }
 
 Hat::Labels Hat::connect() const {
@@ -57,8 +82,10 @@ Hat::Labels Hat::connect() const {
     for (int axis = 0; axis < 3; ++axis) {
       const int next = octant | (1 << axis);
       if (next == octant || octants_[octant] == nullptr || octants_[next] == nullptr) continue;
-      join_across(*octants_[octant], *octants_[next], axis,
-                  [&](int p, int q) { sets.unite(slot(octant, p), slot(next, q)); });
+      for (unsigned joins = octants_[octant]->joins[axis]; joins != 0; joins &= joins - 1) {
+        const int pair = std::countr_zero(joins);
+        sets.unite(slot(octant, pair / most_pockets), slot(next, pair % most_pockets));
+      }
     }
   }
   Labels labels;
@@ -88,6 +115,7 @@ double Hat::integral_over(const Facet& plane) const {
 // liquid with some `label` is also parted by a sheet that covers half of the hat's section.
 void Hat::part_at_rim(int label, Labels& labels) const {
   std::vector<Tile> tiles;
+  tiles.reserve(128);
   std::array<Vec3, Labels().size()> walls;
   walls.fill(Vec3::Zero());
   for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
@@ -112,6 +140,9 @@ Division Hat::divide() const {
   for_each_pocket([&](int octant, int p, const Pocket&) {
     if (connected[slot(octant, p)] == slot(octant, p)) part_at_rim(slot(octant, p), labels);
   });
+  std::uint64_t used = 0;
+  for_each_pocket([&](int octant, int p, const Pocket&) { used |= std::uint64_t{1} << labels[slot(octant, p)]; });
+  if (std::popcount(used) < 2) return {};
   std::map<int, double> volumes;
   for_each_pocket([&](int octant, int p, const Pocket& pocket) {
     volumes[labels[slot(octant, p)]] += amount_of(octant, pocket).volume;

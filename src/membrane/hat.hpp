@@ -11,8 +11,17 @@ namespace meniscus {
 struct DualCell {
   std::vector<Shard> shards;  ///< in the order of the triangles
   CornerVolumes volumes = CornerVolumes::Zero();
+  Bounds box;  ///< the part of it that is in the tank
+  OpenFaces faces;
   std::vector<Pocket> pockets;
+  /// By axis, bit `most_pockets` p + q is set if its pocket p meets pocket q of the next dual cell.
+  std::array<unsigned, 3> joins = {};
 };
+
+/// Sets the `faces` of two neighbours, from their shards and volumes.
+void note_face(DualCell& lower, DualCell& upper, int axis);
+/// Sets the `joins` of the lower one, from their pockets.
+void join_across(DualCell& lower, const DualCell& upper, int axis);
 
 /// One of the eight dual cells around a cell's centre; `octant` has a bit for each axis, as a corner does.
 inline Index3 around(const Index3& cell, int octant) {
@@ -74,7 +83,7 @@ class Hat {
     for (int octant = 0; octant < 8; ++octant) {
       if (octants_[octant] == nullptr) continue;
       const CornerVolumes hat = corners(octant);
-      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, Vec3(shard.hats.transpose() * hat));
+      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, Vec3(shard.hats->transpose() * hat));
     }
   }
 

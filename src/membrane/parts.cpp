@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <map>
 
 #include "hat.hpp"
@@ -45,10 +46,10 @@ class Splitter {
     integrator.for_each_dual_cell([&](const Index3& dual, const CornerVolumes& volumes, const Twists&) {
       if (DualCell* found = dual_at(dual)) found->volumes = volumes;
     });
-    for (const Index3& place : wanted) {
-      DualCell& dual = *dual_at(place);
-      dual.pockets = find_pockets(dual.shards, dual.volumes, box(place));
-    }
+    for (const Index3& place : wanted) dual_at(place)->box = box(place);
+    for_each_pair(wanted, note_face);
+    for (DualCell& dual : dual_store_) dual.pockets = find_pockets(dual.shards, dual.volumes, dual.box, dual.faces);
+    for_each_pair(wanted, join_across);
     int most = 1;
     for (const Node& node : coupling_.nodes) {
       if (suspects[node.cell] != 0) divisions_[node.cell] = hat_of(grid_.cell(node.cell)).divide();
@@ -86,19 +87,46 @@ class Splitter {
       for (int part = 0; part < parts; ++part) coupling_.nodes.push_back({node.cell, part});
       if (parts > 1) describe_parts(grid_.cell(node.cell), outbox);
     }
-    for (std::vector<Flux>& fluxes : coupling_.fluxes) {
-      std::erase_if(fluxes, [&](const Flux& flux) { return divisions_[flux.node.cell].parts > 1; });
-    }
-    const std::vector<Vertex>& vertices = surface_.mesh().vertices;
+    std::vector<PartFlux> arrived;
     for (const auto& [rank, fluxes] : grid_.ranks().exchange(std::move(outbox))) {
-      for (const PartFlux& flux : fluxes) {
-        const auto v = std::ranges::lower_bound(vertices, flux.vertex, {}, &Vertex::id) - vertices.begin();
-        coupling_.fluxes[v].push_back({{grid_.index(flux.cell), flux.part}, flux.area, flux.wet});
+      arrived.insert(arrived.end(), fluxes.begin(), fluxes.end());
+    }
+    replace_fluxes(std::move(arrived));
+  }
+
+ private:
+  /// Gives the vertices their fluxes out of the parts, in place of those out of the whole cells.
+  void replace_fluxes(std::vector<PartFlux> arrived) {
+    const std::vector<Vertex>& vertices = surface_.mesh().vertices;
+    std::ranges::stable_sort(arrived, {}, &PartFlux::vertex);
+    CellField<char> split = grid_.cell_field<char>();
+    grid_.for_each_cell(
+        [&](const Index3&, int index) { split[index] = static_cast<char>(divisions_[index].parts > 1); }, Grid::halo);
+    const auto is_split = [&](const Flux& flux) { return split[flux.node.cell] != 0; };
+    Fluxes& fluxes = coupling_.fluxes;
+    std::vector<Flux> kept;
+    for (const int v : surface_.owned_vertices()) {
+      auto next = std::ranges::lower_bound(arrived, vertices[v].id, {}, &PartFlux::vertex);
+      const auto has_more = [&] { return next != arrived.end() && next->vertex == vertices[v].id; };
+      if (!has_more() && std::ranges::none_of(fluxes[v], is_split)) continue;
+      kept.clear();
+      std::ranges::remove_copy_if(fluxes[v], std::back_inserter(kept), is_split);
+      fluxes.begin(v);
+      for (const Flux& flux : kept) fluxes.add() = flux;
+      for (; has_more(); ++next) fluxes.add() = {{grid_.index(next->cell), next->part}, next->area, next->wet};
+    }
+  }
+
+  /// Calls visit(lower, upper, axis) for the neighbours among the dual cells at `places`.
+  template <class Visit>
+  void for_each_pair(const std::vector<Index3>& places, Visit visit) {
+    for (const Index3& place : places) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (DualCell* upper = dual_at(corner_of(place, 1 << axis))) visit(*dual_at(place), *upper, axis);
       }
     }
   }
 
- private:
   /// That of a cell beside a suspect has only the octants that they share.
   Hat hat_of(const Index3& cell) const {
     std::array<const DualCell*, 8> octants = {};

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 #include <optional>
-#include <unordered_map>
 
 #include "meniscus/core/disjoint_sets.hpp"
 
@@ -45,7 +44,7 @@ class Sorter {
     for (int p = 0, count = static_cast<int>(walls_.size()); p < count; ++p) part_at_rim(p);
   }
 
-  std::vector<Pocket> pockets(const CornerVolumes& volumes) const {
+  std::vector<Pocket> pockets(const CornerVolumes& volumes, const OpenFaces& faces) const {
     std::vector<Pocket> pockets(walls_.size());
     CornerVolumes total = CornerVolumes::Zero();
     for (std::size_t p = 0; p < pockets.size(); ++p) {
@@ -54,53 +53,74 @@ class Sorter {
     }
     for (Pocket& pocket : pockets) pocket.volumes.array() *= volumes.array().max(0.0) / total.array();
     for (const auto& [half, first_half] : twins_) pockets[half].twin = first_half;
-    for (int face = 0; face < 6; ++face) mark_face(face, pockets);
+    if (pockets.size() == 1) pockets[0].faces = faces.wet;
+    const unsigned unsure = pockets.size() == 1 ? faces.unsure : faces.unsure | faces.wet;
+    for (int face = 0; face < 6; ++face) {
+      if (((unsure >> face) & 1U) != 0) mark_face(face, pockets);
+    }
     return pockets;
   }
 
  private:
-  // Shards that share a vertex form a sheet. Two sheets bound one pocket if a line finds only liquid between them.
-  void label_by_liquid() {
-    const int count = static_cast<int>(shards_.size());
-    DisjointSets sheets(count);
-    std::unordered_map<int, int> shard_at;
-    for (int s = 0; s < count; ++s) {
-      for (const int v : shards_[s].triangle.corners) sheets.unite(s, shard_at.try_emplace(v, s).first->second);
-    }
-    std::map<int, Facet> facets;
-    std::map<int, int> largest;
-    for (int s = 0; s < count; ++s) {
-      facets[sheets.find(s)].add(shards_[s].tile);
-      int& best = largest.try_emplace(sheets.find(s), s).first->second;
-      if (shards_[s].tile.area.squaredNorm() > shards_[best].tile.area.squaredNorm()) best = s;
-    }
-    landmark_ = largest.begin()->second;
+  /// Shards that are joined by their vertices.
+  struct Sheet {
+    Facet facet;
+    int largest;  ///< of its shards
+  };
 
-    DisjointSets liquid = sheets;
-    for (auto one = largest.begin(); one != largest.end(); ++one) {
-      for (auto other = std::next(one); other != largest.end(); ++other) {
-        const Shard& start = shards_[one->second];
-        Crossing last{0.0, one->second,
-                      start.tile.area.dot(shards_[other->second].tile.centre - start.tile.centre) > 0.0};
-        for (const Crossing& next : crossings(shards_, start.tile.centre, other->second)) {
-          if (next.leaves_liquid && !last.leaves_liquid) liquid.unite(last.shard, next.shard);
+  /// Leaves each shard's sheet in its `pocket`.
+  std::vector<Sheet> find_sheets() {
+    const int count = static_cast<int>(shards_.size());
+    DisjointSets joined(count);
+    for (int s = 1; s < count; ++s) {
+      for (const int v : shards_[s].triangle.corners) {
+        int first = 0;
+        while (!shards_[first].triangle.has(v)) ++first;
+        joined.unite(s, first);
+      }
+    }
+    std::vector<Sheet> sheets;
+    for (int s = 0; s < count; ++s) {
+      const int first = joined.find(s);
+      shards_[s].pocket = first == s ? static_cast<int>(sheets.size()) : shards_[first].pocket;
+      Sheet& sheet = first == s ? sheets.emplace_back(Sheet{{}, s}) : sheets[shards_[s].pocket];
+      sheet.facet.add(shards_[s].tile);
+      if (shards_[s].tile.area.squaredNorm() > shards_[sheet.largest].tile.area.squaredNorm()) sheet.largest = s;
+    }
+    return sheets;
+  }
+
+  // Two sheets bound one pocket if a line finds only liquid between them.
+  void label_by_liquid() {
+    const std::vector<Sheet> sheets = find_sheets();
+    landmark_ = sheets.front().largest;
+    DisjointSets liquid(sheets.size());
+    for (auto one = sheets.begin(); one != sheets.end(); ++one) {
+      for (auto other = std::next(one); other != sheets.end(); ++other) {
+        const Shard& start = shards_[one->largest];
+        Crossing last{0.0, one->largest,
+                      start.tile.area.dot(shards_[other->largest].tile.centre - start.tile.centre) > 0.0};
+        for (const Crossing& next : crossings(shards_, start.tile.centre, other->largest)) {
+          if (next.leaves_liquid && !last.leaves_liquid)
+            liquid.unite(shards_[last.shard].pocket, shards_[next.shard].pocket);
           last = next;
         }
       }
     }
-    std::map<int, int> numbers;
-    for (const auto& [sheet, facet] : facets) {
-      const int next = std::min(static_cast<int>(numbers.size()), most_pockets - 1);
-      const int pocket = numbers.try_emplace(liquid.find(sheet), next).first->second;
-      walls_.resize(std::max<std::size_t>(walls_.size(), pocket + 1));
-      walls_[pocket].push_back(facet);
+    std::vector<int> pockets(sheets.size());
+    for (int s = 0; s < std::ssize(sheets); ++s) {
+      const int first = liquid.find(s);
+      if (first == s && std::ssize(walls_) < most_pockets) walls_.emplace_back();
+      pockets[s] = first == s ? static_cast<int>(walls_.size()) - 1 : pockets[first];
+      walls_[pockets[s]].push_back(sheets[s].facet);
     }
-    for (int s = 0; s < count; ++s) shards_[s].pocket = numbers.at(liquid.find(s));
+    for (Shard& shard : shards_) shard.pocket = pockets[shard.pocket];
   }
 
   /// Parts a pocket in two if a sheet ends in it.
   void part_at_rim(int pocket) {
     std::vector<Tile> tiles;
+    tiles.reserve(shards_.size());
     for (const Shard& shard : shards_) {
       if (shard.pocket == pocket && shard.is_on_body()) tiles.push_back(shard.tile);
     }
@@ -119,16 +139,23 @@ class Sorter {
   /// By sampling, smoothed over a sample's width, and never zero.
   CornerVolumes volumes_behind(const std::vector<Facet>& walls) const {
     constexpr int samples = 4;
+    struct Plane {
+      Vec3 centre;
+      Vec3 slope;  ///< of the share that lies before it
+    };
+    std::vector<Plane> planes;
+    for (const Facet& wall : walls) {
+      const Vec3 normal = wall.area().normalized();
+      planes.push_back({wall.centre(), samples / std::max(normal.lpNorm<1>(), 1.0) * normal});
+    }
     CornerVolumes volumes = CornerVolumes::Zero();
     for (int n = 0; n < samples * samples * samples; ++n) {
       const Index3 place = {n % samples, n / samples % samples, n / (samples * samples)};
       const Vec3 t =
           box_.min() + Vec3(place[0] + 0.5, place[1] + 0.5, place[2] + 0.5).cwiseProduct(box_.sizes()) / samples;
       double share = 1.0;
-      for (const Facet& wall : walls) {
-        const double width = std::max(wall.area().normalized().lpNorm<1>(), 1.0) / samples;
-        share = std::min(share, std::max(0.5 - wall.distance(t) / width, 1e-4));
-      }
+      for (const Plane& plane : planes)
+        share = std::min(share, std::max(0.5 - plane.slope.dot(t - plane.centre), 1e-4));
       for (int c = 0; c < 8; ++c) {
         const auto hat = [&](int axis) { return corner_bit(c, axis) == 1 ? t[axis] : 1.0 - t[axis]; };
         volumes[c] += share * hat(0) * hat(1) * hat(2);
@@ -158,16 +185,17 @@ class Sorter {
 }  // namespace
 
 Shard::Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap)
-    : index(number), triangle(whole), corners(points), hats(scrap.hats), whole_area(area_vector(points)) {
+    : index(number), triangle(whole), corners(points), hats(&scrap.hats), whole_area(area_vector(points)) {
   for (Vec3& corner : corners) corner -= Vec3(scrap.dual_cell[0], scrap.dual_cell[1], scrap.dual_cell[2]);
-  const Vec3 shares = hats.colwise().sum();
+  const Vec3 shares = hats->colwise().sum();
   tile = {shares.sum() * whole_area,
           (shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2]) / shares.sum()};
 }
 
-std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box) {
-  if (!shards.empty()) return Sorter(shards, box).pockets(volumes);
-  if (volumes.sum() < 0.5 * box.volume()) return {};
+std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box,
+                                 const OpenFaces& faces) {
+  if (!shards.empty()) return Sorter(shards, box).pockets(volumes, faces);
+  if (!is_full(volumes, box)) return {};
   return {{volumes, 0b111111}};
 }
 

@@ -17,8 +17,8 @@ struct Shard {
   int index;  ///< the triangle's
   Triangle triangle;
   Corners corners;
-  Eigen::Matrix<double, 8, 3> hats;  ///< as in Fragment
-  Vec3 whole_area;                   ///< the triangle's area vector
+  const Eigen::Matrix<double, 8, 3>* hats;  ///< the scrap's
+  Vec3 whole_area;                          ///< the triangle's area vector
   Tile tile;
   int pocket = 0;
 
@@ -28,16 +28,26 @@ struct Shard {
 /// Liquid that is connected within one dual cell.
 struct Pocket {
   CornerVolumes volumes = CornerVolumes::Zero();
-  /// Bit 2 axis + (0 or 1) is set if it covers the lower or upper face. This holds for faces that no shard crosses.
+  /// Bit 2 axis + (0 or 1) is set if it covers the lower or upper face. This holds for the OpenFaces.
   unsigned faces = 0;
   std::optional<int> twin = {};  ///< a pocket that this one joins round the rim of a sheet
 };
 
 inline constexpr int most_pockets = 4;
 
+/// The faces of a dual cell that no shard crosses, and beyond which there may be liquid; a bit for each, as in Pocket.
+struct OpenFaces {
+  unsigned wet = 0;     ///< the next dual cell is full
+  unsigned unsure = 0;  ///< it has shards of its own
+};
+
+/// For a dual cell that has no shards.
+inline bool is_full(const CornerVolumes& volumes, const Bounds& box) { return volumes.sum() >= 0.5 * box.volume(); }
+
 /// Sorts the liquid of a dual cell, which has `volumes` in all, into pockets, and labels the `shards` with them. `box`
 /// is the part of the cell that is in the tank. The pockets share the volumes as planes fitted to their walls would.
 /// Where a sheet ends within the cell, the liquid on its two sides is a pair of twin pockets.
-std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box);
+std::vector<Pocket> find_pockets(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box,
+                                 const OpenFaces& faces);
 
 }  // namespace meniscus

@@ -8,7 +8,7 @@ namespace {
 // The rough cost in a step of a cell, of more for one that holds liquid, and of a vertex.
 constexpr int cell_cost = 1;
 constexpr int liquid_cost = 20;
-constexpr int vertex_cost = 60;
+constexpr int vertex_cost = 120;
 
 std::vector<Load> find_loads(const State& state) {
   const Grid& grid = state.grid;

@@ -14,7 +14,7 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
       bodies_(bodies.size()),
       unit_(std::sqrt(setup.liquid.viscosity * grid.spacing())) {
   stacks_.reserve(coupling.nodes.size() / 3);
-  swirls_.reserve(8 * coupling.fluxes.size());
+  swirls_.reserve(8 * coupling.fluxes.vertices());
   CellFinder cell_at(grid);
   for (const Node& node : coupling.nodes) {
     if (node.part == 0) add_cell(cell_at(node.cell), node.cell);

@@ -4,11 +4,29 @@
 
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "meniscus/core/error.hpp"
 
 namespace meniscus {
+namespace {
+
+/// How many of the `rows`, each of `breadth` columns, give the lower ranks their share of the load. None if the ranks
+/// cannot each have a column.
+std::optional<int> share_rows(std::span<const double> rows, int breadth, int low_ranks, int high_ranks) {
+  const int earliest = (low_ranks + breadth - 1) / breadth;
+  const int latest = static_cast<int>(rows.size()) - (high_ranks + breadth - 1) / breadth;
+  if (earliest > latest) return std::nullopt;
+  std::vector<double> before(rows.size() + 1, 0.0);  // the load before each possible cut
+  std::partial_sum(rows.begin(), rows.end(), before.begin() + 1);
+  const double share = before.back() * low_ranks / (low_ranks + high_ranks);
+  const auto best = std::min_element(before.begin() + earliest, before.begin() + latest + 1,
+                                     [&](double a, double b) { return std::abs(a - share) < std::abs(b - share); });
+  return static_cast<int>(best - before.begin());
+}
+
+}  // namespace
 
 Column Lattice::column(const Vec3& point) const {
   const auto along = [&](int axis) {
@@ -38,33 +56,43 @@ std::array<Partition::Branch, 2> Partition::halves(const Branch& branch) const {
   return {low, high};
 }
 
+// All the branches at one depth share a reduction.
 void Partition::bisect(const Branch& branch, std::span<Load> loads) {
-  if (branch.is_leaf()) return;
-  const int axis = branch.axis();
-  const int length = branch.area.width(axis);
-  const int breadth = branch.area.width(1 - axis);
-  const int low_ranks = branch.middle() - branch.first;
-  const int high_ranks = branch.last - branch.middle();
-  const int earliest = (low_ranks + breadth - 1) / breadth;
-  const int latest = length - (high_ranks + breadth - 1) / breadth;
-  if (earliest > latest) {
-    throw InputError(fmt::format("a grid of {} by {} columns cannot be split over {} ranks; use fewer ranks",
-                                 lattice_.cells[0], lattice_.cells[1], ranks_.size()));
+  struct Task {
+    Branch branch;
+    std::span<Load> loads;
+  };
+  std::vector<Task> tasks;
+  if (!branch.is_leaf()) tasks.push_back({branch, loads});
+  while (!tasks.empty()) {
+    std::vector<double> profiles;  // the load in each row across each branch
+    for (const auto& [whole, its_loads] : tasks) {
+      const int axis = whole.axis();
+      const std::size_t first = profiles.size();
+      profiles.resize(first + whole.area.width(axis), ranks_.is_root() ? whole.area.width(1 - axis) : 0.0);
+      for (const Load& load : its_loads) profiles[first + load.column[axis] - whole.area.begin[axis]] += load.weight;
+    }
+    ranks_.sum_each(profiles);
+    const double* profile = profiles.data();
+    for (const Task& task : std::exchange(tasks, {})) {
+      const Branch& whole = task.branch;
+      const int axis = whole.axis();
+      const std::span<const double> rows(profile, whole.area.width(axis));
+      profile += rows.size();
+      const std::optional<int> low_rows =
+          share_rows(rows, whole.area.width(1 - axis), whole.middle() - whole.first, whole.last - whole.middle());
+      if (!low_rows) {
+        throw InputError(fmt::format("a grid of {} by {} columns cannot be split over {} ranks; use fewer ranks",
+                                     lattice_.cells[0], lattice_.cells[1], ranks_.size()));
+      }
+      const int cut = cuts_[whole.middle() - 1] = whole.area.begin[axis] + *low_rows;
+      const auto middle = std::partition(task.loads.begin(), task.loads.end(),
+                                         [&](const Load& load) { return load.column[axis] < cut; });
+      const auto [low, high] = halves(whole);
+      if (!low.is_leaf()) tasks.push_back({low, {task.loads.begin(), middle}});
+      if (!high.is_leaf()) tasks.push_back({high, {middle, task.loads.end()}});
+    }
   }
-
-  std::vector<double> before(length + 1, 0.0);  // the load before each possible cut
-  for (const Load& load : loads) before[load.column[axis] - branch.area.begin[axis] + 1] += load.weight;
-  ranks_.sum_each(before);
-  for (int i = 1; i <= length; ++i) before[i] += before[i - 1] + breadth;
-  const double share = before.back() * low_ranks / (low_ranks + high_ranks);
-  const auto best = std::min_element(before.begin() + earliest, before.begin() + latest + 1,
-                                     [&](double a, double b) { return std::abs(a - share) < std::abs(b - share); });
-  const int cut = branch.area.begin[axis] + static_cast<int>(best - before.begin());
-  cuts_[branch.middle() - 1] = cut;
-
-  const auto high = std::partition(loads.begin(), loads.end(), [&](const Load& l) { return l.column[axis] < cut; });
-  bisect(halves(branch)[0], {loads.begin(), high});
-  bisect(halves(branch)[1], {high, loads.end()});
 }
 
 Rectangle Partition::rectangle(int rank) const {

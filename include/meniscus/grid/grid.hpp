@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -37,8 +38,13 @@ class Grid {
       : partition_(std::move(partition)),
         stored_(partition_.mine().padded(halo)),
         height_(cells(2) + 2 * padding),
-        strides_{stored_.width(1) * height_, height_, 1},
-        size_(stored_.width(0) * strides_[0]) {}
+        strides_{0, height_, 1} {
+    if (3.0 * stored_.width(0) * stored_.width(1) * height_ > std::numeric_limits<int>::max()) {
+      abort_job("one rank's part of the grid has over 2^31 faces; use more ranks");
+    }
+    strides_[0] = stored_.width(1) * height_;
+    size_ = stored_.width(0) * strides_[0];
+  }
 
   const Partition& partition() const { return partition_; }
   const Communicator& ranks() const { return partition_.ranks(); }
