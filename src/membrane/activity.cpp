@@ -41,8 +41,14 @@ Activity Corrector::activity(double last_step) const {
     const double next = answer_.velocities[l];
     const double latest = arrivals_.latest[l];
     const double jerk = second_derivative(next, latest, arrivals_.earlier[l]);
-    const Eigen::Matrix<double, sums, 1> terms(1.0, latest, jerk, latest * latest, latest * jerk, next * next);
-    sum.col(coupling_.links[l].axis) += masses_[l] * terms;
+    const double mass = masses_[l];
+    auto along = sum.col(coupling_.links[l].axis);
+    along[one] += mass;
+    along[u] += mass * latest;
+    along[j] += mass * jerk;
+    along[uu] += mass * latest * latest;
+    along[uj] += mass * latest * jerk;
+    along[energy] += mass * next * next;
   }
   grid_.ranks().sum_each({sum.data(), static_cast<std::size_t>(sum.size())});
 

@@ -86,7 +86,8 @@ Correction solve_by_krylov(ScaledMatrix& matrix, BlockPreconditioner& preconditi
   check(KSPCreate(numbering.ranks().handle(), solver.address()));
   check(KSPSetOptionsPrefix(solver, settings.prefix.c_str()));
   check(KSPSetOperators(solver, operator_matrix, operator_matrix));
-  check(KSPSetType(solver, KSPFGMRES));
+  // A change of type would lose the restart, so `-ksp_type gmres` must find its own.
+  check(KSPSetType(solver, has_petsc_options(settings.prefix + "ksp_type") ? KSPGMRES : KSPFGMRES));
   check(KSPGMRESSetRestart(solver, restart));
   check(KSPSetTolerances(solver, settings.tolerance, negligible, PETSC_DEFAULT, most_iterations));
   PC shell = nullptr;

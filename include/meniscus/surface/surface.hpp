@@ -52,7 +52,10 @@ class Surface {
     for (const auto& [rank, vertices] : lent_) {
       for (const int v : vertices) outbox[rank].push_back(by_vertex[v]);
     }
-    for (const auto& [rank, values] : ranks().exchange(std::move(outbox))) {
+    Mail<Value> inbox;
+    for (const auto& [rank, ghosts] : borrowed_) inbox[rank].resize(ghosts.size());
+    ranks().trade(outbox, inbox);
+    for (const auto& [rank, values] : inbox) {
       const std::vector<int>& ghosts = borrowed_.at(rank);
       for (std::size_t g = 0; g < ghosts.size(); ++g) by_vertex[ghosts[g]] = values[g];
     }
