@@ -161,7 +161,14 @@ MENISCUS_WITH_QUADS void Backtrace::carry_faces(std::span<const Face> faces, dou
           sum += w[i][0] * ((w[0][1] * Quad::load(row) + w[1][1] * Quad::load(row + sy)) +
                             (w[2][1] * Quad::load(row + 2 * sy) + w[3][1] * Quad::load(row + 3 * sy)));
         }
-        return (sum * along_z).sum();
+        // Beside a jump, as between two drops or before a wall, a cubic overshoots and adds energy. So it is kept
+        // within its eight nearest samples (Bermejo and Staniforth 1992).
+        const double* near = corner + sx + sy;
+        const std::array<Quad, 4> rows = {Quad::load(near), Quad::load(near + sy), Quad::load(near + sx),
+                                          Quad::load(near + sx + sy)};
+        const Quad least = rows[0].at_most(rows[1]).at_most(rows[2].at_most(rows[3]));
+        const Quad most = rows[0].at_least(rows[1]).at_least(rows[2].at_least(rows[3]));
+        return std::min(std::max((sum * along_z).sum(), std::min(least[1], least[2])), std::max(most[1], most[2]));
       };
       const double* corner = layer(some[f].axis) + (cubics[f].index - sx - sy - 1);
       *latest++ = sample(corner);

@@ -96,7 +96,7 @@ std::uint8_t Extension<layers>::find_slopes(int index) const {
 
 // What is not yet known is zero, and so adds nothing to a sum over all six neighbours.
 template <int layers>
-void Extension<layers>::fill(Field<double, layers>& field, Ring ring, Order order) const {
+void Extension<layers>::fill(Field<double, layers>& field, Ring ring, Order order, double steepest) const {
   const std::vector<Place>& places = places_[ring - 1];
   const int sx = grid_.stride(0);
   const int sy = grid_.stride(1);
@@ -111,7 +111,9 @@ void Extension<layers>::fill(Field<double, layers>& field, Ring ring, Order orde
     int count = 0;
     for (unsigned slopes = places[p].slopes; slopes != 0; slopes &= slopes - 1, ++count) {
       const int step = neighbours_[std::countr_zero(slopes)];
-      sum += 2.0 * here[step] - here[2 * step];
+      double rise = here[step] - here[2 * step];
+      if (std::abs(rise) > steepest) rise *= std::max(2.0 - std::abs(rise) / steepest, 0.0);
+      sum += here[step] + rise;
     }
     values[p] = sum / count;
   }
@@ -141,10 +143,10 @@ void Extension<layers>::apply(Field<double, layers>& field, Order order) const {
 }
 
 template <int layers>
-void Extension<layers>::fill_rings(Field<double, layers>& field, Order order) const {
+void Extension<layers>::fill_rings(Field<double, layers>& field, Order order, double steepest) const {
   grid_.fill_halo(field);
   for (Ring ring = 1; ring <= all_rings; ++ring) {
-    fill(field, ring, order);
+    fill(field, ring, order, steepest);
     if (ring == near_rings || ring == all_rings) grid_.fill_halo(field);
   }
 }

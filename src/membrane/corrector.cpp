@@ -229,8 +229,10 @@ Flow Corrector::corrected_flow() const {
     flow.acceleration[link.face] = per_mass * (answer_.pressure[link.lower] - answer_.pressure[link.upper]);
   }
   const Extension<3> faces(grid_, coupling_.volumes.face, trusted);
-  faces.fill_rings(flow.velocity, Extension<3>::Order::linear);
-  faces.fill_rings(flow.earlier_velocity, Extension<3>::Order::linear);
+  // A shear that the step does not resolve would feed on its own extrapolation, where the flow comes from the air.
+  const double steepest = 0.15 * grid_.spacing() / weights_.dt;
+  faces.fill_rings(flow.velocity, Extension<3>::Order::linear, steepest);
+  faces.fill_rings(flow.earlier_velocity, Extension<3>::Order::linear, steepest);
   faces.fill_rings(flow.acceleration, Extension<3>::Order::constant);
   Extension<1>(grid_, coupling_.volumes.cell, 1e-6).apply(flow.pressure, Extension<1>::Order::constant);
   return flow;

@@ -65,7 +65,7 @@ TEST(Backtrace, FindsWhereTheLiquidSetOutAtSecondOrder) {
 }
 
 // Even a flow that would cross the whole tank is followed no further than the halo reaches.
-TEST(Backtrace, SamplesAsTheCubicStencilDoesRightUpToTheSides) {
+TEST(Backtrace, SamplesTheCubicWithinItsNearestValuesRightUpToTheSides) {
   const Eddies eddies(11);
   for (const double cells : {0.0, 0.7, -1.9, 30.0}) {
     const Backtrace backtrace = eddies.backtrace(cells);
@@ -74,9 +74,19 @@ TEST(Backtrace, SamplesAsTheCubicStencilDoesRightUpToTheSides) {
     backtrace.carry_faces(eddies.faces, latest.data(), earlier.data());
     double most = 0.0;
     for (std::size_t f = 0; f < eddies.faces.size(); ++f) {
-      const Stencil<4> stencil(eddies.grid, backtrace.departure(eddies.faces[f]), eddies.faces[f].axis);
-      most = std::max(
-          {most, std::abs(latest[f] - stencil(eddies.latest)), std::abs(earlier[f] - stencil(eddies.earlier))});
+      const int axis = eddies.faces[f].axis;
+      const Vec3 start = backtrace.departure(eddies.faces[f]);
+      const Vec3 shift = 0.5 * Vec3::Unit(axis);
+      const auto bounded_cubic = [&](const FaceField<>& field) {
+        Eigen::Matrix<double, 8, 1> near;
+        for (int c = 0; c < 8; ++c) {
+          const Vec3 corner = (start - shift).array().floor().matrix() + shift + to_vector({c % 2, c / 2 % 2, c / 4});
+          near[c] = Stencil<2>(eddies.grid, corner, axis)(field);
+        }
+        return std::clamp(Stencil<4>(eddies.grid, start, axis)(field), near.minCoeff(), near.maxCoeff());
+      };
+      most = std::max({most, std::abs(latest[f] - bounded_cubic(eddies.latest)),
+                       std::abs(earlier[f] - bounded_cubic(eddies.earlier))});
     }
     EXPECT_LT(most, 1e-12);
   }

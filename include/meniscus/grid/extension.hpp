@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -19,8 +20,9 @@ class Extension {
 
   /// Fills the rings and the halo, and zeroes the rest. A linear extension keeps its slope for two rings. Collective.
   void apply(Field<double, layers>& field, Order order) const;
-  /// The same for a field that is already zero but where it is known. Collective.
-  void fill_rings(Field<double, layers>& field, Order order) const;
+  /// The same for a field that is already zero but where it is known. A difference between neighbours that is over
+  /// `steepest` is carried on only in part, and from twice that not at all. Collective.
+  void fill_rings(Field<double, layers>& field, Order order, double steepest = HUGE_VAL) const;
 
  private:
   using Ring = std::uint8_t;
@@ -38,7 +40,7 @@ class Extension {
   void grow(Ring ring);
   std::uint8_t find_slopes(int index) const;
   void clear_unknown(Field<double, layers>& field) const;
-  void fill(Field<double, layers>& field, Ring ring, Order order) const;
+  void fill(Field<double, layers>& field, Ring ring, Order order, double steepest) const;
 
   const Grid& grid_;
   std::array<int, 6> neighbours_;
