@@ -8,8 +8,12 @@
 namespace meniscus {
 namespace {
 
-/// The weights of the corners a, b, c at the place on a triangle with unit normal n that is nearest to p.
-/// A weight is exactly 0 on the opposite edge.
+Vec3 weighted_point(const std::array<Vec3, 3>& corners, const Vec3& weights) {
+  return weights[0] * corners[0] + weights[1] * corners[1] + weights[2] * corners[2];
+}
+
+}  // namespace
+
 Vec3 nearest_weights(const std::array<Vec3, 3>& corners, const Vec3& n, const Vec3& p) {
   const std::array<Vec3, 3> to = {corners[0] - p, corners[1] - p, corners[2] - p};
   const Vec3 areas(n.dot(to[1].cross(to[2])), n.dot(to[2].cross(to[0])), n.dot(to[0].cross(to[1])));
@@ -32,12 +36,6 @@ Vec3 nearest_weights(const std::array<Vec3, 3>& corners, const Vec3& n, const Ve
   }
   return weights;
 }
-
-Vec3 weighted_point(const std::array<Vec3, 3>& corners, const Vec3& weights) {
-  return weights[0] * corners[0] + weights[1] * corners[1] + weights[2] * corners[2];
-}
-
-}  // namespace
 
 MeshDistance::MeshDistance(TriangleMesh mesh)
     : mesh_(std::move(mesh)),

@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "droplets.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "state.hpp"
 
@@ -48,6 +49,9 @@ void save_surface(const Surface& surface, StateWriter& writer) {
   }
   writer.put_rows("surface/vertex_motion", vertex_reals, reals);
   writer.put_rows("surface/vertex_labels", vertex_integers, integers);
+  reals.clear();
+  for (const int v : surface.owned_vertices()) reals.push_back(mesh.vertices[v].travel);
+  writer.put_rows("surface/vertex_travel", 1, reals);
   integers.clear();
   for (const int t : surface.owned_triangles()) {
     for (const int v : mesh.triangles[t].corners) integers.push_back(mesh.vertices[v].id);
@@ -67,6 +71,10 @@ Surface load_surface(const StateReader& reader, const Partition& partition) {
     vertex.id = *label++;
     vertex.piece = static_cast<int>(*label++);
     vertex.touching = static_cast<int>(*label++);
+  }
+  if (reader.format_version() >= 3) {  // otherwise every vertex is due for remeshing
+    const std::vector<double> travels = reader.real_rows("surface/vertex_travel", 1);
+    for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v].travel = static_cast<float>(travels[v]);
   }
   const std::vector<std::int64_t> rows = reader.integer_rows("surface/triangles", triangle_integers);
   std::vector<NamedTriangle> triangles;
@@ -99,6 +107,43 @@ Sides load_sides(const StateReader& reader, const Grid& grid) {
   return {grid, values};
 }
 
+constexpr int droplet_reals = 7;
+constexpr int course_reals = 6;
+
+void save_pieces(const Scene& scene, StateWriter& writer) {
+  writer.put_shared("piece_volumes", scene.volumes);
+  writer.put_shared("may_trap_air", std::vector{scene.may_trap_air ? 1.0 : 0.0});
+  std::vector<double> values;
+  for (const Course& course : scene.courses) {
+    values.insert(values.end(), course.velocity.begin(), course.velocity.end());
+    values.insert(values.end(), course.known.begin(), course.known.end());
+  }
+  writer.put_shared("piece_courses", values);
+  values.clear();
+  for (const Droplet& droplet : scene.droplets) {
+    values.insert(values.end(), droplet.position.begin(), droplet.position.end());
+    values.insert(values.end(), droplet.velocity.begin(), droplet.velocity.end());
+    values.push_back(droplet.volume);
+  }
+  writer.put_rows("droplets", droplet_reals, values);
+}
+
+void load_pieces(const StateReader& reader, Scene& scene) {
+  scene.volumes = reader.shared("piece_volumes");
+  scene.courses.resize(scene.volumes.size());
+  if (reader.format_version() < 3) return;  // there were no droplets, and the next step finds the courses
+  scene.may_trap_air = reader.shared("may_trap_air").at(0) != 0.0;
+  const std::vector<double> courses = reader.shared("piece_courses");
+  for (std::size_t p = 0; p < scene.courses.size(); ++p) {
+    scene.courses[p] = {Vec3(&courses.at(course_reals * p)), Eigen::Array3d(&courses.at(course_reals * p + 3)) != 0.0};
+  }
+  const std::vector<double> rows = reader.real_rows("droplets", droplet_reals);
+  for (auto row = rows.begin(); row != rows.end(); row += droplet_reals) {
+    scene.droplets.push_back({Vec3(&row[0]), Vec3(&row[3]), row[6]});
+  }
+  redistribute_droplets(scene);
+}
+
 Partition load_partition(const StateReader& reader, const Case& setup, const Communicator& ranks) {
   const std::vector<double> cuts = reader.shared("partition");
   if (static_cast<int>(cuts.size()) != ranks.size() - 1) return {ranks, lattice_of(setup.domain)};
@@ -115,7 +160,7 @@ void save_state(const State& state, StateWriter& writer) {
   writer.put_shared("last_step", std::vector<double>{state.last_step, state.smooth_history ? 1.0 : 0.0,
                                                      static_cast<double>(state.iterations),
                                                      state.summary.kinetic_energy, state.summary.max_speed});
-  writer.put_shared("piece_volumes", state.scene.volumes);
+  save_pieces(state.scene, writer);
   std::vector<double> values;
   for (const RigidBody& body : state.scene.bodies) {
     for_each_body_real(body, [&](double number) { values.push_back(number); });
@@ -138,12 +183,13 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
   const std::vector<double> last = reader.shared("last_step");
   State state{grid,
               Flow(grid),
-              {load_surface(reader, grid.partition()), make_bodies(setup), reader.shared("piece_volumes")},
+              {load_surface(reader, grid.partition()), make_bodies(setup), {}},
               StepControl(reader.shared("step_control")),
               {last.at(3), last.at(4)},
               static_cast<int>(last.at(2)),
               last.at(0),
               last.at(1) != 0.0};
+  load_pieces(reader, state.scene);
   const std::vector<double> bodies = reader.shared("bodies");
   std::size_t next = 0;
   for (RigidBody& body : state.scene.bodies) {

@@ -11,11 +11,14 @@ namespace meniscus {
 Scene Corrector::corrected_scene() const {
   const double tau = weights_.tau;
   Scene scene = scene_;
+  scene.steering.clear();
   std::vector<Vec6> displacements = answer_.body_motions;
   for (Vec6& displacement : displacements) displacement *= tau;
   const auto slide = [&](int v, Vertex& vertex) -> Vec3 {
     const double foreseen = unknowns_.own_drift(v);
-    const double drift = statics_.lines().allowed(v, foreseen + tau / weights_.dt * answer_.speeds[v]);
+    // A line at the tip of a sliver has no mass behind it, and its forces hold only for a move shorter than an edge.
+    const double surprise = std::clamp(tau * answer_.speeds[v], -1.5 * vertex.edge_length, 1.5 * vertex.edge_length);
+    const double drift = statics_.lines().allowed(v, foreseen + surprise / weights_.dt);
     vertex.earlier_velocity = std::exchange(vertex.velocity, film_[v].expected + change(v));
     vertex.drift = drift * freedoms_[v].direction;
     return weights_.dt * (drift - foreseen) * freedoms_[v].direction;

@@ -1,27 +1,41 @@
 #include <cstdint>
 
+#include "droplets.hpp"
 #include "meniscus/model/solid_frames.hpp"
 #include "results.hpp"
 
 namespace meniscus {
 namespace {
 
-MeshFrame surface_frame(const Surface& surface) {
+MeshFrame surface_frame(const Scene& scene) {
+  const Surface& surface = scene.surface;
   const Mesh& mesh = surface.mesh();
+  const Mesh spray = spray_mesh(scene.droplets);
   MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"solid", 1, {}}, {"piece", 1, {}}}};
+  std::int64_t next = surface.ranks().offset(std::ssize(surface.owned_vertices()) + std::ssize(spray.vertices));
+  const auto add_point = [&](const Vertex& vertex) {
+    frame.points.push_back(vertex.position);
+    append(frame.point_data[0], vertex.velocity);
+    return next++;
+  };
   std::vector<std::int64_t> numbers(mesh.vertices.size());
-  std::int64_t next = surface.ranks().offset(static_cast<std::int64_t>(surface.owned_vertices().size()));
-  for (const int v : surface.owned_vertices()) {
-    numbers[v] = next++;
-    frame.points.push_back(mesh.vertices[v].position);
-    append(frame.point_data[0], mesh.vertices[v].velocity);
-  }
+  const auto add_triangle = [&](const Triangle& triangle, std::int64_t piece) {
+    const Index3& v = triangle.corners;
+    frame.triangles.push_back({numbers[v[0]], numbers[v[1]], numbers[v[2]]});
+    frame.triangle_data[0].values.push_back(triangle.solid);
+    frame.triangle_data[1].values.push_back(static_cast<double>(piece));
+  };
+  for (const int v : surface.owned_vertices()) numbers[v] = add_point(mesh.vertices[v]);
   surface.share(numbers);
   for (const int t : surface.owned_triangles()) {
-    const Index3& v = mesh.triangles[t].corners;
-    frame.triangles.push_back({numbers[v[0]], numbers[v[1]], numbers[v[2]]});
-    frame.triangle_data[0].values.push_back(mesh.triangles[t].solid);
-    frame.triangle_data[1].values.push_back(mesh.vertices[v[0]].piece);
+    add_triangle(mesh.triangles[t], mesh.vertices[mesh.triangles[t].corners[0]].piece);
+  }
+
+  const std::int64_t first_droplet = std::ssize(scene.volumes) + surface.ranks().offset(std::ssize(scene.droplets));
+  numbers.clear();
+  for (const Vertex& vertex : spray.vertices) numbers.push_back(add_point(vertex));
+  for (const Triangle& triangle : spray.triangles) {
+    add_triangle(triangle, first_droplet + spray.vertices[triangle.corners[0]].piece);
   }
   return frame;
 }
@@ -47,7 +61,7 @@ GridFrame grid_frame(const State& state, const Case& setup) {
 
 std::vector<Frame> make_frames(const State& state, const Case& setup) {
   std::vector<Frame> frames;
-  frames.push_back({"surface", surface_frame(state.scene.surface)});
+  frames.push_back({"surface", surface_frame(state.scene)});
   frames.push_back({"grid", grid_frame(state, setup)});
   add_solid_frames(frames, setup.domain, state.scene.bodies, state.grid.ranks());
   return frames;

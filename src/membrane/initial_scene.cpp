@@ -12,6 +12,7 @@
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"
+#include "repair.hpp"
 #include "solids.hpp"
 
 namespace meniscus {
@@ -117,6 +118,22 @@ std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
   return volumes;
 }
 
+/// A drop that is too small for the mesh to have caught, and that touches nothing, starts as a droplet.
+void add_small_drops(Scene& scene, const Case& setup) {
+  const Solids solids(setup, scene.bodies);
+  const Mesh& mesh = scene.surface.mesh();
+  for (const InitialLiquid& liquid : setup.initial) {
+    const Drop* drop = std::get_if<Drop>(&liquid.shape);
+    if (drop == nullptr || drop->radius > 2.0 * setup.domain.spacing) continue;
+    if (scene.surface.partition().owner(drop->center) != scene.surface.ranks().rank()) continue;
+    bool is_clear = sound(mesh, drop->center + 1e-8 * drop->radius * Vec3(1.0, std::numbers::sqrt2, 0.0)).winding <= 0;
+    for (int solid = 0; solid < first_body + std::ssize(scene.bodies); ++solid) {
+      is_clear = is_clear && solids.nearest(solid, drop->center).distance >= drop->radius;
+    }
+    if (is_clear) scene.droplets.push_back({drop->center, liquid.velocity, 4.0 / 3.0 * pi * cube(drop->radius)});
+  }
+}
+
 }  // namespace
 
 Scene make_scene(const Case& setup, const Partition& partition) {
@@ -138,6 +155,8 @@ Scene make_scene(const Case& setup, const Partition& partition) {
     throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
   }
   scene.volumes = exact_volumes(scene, setup);
+  scene.courses.resize(scene.volumes.size());
+  add_small_drops(scene, setup);
   restore_volumes(scene, setup.domain);
   redistribute(scene, partition);
   return scene;

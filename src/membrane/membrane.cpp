@@ -6,13 +6,14 @@
 #include <optional>
 #include <utility>
 
+#include "courses.hpp"
 #include "initial_scene.hpp"
-
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "meniscus/grid/interpolation.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 #include "predictor.hpp"
+#include "repair.hpp"
 #include "results.hpp"
 #include "settle.hpp"
 
@@ -47,7 +48,7 @@ class Membrane : public Model {
  private:
   void find_initial_forces();
   void set_initial_flow();
-  /// The greatest speed of the liquid, or of a point of a body.
+  /// The greatest speed of the liquid, or of a point of a body. Collective.
   double top_speed() const;
 
   Case setup_;
@@ -61,14 +62,14 @@ void Membrane::advance(double time, double dt) {
   constexpr double tolerance = 1e-4;  // of what the step changes, and so far below the error of the step itself
   const auto stepping = timers_.time("surface");
   State& state = *state_;
-  if (dt * top_speed() > longest_trace * setup_.domain.spacing) {
-    throw StepError(
-        fmt::format("at {:.3g} m/s the flow crosses more than {} cells in a step", top_speed(), longest_trace));
+  if (const double speed = top_speed(); dt * speed > longest_trace * setup_.domain.spacing) {
+    throw StepError(fmt::format("at {:.3g} m/s the flow crosses more than {} cells in a step", speed, longest_trace));
   }
   rebalance(state);
 
   Scene predicted = state.scene;
   const Impact impact = predict(predicted, setup_, time, dt, timers_);  // x^ = x + dt D; collide; remesh
+  if (state.last_step > 0.0) steer_pieces(predicted, setup_, dt);  // initial velocities need not be free of divergence
 
   // BDF2 would turn the jump of an impact into a rebound, and is unstable when the step grows fast.
   const bool second_order = setup_.membrane.scheme == MembraneSettings::Scheme::second_order && state.smooth_history &&
@@ -82,8 +83,7 @@ void Membrane::advance(double time, double dt) {
   if (distortion > 1.0 && !setup_.time.step && dt > shortest_step(setup_)) {
     throw StepError("the surface turns too suddenly for so long a step");
   }
-  restore_volumes(scene, setup_.domain);
-  redistribute(scene, state.grid.partition());
+  finish_scene(scene, setup_, dt);
   Activity activity = corrector.activity(state.last_step);
 
   state.flow = corrector.corrected_flow();
@@ -152,8 +152,9 @@ void Membrane::set_initial_flow() {
 
 double Membrane::top_speed() const {
   double speed = state_->summary.max_speed;
+  for (const Droplet& droplet : state_->scene.droplets) speed = std::max(speed, droplet.velocity.norm());
   for (const RigidBody& body : state_->scene.bodies) speed = std::max(speed, body.reach_of(body.velocity));
-  return speed;
+  return state_->grid.ranks().max(speed);
 }
 
 }  // namespace

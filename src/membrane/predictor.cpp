@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "droplets.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
+#include "repair.hpp"
 #include "solids.hpp"
 
 namespace meniscus {
@@ -125,8 +127,10 @@ Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& 
     drive_limbs(bodies, setup, time, time + dt);
     move_scene(
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.drift; }, h);
+    fly_droplets(scene, setup, h);
     const auto remeshing = timers.time("remesh");
     repair_surface(scene, setup);
+    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup);
     if (count_triangles(scene.surface) > most_triangles) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }

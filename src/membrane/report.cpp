@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "droplets.hpp"
 #include "meniscus/geometry/terrain.hpp"
 #include "meniscus/grid/interpolation.hpp"
 #include "results.hpp"
@@ -10,23 +11,6 @@ namespace meniscus {
 namespace {
 
 constexpr double nowhere = -std::numeric_limits<double>::infinity();
-
-/// What the vertical line through a point meets.
-struct Sounding {
-  double top = nowhere;  ///< the liquid's
-  int winding = 0;       ///< 1 if the point is in the liquid
-};
-
-Sounding sound(const Mesh& mesh, const Vec3& point) {
-  Sounding sounding;
-  for (const Triangle& triangle : mesh.triangles) {
-    const std::optional<Piercing> piercing = pierce(mesh.positions(triangle), point);
-    if (!piercing) continue;
-    sounding.top = std::max(sounding.top, piercing->z);
-    if (piercing->z > point.z()) sounding.winding += piercing->sign;
-  }
-  return sounding;
-}
 
 /// The probe's value on the rank that holds its column, and `nowhere` on the others.
 double read_probe(const Probe& probe, const State& state, const Case& setup) {
@@ -47,22 +31,51 @@ double read_probe(const Probe& probe, const State& state, const Case& setup) {
 }
 
 /// Zero if there is no liquid. Collective.
-Bounds extent(const Surface& surface) {
+Bounds extent(const Surface& surface, const Mesh& spray) {
   Vec6 furthest = Vec6::Constant(nowhere);
   for (const int v : surface.owned_vertices()) {
     const Vec3& x = surface.mesh().vertices[v].position;
     furthest = furthest.cwiseMax(stacked(-x, x));
   }
+  for (const Vertex& vertex : spray.vertices) furthest = furthest.cwiseMax(stacked(-vertex.position, vertex.position));
   surface.ranks().max_each({furthest.data(), 6});
   if (furthest[0] == nowhere) return {Vec3::Zero(), Vec3::Zero()};
   return {Vec3(-furthest.head<3>()), Vec3(furthest.tail<3>())};
+}
+
+/// Sums over the droplets.
+struct SpraySums {
+  double count = 0.0;
+  double volume = 0.0;
+  double area = 0.0;
+  double energy = 0.0;  ///< kinetic, per density
+  Vec3 moment = Vec3::Zero();
+  double top_speed = 0.0;
+};
+
+/// Collective.
+SpraySums sum_spray(const Scene& scene, const Mesh& spray) {
+  SpraySums sums;
+  for (const Droplet& droplet : scene.droplets) {
+    sums.count += 1.0;
+    sums.volume += droplet.volume;
+    sums.energy += 0.5 * droplet.volume * droplet.velocity.squaredNorm();
+    sums.moment += droplet.volume * droplet.position;
+    sums.top_speed = std::max(sums.top_speed, droplet.velocity.norm());
+  }
+  for (const Triangle& triangle : spray.triangles) sums.area += area_vector(spray.positions(triangle)).norm();
+  scene.surface.ranks().sum_each({&sums.count, 7});
+  if (sums.count > 0.0) sums.top_speed = scene.surface.ranks().max(sums.top_speed);
+  return sums;
 }
 
 }  // namespace
 
 Report make_report(const State& state, const Case& setup) {
   const Scene& scene = state.scene;
-  Piece all;
+  const Mesh spray = spray_mesh(scene.droplets);
+  const SpraySums droplets = sum_spray(scene, spray);
+  Piece all{droplets.volume, droplets.moment, droplets.area};
   for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
     all.volume += piece.volume;
     all.centroid += piece.volume * piece.centroid;
@@ -70,13 +83,13 @@ Report make_report(const State& state, const Case& setup) {
     all.wet_area += piece.wet_area;
   }
   if (all.volume > 0.0) all.centroid /= all.volume;
-  const Bounds bounds = extent(scene.surface);
+  const Bounds bounds = extent(scene.surface, spray);
 
   Report report;
   report.diagnostics = {{"volume", all.volume},
-                        {"kinetic_energy", state.summary.kinetic_energy},
+                        {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * droplets.energy},
                         {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity.dot(all.centroid)},
-                        {"max_speed", state.summary.max_speed},
+                        {"max_speed", std::max(state.summary.max_speed, droplets.top_speed)},
                         {"com_x", all.centroid.x()},
                         {"com_y", all.centroid.y()},
                         {"com_z", all.centroid.z()},
@@ -89,7 +102,7 @@ Report make_report(const State& state, const Case& setup) {
                         {"iterations", static_cast<double>(state.iterations)},
                         {"surface_area", all.free_area},
                         {"wetted_area", all.wet_area},
-                        {"pieces", static_cast<double>(scene.volumes.size())}};
+                        {"pieces", static_cast<double>(scene.volumes.size()) + droplets.count}};
   for (const RigidBody& body : scene.bodies) {
     report.bodies.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(),
                              body.liquid_force.head<3>(), body.liquid_force.tail<3>()});

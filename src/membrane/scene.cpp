@@ -6,12 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "droplets.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/grid.hpp"
-#include "meniscus/surface/pieces.hpp"
-#include "meniscus/surface/remesh.hpp"
 #include "solids.hpp"
 
 namespace meniscus {
@@ -68,6 +67,8 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     const Contact& contact = contacts[v];
     const int b = contact.body();
     if (b >= 0) vertex.drift -= before[b].outline_motion_at(before[b].drift, vertex.position);
+    const Vec3 old_position = vertex.position;
+    const double old_edge = vertex.edge_length;
     Vec3 own = displacement(v, vertex);
     const Vec3 start = b >= 0 ? outline_moves[b] * vertex.position : vertex.position;
     if (!((start + own - vertex.position).norm() < longest)) {
@@ -92,53 +93,15 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
       solids.place(vertex, contact);
     }
     if (b >= 0) vertex.drift += scene.bodies[b].outline_motion_at(scene.bodies[b].drift, vertex.position);
+    const double change = (vertex.position - old_position).norm() + std::abs(vertex.edge_length - old_edge);
+    vertex.travel += static_cast<float>(change / vertex.edge_length);
   });
   if (const auto first = scene.surface.ranks().first_finding(finding)) throw StepError(*first);
 }
 
-void repair_surface(Scene& scene, const Case& setup) {
-  remesh(scene.surface, Solids(setup, scene.bodies), RemeshLimits::running(), open_edge_length(setup));
-  const bool had_liquid = !scene.volumes.empty();
-  scene.volumes = label_pieces(scene.surface, scene.volumes);
-  if (had_liquid && scene.volumes.empty()) throw StepError("the liquid has become too small for its mesh to follow");
-}
-
-void restore_volumes(Scene& scene, const Domain& domain) {
-  const Mesh& mesh = scene.surface.mesh();
-  const std::vector<Contact> contacts = mesh.contacts();
-  std::vector<Vec3> free_area(mesh.vertices.size(), Vec3::Zero());
-  for (const Triangle& triangle : mesh.triangles) {
-    if (!triangle.is_free()) continue;
-    const Vec3 third = area_vector(mesh.positions(triangle)) / 3.0;
-    for (const int v : triangle.corners) free_area[v] += third;
-  }
-  // Each vertex moves by a multiple of its normal, or of the normal's part along the planes that it is free to slide
-  // on.
-  const auto holds = [&](int solid) { return !is_plane(domain, solid) || wall_of(domain, solid).receding_angle; };
-  std::vector<Vec3> shift(mesh.vertices.size(), Vec3::Zero());
-  std::vector<double> gain(scene.volumes.size(), 0.0);
-  for (const int v : scene.surface.owned_vertices()) {
-    if (!contacts[v].free || std::ranges::any_of(contacts[v].solids, holds)) continue;
-    shift[v] = free_area[v].normalized();
-    for (const int side : contacts[v].solids) shift[v][side / 2] = 0.0;
-    gain[mesh.vertices[v].piece] += shift[v].dot(free_area[v]);
-  }
-  scene.surface.ranks().sum_each(gain);
-
-  constexpr int most_rounds = 8;
-  const double longest = 0.1 * scene.surface.partition().lattice().spacing;
-  for (int round = 0; round < most_rounds; ++round) {
-    const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
-    std::vector<double> distance(pieces.size(), 0.0);
-    for (std::size_t p = 0; p < pieces.size(); ++p) {
-      const double missing = scene.volumes[p] - pieces[p].volume;
-      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {
-        distance[p] = std::clamp(missing / gain[p], -longest, longest);
-      }
-    }
-    if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) return;
-    scene.surface.change_vertices([&](int v, Vertex& vertex) { vertex.position += distance[vertex.piece] * shift[v]; });
-  }
+void redistribute(Scene& scene, const Partition& partition) {
+  scene.surface = Surface(partition, scene.surface.owned_part());
+  if (partition.ranks().any(!scene.droplets.empty())) redistribute_droplets(scene);
 }
 
 }  // namespace meniscus

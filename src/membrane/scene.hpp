@@ -8,7 +8,7 @@
 
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/input/case.hpp"
-#include "meniscus/surface/surface.hpp"
+#include "meniscus/surface/pieces.hpp"
 
 namespace meniscus {
 
@@ -16,7 +16,11 @@ namespace meniscus {
 struct Scene {
   Surface surface;
   std::vector<RigidBody> bodies;
-  std::vector<double> volumes;  ///< that each piece of liquid must keep
+  std::vector<double> volumes;         ///< that each piece of liquid must keep
+  std::vector<Course> courses = {};    ///< by piece
+  std::vector<Vec3> steering = {};     ///< the acceleration that keeps each piece on its course, within a step
+  std::vector<Droplet> droplets = {};  ///< this rank's
+  bool may_trap_air = true;
 };
 
 /// For messages.
@@ -49,15 +53,7 @@ double distortion(const Surface& surface, Motion motion) {
   return std::sqrt(most);
 }
 
-/// Remeshes, and labels the pieces. Collective.
-void repair_surface(Scene& scene, const Case& setup);
-
-/// Shifts each piece's free surface along its normals until the piece has its volume. Collective.
-void restore_volumes(Scene& scene, const Domain& domain);
-
-/// Gives each vertex to the rank that now holds its column under `partition`. Collective.
-inline void redistribute(Scene& scene, const Partition& partition) {
-  scene.surface = Surface(partition, scene.surface.owned_part());
-}
+/// Gives each vertex and droplet to the rank that now holds its column under `partition`. Collective.
+void redistribute(Scene& scene, const Partition& partition);
 
 }  // namespace meniscus

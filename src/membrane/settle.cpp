@@ -8,6 +8,8 @@
 #include "contacts.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/core/error.hpp"
+#include "meniscus/surface/remesh.hpp"
+#include "repair.hpp"
 #include "statics.hpp"
 
 namespace meniscus {
@@ -222,8 +224,12 @@ void settle(Scene& scene, const Case& setup, Timers& timers) {
     if (iteration == most_iterations) {
       throw RunError(fmt::format("the surface was still moving after {} iterations of settling", iteration));
     }
-    repair_surface(scene, setup);
+    remesh(scene.surface, Solids(setup, scene.bodies), RemeshLimits::running(), open_edge_length(setup));
+    const bool had_liquid = !scene.volumes.empty();
+    scene.volumes = label_pieces(scene.surface, scene.volumes);
+    if (had_liquid && scene.volumes.empty()) throw RunError("the liquid has become too small for its mesh to follow");
   }
+  scene.courses.assign(scene.volumes.size(), {});
   restore_volumes(scene, setup.domain);
   redistribute(scene, scene.surface.partition());
   for (std::size_t b = 0; b < scene.bodies.size(); ++b) scene.bodies[b].locked = setup.bodies[b].locked;

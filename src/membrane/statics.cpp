@@ -79,7 +79,7 @@ void Statics::add_pressure(Pressure pressure_at) {
 
 // On a mesh the forces have a small part along the surface, which no vertex can answer. Left out, it would push a drop
 // or a body along for ever. So a body takes it from the vertices within two radii, and the liquid takes the rest as if
-// it were weight.
+// it were weight, along with its steering.
 void Statics::hand_out_tangential_forces(const Solids& solids, const std::vector<Piece>& pieces,
                                          const std::vector<Push>& pushes) {
   double reach = 0.0;
@@ -99,6 +99,9 @@ void Statics::hand_out_tangential_forces(const Solids& solids, const std::vector
     unbalanced[mesh_.vertices[v].piece] += force;
   }
   if (!unbalanced.empty()) scene_.surface.ranks().sum_each({unbalanced.front().data(), 3 * unbalanced.size()});
+  for (std::size_t p = 0; p < scene_.steering.size(); ++p) {
+    unbalanced[p] += setup_.liquid.density * pieces[p].volume * scene_.steering[p];
+  }
   add_pressure([&](const Vertex& vertex) {
     const Piece& piece = pieces[vertex.piece];
     return unbalanced[vertex.piece].dot(vertex.position - piece.centroid) / piece.volume;

@@ -4,6 +4,7 @@
 
 #include "contact_lines.hpp"
 #include "freedoms.hpp"
+#include "meniscus/model/applied_force.hpp"
 #include "meniscus/surface/pieces.hpp"
 
 namespace meniscus {
@@ -11,13 +12,6 @@ namespace meniscus {
 /// The hydrostatic pressure, zero at the tank's centre. The model's pressure unknown is what the liquid has beyond it.
 inline double hydrostatic_pressure(const Case& setup, const Vec3& point) {
   return setup.liquid.density * setup.gravity.dot(point - setup.domain.bounds().center());
-}
-
-/// What acts on a body other than the liquid and the solids: its weight, and its `force`.
-inline Vec6 applied_force(const Case& setup, int body, double time) {
-  const Body& given = setup.bodies[body];
-  const Vec3 force(given.force[0](time), given.force[1](time), given.force[2](time));
-  return stacked(given.mass * setup.gravity + force, Vec3::Zero());
 }
 
 /// The forces f of tension, wetting and gravity on the mesh and the bodies, and their stiffness K. All come from one

@@ -7,11 +7,6 @@
 #include "districts.hpp"
 
 namespace meniscus {
-namespace {
-
-constexpr int removed = -1;
-
-}  // namespace
 
 Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     : mesh_(std::move(mesh)),
@@ -50,6 +45,7 @@ Mesh Editor::finish() && {
   }
   for (std::size_t v = 0; v < sheltered.size(); ++v) {
     bool& inspected = mesh_.vertices[v].inspected;
+    if (editable_[v] != 0 && changed_[v] != 0) mesh_.vertices[v].travel = 1.0F;  // the work is not finished
     // Other tiles hold copies of a vertex that is not editable, and all copies must agree.
     inspected = editable_[v] != 0 && changed_[v] == 0 && (inspected || sheltered[v] != 0);
   }
@@ -149,6 +145,7 @@ void Editor::set_vertex(int v, const Vertex& vertex) {
 
 void Editor::set_solid(int t, int solid) {
   mesh_.triangles[t].solid = solid;
+  changed_topology_ = true;
   mark_changed(t);
 }
 
@@ -191,6 +188,7 @@ void Editor::cut(const Index3& loop) {
       left_side[i].push_back(triangle_along(v, spoke));
     }
   }
+  changed_topology_ = true;
   Index3 twins;
   for (int i = 0; i < 3; ++i) {
     twins[i] = add_vertex(vertex(loop[i]), tile(loop[i]));
@@ -201,6 +199,7 @@ void Editor::cut(const Index3& loop) {
 }
 
 void Editor::bridge(const Edge& one, const Edge& other) {
+  changed_topology_ = true;
   const int left_solid = triangle(one.left).solid;
   const int right_solid = triangle(one.right).solid;
   for (const int t : {one.left, one.right, other.left, other.right}) remove_triangle(t);

@@ -42,6 +42,9 @@ class Editor {
   Id tile(int v) const { return tiles_[v]; }
   /// The editable vertices whose triangles have changed since the last call; at first, those not yet inspected.
   std::vector<int> take_changed();
+  bool is_removed(int t) const { return triangle(t).corners[0] == removed; }
+  /// Whether anything has been cut, bridged or wetted.
+  bool has_changed_topology() const { return changed_topology_; }
 
   // These take an editable vertex as their first argument.
   Contact contact(int v) const;
@@ -63,6 +66,8 @@ class Editor {
   void bridge(const Edge& one, const Edge& other);
 
  private:
+  static constexpr int removed = -1;
+
   int add_vertex(const Vertex& vertex, Id tile);
   void add_triangle(const Index3& corners, int solid);
   void remove_triangle(int t);
@@ -78,6 +83,7 @@ class Editor {
   std::map<Id, int> births_;  ///< how many vertices each tile has added
   std::vector<char> editable_;
   std::vector<char> changed_;
+  bool changed_topology_ = false;
 };
 
 }  // namespace meniscus

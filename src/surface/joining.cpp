@@ -121,8 +121,8 @@ std::vector<Edge> abutments(const Editor& editor, int v) {
 }
 
 /// Bridges from a vertex with free triangles to another, unless they are near each other on the mesh.
-void join(Editor& editor, int v, int partner) {
-  if (!are_far_apart_on_mesh(editor, v, partner)) return;
+bool join(Editor& editor, int v, int partner) {
+  if (!are_far_apart_on_mesh(editor, v, partner)) return false;
   std::optional<std::array<Edge, 2>> best;
   double least = HUGE_VAL;
   for (const Edge& one : abutments(editor, v)) {
@@ -137,6 +137,7 @@ void join(Editor& editor, int v, int partner) {
     }
   }
   if (best) editor.bridge((*best)[0], (*best)[1]);
+  return best.has_value();
 }
 
 /// Where the film on a solid has drained to nothing, opens a dry patch: a bridge of air to the nearest wet vertex.
@@ -158,6 +159,13 @@ void open_dry_patch(Editor& editor, const Surroundings& surroundings, const Fron
 }
 
 }  // namespace
+
+bool join_if_facing(Editor& editor, const Surroundings& surroundings, int v, int other) {
+  if (!editor.is_editable(v) || !editor.is_editable(other)) return false;
+  const std::optional<Front> one = front_at(editor, surroundings, v);
+  const std::optional<Front> two = front_at(editor, surroundings, other);
+  return one && two && one->solid == two->solid && one->direction.dot(two->direction) < 0.0 && join(editor, v, other);
+}
 
 void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target) {
   std::vector<Front> fronts;

@@ -71,4 +71,25 @@ void Mesh::make_canonical() {
   }
 }
 
+Sounding sound(const Mesh& mesh, const Vec3& point) {
+  Sounding sounding;
+  for (const Triangle& triangle : mesh.triangles) {
+    const std::optional<Piercing> piercing = pierce(mesh.positions(triangle), point);
+    if (!piercing) continue;
+    sounding.top = std::max(sounding.top, piercing->z);
+    if (piercing->z > point.z()) sounding.winding += piercing->sign;
+  }
+  return sounding;
+}
+
+std::vector<Vec3> free_areas(const Mesh& mesh) {
+  std::vector<Vec3> areas(mesh.vertices.size(), Vec3::Zero());
+  for (const Triangle& triangle : mesh.triangles) {
+    if (!triangle.is_free()) continue;
+    const Vec3 third = area_vector(mesh.positions(triangle)) / 3.0;
+    for (const int v : triangle.corners) areas[v] += third;
+  }
+  return areas;
+}
+
 }  // namespace meniscus

@@ -1,36 +1,14 @@
 #include "meniscus/surface/remesh.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <utility>
 
 #include "remesher.hpp"
+#include "tiling.hpp"
 #include "topology.hpp"
 
 namespace meniscus {
 namespace {
-
-constexpr int passes = 3;
-
-/// Square tiles in x and y. Anything narrower than a third of a tile is inside one in some pass.
-class Tiling {
- public:
-  Tiling(const Partition& partition, double longest_target, int pass)
-      : partition_(partition),
-        width_(passes * 6.0 * longest_target),
-        origin_(partition.lattice().origin - Vec3::Constant(width_ * (pass + 0.5) / passes)) {}
-
-  Id tile(const Corners& corners) const { return hashed_id(place(corners).x(), place(corners).y()); }
-  int rank(const Corners& corners) const {
-    return partition_.owner(Vec3(origin_ + width_ * (place(corners).cast<double>() + Vec3::Constant(0.5))));
-  }
-
- private:
-  Eigen::Vector3i place(const Corners& corners) const { return ((centroid(corners) - origin_) / width_).cast<int>(); }
-
-  const Partition& partition_;
-  double width_;
-  Vec3 origin_;
-};
 
 void improve(Editor& editor, const Surroundings& surroundings, const RemeshLimits& limits) {
   constexpr int most_rounds = 5;
@@ -48,24 +26,34 @@ void improve(Editor& editor, const Surroundings& surroundings, const RemeshLimit
   }
 }
 
-}  // namespace
-
-void remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target) {
-  Mesh mesh = surface.owned_part();
-  for (int pass = 0; pass < passes; ++pass) {
-    const Tiling tiling(surface.partition(), longest_target, pass);
-    mesh = deliver(std::move(mesh), surface.ranks(),
-                   [&](const Corners& corners, std::vector<int>& ranks) { ranks.push_back(tiling.rank(corners)); });
-    std::vector<Id> tiles;
-    tiles.reserve(mesh.triangles.size());
-    for (const Triangle& triangle : mesh.triangles) tiles.push_back(tiling.tile(mesh.positions(triangle)));
-    Editor editor(std::move(mesh), tiles);
+bool remesh_around(Surface& surface, std::vector<char> seeds, const Surroundings& surroundings,
+                   const RemeshLimits& limits, double longest_target) {
+  surface.change_vertices([&](int v, Vertex& vertex) {
+    if (seeds[v] != 0) vertex.travel = 0.0F;
+  });
+  return edit_in_tiles(surface, std::move(seeds), longest_target, [&](Editor& editor) {
     if (limits.repairs) join_facing_surfaces(editor, surroundings, longest_target);
     improve(editor, surroundings, limits);
-    mesh = std::move(editor).finish();
-  }
-  for (Vertex& vertex : mesh.vertices) vertex.inspected = false;
-  surface = Surface(surface.partition(), std::move(mesh));
+  });
+}
+
+}  // namespace
+
+bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target) {
+  return remesh_around(surface, std::vector<char>(surface.mesh().vertices.size(), 1), surroundings, limits,
+                       longest_target);
+}
+
+bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, double longest_target) {
+  constexpr float far = 0.08F;  // edges; well within the margins of the running limits
+  const std::vector<Vertex>& vertices = surface.mesh().vertices;
+  const auto is_due = [](const Vertex& vertex) { return vertex.travel > far || vertex.touching != no_solid; };
+  if (!surface.ranks().any(std::ranges::any_of(vertices, is_due))) return false;
+  // Those that will soon be due come along, so that a slow motion is remeshed seldom.
+  std::vector<char> seeds;
+  seeds.reserve(vertices.size());
+  for (const Vertex& vertex : vertices) seeds.push_back(is_due(vertex) || vertex.travel > 0.5F * far ? 1 : 0);
+  return remesh_around(surface, std::move(seeds), surroundings, RemeshLimits::running(), longest_target);
 }
 
 }  // namespace meniscus

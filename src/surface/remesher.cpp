@@ -8,7 +8,7 @@
 namespace meniscus {
 namespace {
 
-constexpr double sound = 0.5;         // the soundness below which a change is refused unless it is forced
+constexpr double sound_enough = 0.5;  // the soundness below which a change is refused unless it is forced
 constexpr double crowded = 0.25;      // in target lengths: nothing on a solid may stay closer than this
 constexpr double gentle_fold = 0.88;  // the cosine of the sharpest fold that a flip may make
 
@@ -86,12 +86,17 @@ bool Remesher::open_loop(const Edge& edge, int third) {
   for (const int v : {edge.from, edge.to, third}) {
     for (const int t : editor_.fan(v)) touched.add(editor_.triangle(t).solid);
   }
-  if (!touched.free || touched.solids.size() > 1) return false;
-  editor_.cut({edge.from, edge.to, third});
+  // Where two solids meet, most such loops go round their corner. Only a thread that has drained to nothing is cut.
+  const Index3 loop = {edge.from, edge.to, third};
+  const double section = area_vector(editor_.mesh().positions(loop)).norm();
+  const bool drained = section < square(0.1 * editor_.vertex(edge.from).edge_length) &&
+                       editor_.triangle(edge.left).is_free() && editor_.triangle(edge.right).is_free();
+  if (!touched.free || touched.solids.size() > (drained ? 2 : 1)) return false;
+  editor_.cut(loop);
   return true;
 }
 
-bool Remesher::shorten(const Edge& edge) {
+bool Remesher::shorten(const Edge& edge, bool forced) {
   if (const std::optional<int> third = editor_.third_neighbour(edge)) return open_loop(edge, *third);
   std::optional<Edge> best;
   double best_soundness = -2.0;
@@ -105,9 +110,9 @@ bool Remesher::shorten(const Edge& edge) {
   }
   if (!best) return false;
   const bool dry = editor_.contact(best->to).is_dry();
-  if (best_soundness < sound) {
+  if (best_soundness < sound_enough) {
     const bool too_short = length(editor_, edge.from, edge.to) < crowded * target_length(editor_, edge.from, edge.to);
-    if (!too_short && !(limits_.repairs && dry)) return false;
+    if (!forced && !too_short && !(limits_.repairs && dry)) return false;
     if (dry) editor_.set_vertex(best->to, mean_vertex(editor_.vertex(best->to), editor_.vertex(best->from)));
   }
   editor_.collapse(*best);
@@ -117,7 +122,7 @@ bool Remesher::shorten(const Edge& edge) {
 void Remesher::collapse_short_edges(int v) {
   find_edge(editor_, v, [&](int other) {
     return length(editor_, v, other) < limits_.shortest * target_length(editor_, v, other) &&
-           shorten(*editor_.edge(v, other));
+           shorten(*editor_.edge(v, other), false);
   });
 }
 
@@ -196,7 +201,8 @@ bool Remesher::should_flip(const Edge& edge) const {
   if (must) return after > std::min(before, solid == no_solid ? 0.0 : 1.0);
   const double old_fold = left.normalized().dot(right.normalized());
   const double new_fold = area_vector(new_left).normalized().dot(area_vector(new_right).normalized());
-  return after > std::min(before, sound) && (before < sound || new_fold >= std::min(old_fold, gentle_fold));
+  return after > std::min(before, sound_enough) &&
+         (before < sound_enough || new_fold >= std::min(old_fold, gentle_fold));
 }
 
 void Remesher::flip_edges(int v) {
@@ -209,19 +215,25 @@ void Remesher::flip_edges(int v) {
   });
 }
 
+ShortList<int, 3> Remesher::seam_neighbours(int v) const {
+  ShortList<int, 3> neighbours;
+  for (const int t : editor_.fan(v)) {
+    const int other = editor_.triangle(t).from(v)[1];
+    if (is_seam(editor_, *editor_.edge(v, other)) && !neighbours.full()) neighbours.push_back(other);
+  }
+  return neighbours;
+}
+
 // Along a seam, or at right angles to the volume's gradient, so that the volume stays. Zero if within the limit.
 Vec3 Remesher::offset_from_centre(int v, const Contact& contact) const {
-  ShortList<Vec3, 3> along_seam;
+  const ShortList<int, 3> along_seam = contact.surfaces() > 1 ? seam_neighbours(v) : ShortList<int, 3>();
   Vec3 sum = Vec3::Zero();
   double squares = 0.0;
   int count = 0;
   for (const int t : editor_.fan(v)) {
     const int other = editor_.triangle(t).from(v)[1];
+    if (contact.surfaces() > 1 && !along_seam.contains(other)) continue;
     const Vec3 spoke = editor_.position(other) - editor_.position(v);
-    if (contact.surfaces() > 1) {
-      if (!is_seam(editor_, *editor_.edge(v, other)) || along_seam.full()) continue;
-      along_seam.push_back(spoke);
-    }
     sum += spoke;
     squares += spoke.squaredNorm();
     ++count;
@@ -230,7 +242,7 @@ Vec3 Remesher::offset_from_centre(int v, const Contact& contact) const {
   Vec3 offset = sum / count;
   if (offset.squaredNorm() <= allowed || (contact.surfaces() > 1 && count != 2)) return Vec3::Zero();
   if (contact.surfaces() > 1) {
-    const Vec3 tangent = (along_seam[0] - along_seam[1]).normalized();
+    const Vec3 tangent = (editor_.position(along_seam[0]) - editor_.position(along_seam[1])).normalized();
     offset = offset.dot(tangent) * tangent;
   } else {
     offset = tangential(offset, vertex_normal(editor_, v, contact.free ? no_solid : contact.solids[0]));
@@ -248,9 +260,47 @@ void Remesher::centre(int v) {
   moved.position += 0.5 * offset;
   surroundings_.place(moved, contact);
   const double after = soundness_if_moved(editor_, surroundings_, v, moved.position, -1);
-  if (after > sound || after > soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1)) {
+  if (after > sound_enough || after > soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1)) {
     editor_.set_vertex(v, moved);
   }
+}
+
+void Remesher::smooth(int v) {
+  if (!editor_.is_editable(v)) return;
+  const Contact contact = editor_.contact(v);
+  const ShortList<int, 3> along_seam = seam_neighbours(v);
+  if (contact.solids.size() > 2) return;
+  Vec3 centre = Vec3::Zero();
+  Vec3 drift = Vec3::Zero();
+  int count = 0;
+  for (const int t : editor_.fan(v)) {
+    const int other = editor_.triangle(t).from(v)[1];
+    if (contact.surfaces() > 1 && !along_seam.contains(other)) continue;
+    const Edge edge = *editor_.edge(v, other);
+    if (contact.free && !editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) continue;
+    centre += editor_.position(other);
+    drift += editor_.vertex(other).drift;
+    ++count;
+  }
+  if (count == 0) return;
+  Vertex moved = editor_.vertex(v);
+  moved.position = 0.5 * (moved.position + centre / count);
+  moved.drift = 0.5 * (moved.drift + drift / count);
+  surroundings_.place(moved, contact);
+  editor_.set_vertex(v, moved);
+}
+
+bool Remesher::coarsen(int t) {
+  const Index3 v = editor_.triangle(t).corners;
+  std::array<std::pair<double, int>, 3> sides;
+  for (int i = 0; i < 3; ++i) sides[i] = {length(editor_, v[i], v[(i + 1) % 3]), i};
+  std::sort(sides.begin(), sides.end());
+  return std::ranges::any_of(sides, [&](const auto& side) {
+    const int from = v[side.second];
+    const int to = v[(side.second + 1) % 3];
+    return side.first < limits_.longest * target_length(editor_, from, to) && editor_.is_editable(from) &&
+           editor_.is_editable(to) && shorten(*editor_.edge(from, to), true);
+  });
 }
 
 }  // namespace meniscus

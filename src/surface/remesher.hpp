@@ -18,15 +18,22 @@ class Remesher {
   void flip_edges(int v);
   void centre(int v);
 
+  /// Moves a vertex half way to the centre of its neighbours on the same surfaces, whatever that does to the volume.
+  void smooth(int v);
+  /// Removes the shortest edge of a triangle that can go, unless it is long enough to split. Returns whether the mesh
+  /// changed.
+  bool coarsen(int t);
+
  private:
   Vec3 curved_middle(const Edge& edge) const;
 
   bool may_collapse(const Edge& edge) const;
   bool stretches_an_edge(const Edge& edge) const;
-  bool shorten(const Edge& edge);
+  bool shorten(const Edge& edge, bool forced);
   bool open_loop(const Edge& edge, int third);
   bool is_in_the_way(int v, int t) const;
   bool should_flip(const Edge& edge) const;
+  ShortList<int, 3> seam_neighbours(int v) const;
   Vec3 offset_from_centre(int v, const Contact& contact) const;
 
   Editor& editor_;

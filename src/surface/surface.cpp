@@ -97,6 +97,19 @@ Surface::Surface(Partition partition, Mesh given) : partition_(std::move(partiti
   link_ghosts();
 }
 
+void Surface::collect_flags(std::vector<char>& by_vertex) const {
+  Mail<char> outbox;
+  for (const auto& [owner, ghosts] : borrowed_) {
+    for (const int v : ghosts) outbox[owner].push_back(by_vertex[v]);
+  }
+  for (const auto& [rank, flags] : ranks().exchange(std::move(outbox))) {
+    for (std::size_t g = 0; g < flags.size(); ++g) {
+      if (flags[g] != 0) by_vertex[lent_.at(rank)[g]] = 1;
+    }
+  }
+  share(by_vertex);
+}
+
 void Surface::link_ghosts() {
   Mail<Id> requests;
   for (const auto& [owner, ghosts] : borrowed_) {

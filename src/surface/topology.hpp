@@ -12,4 +12,8 @@ void wet_triangles(Editor& editor, const Surroundings& surroundings, int v);
 /// to cross, and a dry patch where the free surface has come down to a wet solid. `longest_target` is as in `remesh`.
 void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target);
 
+/// Opens a bridge between two vertices if they face each other and are far apart on the mesh, whatever the gap.
+/// Returns whether it did.
+bool join_if_facing(Editor& editor, const Surroundings& surroundings, int v, int other);
+
 }  // namespace meniscus

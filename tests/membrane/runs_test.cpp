@@ -90,14 +90,31 @@ TEST_F(Runs, ResumeFromAnOlderCheckpointWithAShorterStepAndNoJumpInTheForce) {
   EXPECT_NEAR(after[12], before[11], 0.03 * (*high - *low));
 }
 
-// The file was written by two ranks. On three, the even partition that it is first read into leaves one without liquid.
-TEST_F(Runs, ResumeACheckpointOfTheFirstFormat) {
-  EXPECT_EQ(run("old", {"--restart", bead.parent_path() / "step_10.h5"}), ExitCode::finished);
+// The first was written by two ranks. On three, the even partition that it is read into leaves one without liquid.
+TEST_F(Runs, ResumeCheckpointsOfEarlierFormats) {
   EXPECT_EQ(run("new"), ExitCode::finished);
-  EXPECT_EQ(column("old/diagnostics.csv", "step").back(), 20);
-  EXPECT_NEAR(column("old/diagnostics.csv", "volume").back() / column("new/diagnostics.csv", "volume").back(), 1.0,
-              1e-4);
-  EXPECT_NEAR(column("old/bodies.csv", "vz").back() / column("new/bodies.csv", "vz").back(), 1.0, 0.05);
+  for (const std::string old : {"format_1", "format_2"}) {
+    EXPECT_EQ(run(old, {"--restart", source / "tests/membrane" / old / "step_10.h5"}), ExitCode::finished);
+    EXPECT_EQ(column(old + "/diagnostics.csv", "step").back(), 20);
+    EXPECT_NEAR(column(old + "/diagnostics.csv", "volume").back() / column("new/diagnostics.csv", "volume").back(), 1.0,
+                1e-4);
+    EXPECT_NEAR(column(old + "/bodies.csv", "vz").back() / column("new/bodies.csv", "vz").back(), 1.0, 0.05);
+  }
+}
+
+TEST_F(Runs, ResumeASplashToTheBit) {
+  const std::vector<std::string> splash = {
+      "--set", "initial.1={drop: {center: [9 mm, 2 mm, 3 mm], radius: 0.1 mm, velocity: [-0.5, 0, 0]}}", "--set",
+      "initial.2={drop: {center: [6.9 mm, 2.5 mm, 1.7 mm], radius: 1.5 mm, velocity: [-0.9, 0, 0]}}"};
+  EXPECT_EQ(run("whole", splash), ExitCode::finished);
+  std::vector<std::string> restart = splash;
+  restart.insert(restart.end(), {"--restart", checkpoint("whole", 10)});
+  EXPECT_EQ(run("rest", restart), ExitCode::finished);
+  EXPECT_EQ(column("whole/diagnostics.csv", "pieces")[10], 3);
+  EXPECT_EQ(column("whole/diagnostics.csv", "pieces").back(), 2);
+  for (const char* name : {"kinetic_energy", "surface_area", "com_x", "max_x"}) {
+    EXPECT_EQ(column("rest/diagnostics.csv", name).back(), column("whole/diagnostics.csv", name).back()) << name;
+  }
 }
 
 TEST_F(Runs, HalveAStepThatIsTooLongForTheFlow) {

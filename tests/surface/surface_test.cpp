@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "meniscus/surface/bubbles.hpp"
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"
@@ -85,14 +86,38 @@ TEST(Remesh, KeepsAShearedBallEvenAndItsVolume) {
   EXPECT_NEAR(measure_pieces(surface, 1).front().volume / ball_volume(7.0), 1.0, 0.03);
 }
 
-TEST(Remesh, GivesTheSameBitsOnAnyRanks) {
-  const Mesh alone = gathered(sheared_ball(Communicator::self()));
-  const Mesh shared = gathered(sheared_ball(Communicator::world()));
-  EXPECT_TRUE(std::equal(alone.vertices.begin(), alone.vertices.end(), shared.vertices.begin(), shared.vertices.end(),
+void expect_same_bits(const Mesh& one, const Mesh& other) {
+  EXPECT_TRUE(std::equal(one.vertices.begin(), one.vertices.end(), other.vertices.begin(), other.vertices.end(),
                          [](const Vertex& a, const Vertex& b) { return a.id == b.id && a.position == b.position; }));
-  EXPECT_TRUE(std::equal(alone.triangles.begin(), alone.triangles.end(), shared.triangles.begin(),
-                         shared.triangles.end(),
+  EXPECT_TRUE(std::equal(one.triangles.begin(), one.triangles.end(), other.triangles.begin(), other.triangles.end(),
                          [](const Triangle& a, const Triangle& b) { return a.corners == b.corners; }));
+}
+
+TEST(Remesh, GivesTheSameBitsOnAnyRanks) {
+  expect_same_bits(gathered(sheared_ball(Communicator::self())), gathered(sheared_ball(Communicator::world())));
+}
+
+/// Draws a finger out of a ball, and remeshes only where that moves it.
+Surface ball_with_finger(const Communicator& ranks) {
+  Surface surface = make_surface(ranks, [](const Vec3& x) { return ball(x, {20.0, 12.0, 10.0}, 7.0); });
+  for (int n = 0; n < 100; ++n) {
+    surface.change_vertices([](int, Vertex& vertex) {
+      const double move = vertex.position.x() > 20.0 ? 0.06 * std::exp(-0.1 * square(vertex.position.y() - 12.0)) : 0.0;
+      vertex.position.x() += move * std::min(0.2 * (vertex.position.x() - 20.0), 1.0);
+      vertex.travel += static_cast<float>(move);
+    });
+    remesh_where_moved(surface, OpenAir(), 1.0);
+  }
+  return surface;
+}
+
+TEST(Remesh, FollowsALocalMotionAlikeOnAnyRanks) {
+  const Mesh mesh = gathered(ball_with_finger(Communicator::world()));
+  EXPECT_EQ(euler_characteristic(mesh), 2);
+  for (const Triangle& triangle : mesh.triangles) {
+    EXPECT_LT((mesh.positions(triangle)[1] - mesh.positions(triangle)[0]).norm(), 1.6 + 0.08);
+  }
+  expect_same_bits(gathered(ball_with_finger(Communicator::self())), mesh);
 }
 
 TEST(Pieces, OwnTheCavitiesInsideThemAndNotTheDropsInThose) {
@@ -142,6 +167,90 @@ TEST(Topology, ANeckThatThinsAwayPartsTwoPieces) {
   ASSERT_EQ(volumes.size(), 2);
   EXPECT_NEAR(volumes[0], 1.0, 0.02);
   EXPECT_EQ(euler_characteristic(gathered(surface)), 4);
+}
+
+TEST(Topology, PiecesThatJoinAddTheirMomentaAndACrumbFliesOff) {
+  Surface surface = make_surface(Communicator::world(), [](const Vec3& x) {
+    return std::min(ball(x, {13.0, 12.0, 10.0}, 6.0), ball(x, {30.0, 12.0, 10.0}, 3.0));
+  });
+  // The large shell descends from both old pieces, and the small one from the second.
+  surface.change_vertices([](int, Vertex& vertex) {
+    const Vec3 small(30.0, 12.0, 10.0);
+    vertex.piece = vertex.position.x() > 13.0 ? 1 : 0;
+    if (vertex.position.x() > 22.0) vertex.position = small + 0.15 * (vertex.position - small);
+    vertex.velocity = Vec3(vertex.position.x() > 22.0 ? 3.0 : 1.0, 0.0, 5.0);
+  });
+  surface = Surface(surface.partition(), surface.owned_part());
+  const Inheritance heirs = label_pieces(
+      surface, {600.0, 300.0}, {{{2.0, 1.0, 0.0}, {true, true, true}}, {{-1.0, 1.0, 0.0}, {true, true, false}}});
+  ASSERT_EQ(heirs.volumes.size(), 1);
+  ASSERT_EQ(heirs.droplets.size(), 1);
+  const Droplet& crumb = heirs.droplets[0];
+  EXPECT_NEAR(heirs.volumes[0] + crumb.volume, 900.0, 1e-10);
+  EXPECT_NEAR(crumb.volume / ball_volume(0.45), 1.0, 0.15);
+  EXPECT_LT((crumb.position - Vec3(30.0, 12.0, 10.0)).norm(), 0.02);
+  const Vec3 momentum = heirs.volumes[0] * heirs.courses[0].velocity + crumb.volume * crumb.velocity;
+  EXPECT_LT((momentum / 900.0 - Vec3(1.0, 1.0, 5.0)).norm(), 1e-12);  // along z it is what the mesh shows
+  EXPECT_NEAR(crumb.velocity.x() - heirs.courses[0].velocity.x(), 2.0, 1e-12);
+  EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
+}
+
+/// Two balls that have run through each other by more than an edge, and the same after untangling.
+std::array<Surface, 2> overlapping_balls(const Communicator& ranks) {
+  Surface surface = make_surface(ranks, [](const Vec3& x) {
+    return std::min(ball(x, {12.0, 12.0, 10.0}, 6.0), ball(x, {28.0, 12.3, 10.0}, 6.0));
+  });
+  surface.change_vertices(
+      [](int, Vertex& vertex) { vertex.position.x() += std::copysign(2.6, 20.0 - vertex.position.x()); });
+  const Surface before(surface.partition(), surface.owned_part());
+  surface = before;
+  for (int call = 0; call < 4; ++call) {
+    untangle(surface, find_tangles(surface), OpenAir(), 1.0);
+    label_pieces(surface, {1.0});
+  }
+  return {before, surface};
+}
+
+TEST(Untangling, JoinsWhatOverlapsAndMovesNothingElse) {
+  const auto [before, after] = overlapping_balls(Communicator::world());
+  EXPECT_TRUE(before.ranks().any(find_tangles(before).place.has_value()));
+  EXPECT_FALSE(find_tangles(after).place);
+  const double lens = 2.0 * pi * square(0.6) * (6.0 - 0.6 / 3.0);
+  EXPECT_NEAR(measure_pieces(after, 1).front().volume, measure_pieces(before, 1).front().volume - lens, lens);
+
+  const Mesh mesh = gathered(after);
+  for (const Vertex& old : gathered(before).vertices) {
+    if (std::abs(old.position.x() - 20.0) < 3.0) continue;
+    EXPECT_TRUE(std::ranges::any_of(mesh.vertices, [&](const Vertex& now) { return now.position == old.position; }));
+  }
+  expect_same_bits(gathered(overlapping_balls(Communicator::self())[1]), mesh);
+}
+
+TEST(Bubbles, MayShrinkButNotGrow) {
+  const Vec3 centre(20.0, 12.0, 10.0);
+  // One bubble is inside a pool, and one sits in its corner.
+  const auto level = [&](const Vec3& x) {
+    return std::max({x.z() - 17.3, -ball(x, centre, 4.0), -ball(x, {40.0, 0.0, 0.0}, 7.0)});
+  };
+  const Partition partition(Communicator::world(), lattice);
+  const Surface pool(partition, contour(partition, 1, [&](const Vec3& x) { return Levels{level(x), 9.0, no_solid}; }));
+  const double volume = measure_pieces(pool, 1).front().volume;
+  const std::vector<Contact> contacts = pool.mesh().contacts();
+  for (const double growth : {0.01, -0.01}) {
+    Surface surface = pool;
+    surface.change_vertices([&](int v, Vertex& vertex) {
+      const Vec3 from = vertex.position.x() < 30.0 ? centre : Vec3(40.0, 0.0, 0.0);
+      if (contacts[v].free && vertex.position.z() < 16.0) vertex.drift = growth * (vertex.position - from);
+      vertex.position += vertex.drift;
+      vertex.edge_length = 1.0;
+    });
+    const double gained = volume - measure_pieces(surface, 1).front().volume;
+    EXPECT_NEAR(gained / (3.0 * growth * (ball_volume(4.0) + ball_volume(7.0) / 8.0)), 1.0, 0.05);
+    EXPECT_TRUE(hold_back_bubbles(surface, 1.0));
+    EXPECT_NEAR(volume - measure_pieces(surface, 1).front().volume, std::min(gained, 0.0), 0.03 * std::abs(gained));
+  }
+  Surface drop = make_surface(Communicator::world(), [&](const Vec3& x) { return ball(x, centre, 4.0); });
+  EXPECT_FALSE(hold_back_bubbles(drop, 1.0));
 }
 
 }  // namespace

@@ -9,6 +9,10 @@
 
 namespace meniscus {
 
+/// The weights of the corners a, b, c at the place on a triangle with unit normal n that is nearest to p.
+/// A weight is exactly 0 on the opposite edge.
+Vec3 nearest_weights(const std::array<Vec3, 3>& corners, const Vec3& n, const Vec3& p);
+
 /// The place on a mesh that is nearest to some point.
 struct MeshFoot : Foot {
   enum class On { face, edge, vertex };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -30,6 +31,7 @@ struct Vertex {
   int piece = 0;                         ///< of liquid
   int touching = no_solid;               ///< a solid that it has run into, and does not yet wet
   bool inspected = false;                ///< by an earlier pass of the remeshing that is under way
+  float travel = 1.0F;                   ///< in edges, since the remeshing last looked at it
 };
 
 struct Triangle {
@@ -123,5 +125,15 @@ struct Mesh {
   /// Merges vertices of the same id, and puts everything in an order that depends on the ids alone.
   void make_canonical();
 };
+
+/// What the vertical line through a point meets.
+struct Sounding {
+  double top = -HUGE_VAL;  ///< the liquid's
+  int winding = 0;         ///< 1 if the point is in the liquid
+};
+Sounding sound(const Mesh& mesh, const Vec3& point);
+
+/// For each vertex, a third of the area vectors of its free triangles.
+std::vector<Vec3> free_areas(const Mesh& mesh);
 
 }  // namespace meniscus

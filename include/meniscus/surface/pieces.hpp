@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "meniscus/surface/surface.hpp"
@@ -18,9 +19,35 @@ struct Piece {
 /// The pieces as the vertices now label them. Collective.
 std::vector<Piece> measure_pieces(const Surface& surface, std::size_t count);
 
-/// Labels the vertices anew after the topology may have changed, largest piece first, and deletes shells too small for
-/// the mesh to follow or turned inside out. `volumes` holds the volume that each old piece should have; the result
-/// holds the new pieces'. Pieces that join add theirs, and pieces that part share theirs by size. Collective.
+/// The velocities of the pieces' centres of mass, from those of their vertices. Collective.
+std::vector<Vec3> measure_velocities(const Surface& surface, std::size_t count);
+
+/// The velocity that a piece's centre of mass must have. It is known along the axes on which no solid pushes the piece.
+struct Course {
+  Vec3 velocity = Vec3::Zero();
+  Eigen::Array<bool, 3, 1> known = {false, false, false};
+};
+
+/// A piece too small for the mesh.
+struct Droplet {
+  Vec3 position;
+  Vec3 velocity;
+  double volume;
+};
+
+/// What the pieces must keep, and those that have left the mesh. It is the same on every rank.
+struct Inheritance {
+  std::vector<double> volumes;
+  std::vector<Course> courses;
+  std::vector<Droplet> droplets;
+};
+
+/// Labels the vertices anew after the topology may have changed, largest piece first. It deletes shells that are turned
+/// inside out or too small for the mesh to follow; those in the air become droplets. The old pieces' volumes and
+/// momenta pass to the new ones: pieces that join add theirs, and pieces that part share theirs. Collective.
+Inheritance label_pieces(Surface& surface, const std::vector<double>& volumes, const std::vector<Course>& courses);
+
+/// The same for liquid at rest, where no droplet flies off: the pieces share its volume. Collective.
 std::vector<double> label_pieces(Surface& surface, const std::vector<double>& volumes);
 
 }  // namespace meniscus

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "meniscus/surface/surface.hpp"
 #include "meniscus/surface/surroundings.hpp"
 
@@ -20,10 +22,22 @@ struct RemeshLimits {
 };
 
 /// Keeps triangles well shaped and contact lines clear, and repairs the topology where the surface meets itself or a
-/// solid. The result has the same bits on any number of ranks. Collective.
-///
-/// The plane is cut into square tiles, and one rank edits the inside of each. Three passes with the tiles shifted
-/// diagonally reach every edge. `longest_target` is the largest `edge_length` of the free surface.
-void remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target);
+/// solid. The result has the same bits on any number of ranks. `longest_target` is the largest `edge_length` of the
+/// free surface. Returns whether the topology may have changed. Collective.
+bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target);
+
+/// The same with the running limits, but only around the vertices that have some `travel`, or touch a solid.
+bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, double longest_target);
+
+/// The places where a surface passes through itself.
+struct Tangles {
+  std::vector<char> corners;  ///< flags the vertices of the triangles that cross, as far as this rank sees them
+  std::optional<Vec3> place;  ///< of one of them, if this rank sees any
+};
+Tangles find_tangles(const Surface& surface);
+
+/// Joins, smooths and coarsens the surface around its tangles, and leaves the rest as it is. A large one may take
+/// several calls. Otherwise it is like `remesh`.
+bool untangle(Surface& surface, Tangles tangles, const Surroundings& surroundings, double longest_target);
 
 }  // namespace meniscus

@@ -61,6 +61,9 @@ class Surface {
     }
   }
 
+  /// Flags each vertex, on every rank that holds it, if any of those has flagged it. Collective.
+  void collect_flags(std::vector<char>& by_vertex) const;
+
  private:
   void link_ghosts();
 

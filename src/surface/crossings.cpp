@@ -1,0 +1,150 @@
+#include "crossings.hpp"
+
+#include <algorithm>
+
+namespace meniscus {
+namespace {
+
+struct Facet {
+  Bounds box;
+  Vec3 normal;
+  int triangle;
+  bool on_plane;  ///< of the tank, which nothing can pass
+};
+
+/// For a point in their plane.
+bool holds(const Corners& corners, const Vec3& normal, const Vec3& point, double graze) {
+  const auto is_inside = [&](int a, int b) {
+    const Vec3 side = corners[b] - corners[a];
+    const double height = side.cross(point - corners[a]).dot(normal);
+    return height > 0.0 && square(height) > square(graze) * side.squaredNorm();
+  };
+  return is_inside(0, 1) && is_inside(1, 2) && is_inside(2, 0);
+}
+
+Vec3 heights_above(const Corners& corners, const Vec3& normal, const Corners& other) {
+  return {normal.dot(other[0] - corners[0]), normal.dot(other[1] - corners[0]), normal.dot(other[2] - corners[0])};
+}
+
+/// Whether an edge of `other` passes through `corners`, with its ends at `heights` more than `graze` from their plane.
+bool is_pierced(const Corners& corners, const Vec3& normal, const Corners& other, const Vec3& heights, double graze) {
+  for (int i = 0; i < 3; ++i) {
+    const int j = (i + 1) % 3;
+    if (std::min(heights[i], heights[j]) > -graze || std::max(heights[i], heights[j]) < graze) continue;
+    const Vec3 point = other[i] + heights[i] / (heights[i] - heights[j]) * (other[j] - other[i]);
+    if (holds(corners, normal, point, graze)) return true;
+  }
+  return false;
+}
+
+class CrossingSearch {
+ public:
+  CrossingSearch(const Mesh& mesh, const std::vector<int>& chosen) : mesh_(mesh) {
+    std::vector<int> all;
+    facets_.reserve(chosen.size());
+    for (const int t : chosen) {
+      const Corners x = mesh.positions(mesh.triangles[t]);
+      const Bounds box(x[0].cwiseMin(x[1]).cwiseMin(x[2]), x[0].cwiseMax(x[1]).cwiseMax(x[2]));
+      all.push_back(static_cast<int>(facets_.size()));
+      facets_.push_back({box, area_vector(x).normalized(), t, is_on_plane(mesh, mesh.triangles[t])});
+    }
+    search(all, Bounds(Vec3::Constant(-HUGE_VAL), Vec3::Constant(HUGE_VAL)));
+  }
+
+  std::vector<TrianglePair> pairs() && {
+    std::sort(pairs_.begin(), pairs_.end());
+    pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
+    return std::move(pairs_);
+  }
+
+ private:
+  /// Halves the region around the facets that could cross, until few are left or they all face one way.
+  void search(const std::vector<int>& inside, const Bounds& limits) {
+    constexpr std::size_t few = 48;
+    constexpr double aligned = 0.6;  // the cosine to their mean normal
+    Bounds region;
+    for (const int f : inside) {
+      if (!facets_[f].on_plane) region.extend(facets_[f].box);
+    }
+    region.clamp(limits);
+    if (region.isEmpty()) return;
+    Vec3 mean = Vec3::Zero();
+    std::vector<int> present;
+    present.reserve(inside.size());
+    for (const int f : inside) {
+      if (!facets_[f].box.intersects(region)) continue;
+      present.push_back(f);
+      mean += facets_[f].normal;
+    }
+    mean.normalize();
+    if (std::ranges::all_of(present, [&](int f) { return facets_[f].normal.dot(mean) > aligned; })) return;
+
+    int axis = 0;
+    const double width = region.sizes().maxCoeff(&axis);
+    const double middle = region.center()[axis];
+    std::array<std::vector<int>, 2> halves;
+    for (std::vector<int>& half : halves) half.reserve(present.size());
+    for (const int f : present) {
+      if (facets_[f].box.min()[axis] <= middle) halves[0].push_back(f);
+      if (facets_[f].box.max()[axis] >= middle) halves[1].push_back(f);
+    }
+    const bool parts_them = 2 * (halves[0].size() + halves[1].size()) < 3 * present.size();
+    const double edge = mesh_.vertices[mesh_.triangles[facets_[present.front()].triangle].corners[0]].edge_length;
+    if (present.size() <= few || !parts_them || !(width > edge)) return compare(present);
+    std::array<Bounds, 2> regions = {region, region};
+    regions[0].max()[axis] = regions[1].min()[axis] = middle;
+    for (const int half : {0, 1}) search(halves[half], regions[half]);
+  }
+
+  void compare(std::vector<int>& present) {
+    std::sort(present.begin(), present.end(),
+              [&](int a, int b) { return facets_[a].box.min().x() < facets_[b].box.min().x(); });
+    for (auto one = present.begin(); one != present.end(); ++one) {
+      const Facet& a = facets_[*one];
+      for (auto other = one + 1; other != present.end() && facets_[*other].box.min().x() <= a.box.max().x(); ++other) {
+        const Facet& b = facets_[*other];
+        if ((a.on_plane && b.on_plane) || !a.box.intersects(b.box)) continue;
+        if (a.on_plane ? stands_on(b, a) : b.on_plane ? stands_on(a, b) : cross(a, b)) {
+          pairs_.push_back({std::min(a.triangle, b.triangle), std::max(a.triangle, b.triangle)});
+        }
+      }
+    }
+  }
+
+  double graze(const Triangle& triangle) const { return 1e-5 * mesh_.vertices[triangle.corners[0]].edge_length; }
+
+  bool cross(const Facet& a, const Facet& b) const {
+    const Triangle& one = mesh_.triangles[a.triangle];
+    const Triangle& other = mesh_.triangles[b.triangle];
+    const Corners x = mesh_.positions(one);
+    const Corners y = mesh_.positions(other);
+    const Vec3 y_heights = heights_above(x, a.normal, y);
+    const double least = graze(one);
+    if (y_heights.minCoeff() > -least || y_heights.maxCoeff() < least) return false;
+    return is_pierced(x, a.normal, y, y_heights, least) ||
+           is_pierced(y, b.normal, x, heights_above(y, b.normal, x), least);
+  }
+
+  /// Whether a contact line has run over a part of the tank's side that is wet already.
+  bool stands_on(const Facet& facet, const Facet& plane) const {
+    const Triangle& wet = mesh_.triangles[plane.triangle];
+    const int axis = wet.solid / 2;
+    return std::ranges::any_of(mesh_.triangles[facet.triangle].corners, [&](int v) {
+      const Vertex& vertex = mesh_.vertices[v];
+      return vertex.position[axis] == plane.box.min()[axis] && !wet.has(v) && vertex.touching != wet.solid &&
+             holds(mesh_.positions(wet), plane.normal, vertex.position, graze(wet));
+    });
+  }
+
+  const Mesh& mesh_;
+  std::vector<Facet> facets_;
+  std::vector<TrianglePair> pairs_;
+};
+
+}  // namespace
+
+std::vector<TrianglePair> find_crossings(const Mesh& mesh, const std::vector<int>& chosen) {
+  return CrossingSearch(mesh, chosen).pairs();
+}
+
+}  // namespace meniscus
