@@ -41,6 +41,7 @@ meniscus_tests(membrane 1 3)
 meniscus_tests(sph 1 3)
 meniscus_tests(cellular 1 3)
 meniscus_tests(app 1 2)
+add_subdirectory(stress)
 
 # The example cases at full size, which take too long for CTest.
 add_executable(validation validation/validation.cpp validation/scenes.cpp)
