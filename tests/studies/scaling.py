@@ -8,16 +8,17 @@ from .speed import breaking_block
 
 def compare(bench: Bench, unit: str, small: tuple[Case, int], large: tuple[Case, int]) -> Findings:
     """Each case comes with its number of unknowns. The times are of whole runs, to the end of the last checkpoint."""
-    findings = Findings(unit, "ranks", "wall seconds", "of them in steps", "CPU µs for one, a step", "MiB on a rank")
+    findings = Findings(unit, "ranks", "wall seconds", "of them in steps", "in the checkpoint",
+                        "ns of a core for each in a step", "MiB on a rank")
     walls, stepping = [], []
     for (case, count), ranks in ((small, 1), (large, 1), (large, 2)):
-        run = bench.run(case, ranks)
-        summary = run.summary
+        summary = bench.run(case, ranks).summary
         walls.append(summary["wall_seconds"])
         stepping.append(sum(seconds for phase, seconds in summary["timers"].items()
                             if phase not in ("start", "checkpoints")))
+        cost = 1e9 * ranks * stepping[-1] / count / summary["steps"]
         findings.add_row(f"{count:,}", ranks, f"{walls[-1]:.1f}", f"{stepping[-1]:.1f}",
-                         f"{1e6 * run.cpu_seconds / count / summary['steps']:.2g}",
+                         f"{summary['timers']['checkpoints']:.1f}", f"{float(f'{cost:.2g}'):,g}",
                          max(summary["peak_memory_bytes"]) >> 20)
     findings.remarks.append(f"Two ranks are {walls[1] / walls[2]:.2f} times as fast as one, and "
                             f"{stepping[1] / stepping[2]:.2f} times in the steps alone.")
