@@ -199,7 +199,6 @@ Eigen::VectorXd landmarks(const Scene& scene, const Case& setup) {
 void settle(Scene& scene, const Case& setup, Timers& timers) {
   constexpr double at_rest = 1e-5;
   constexpr int patience = 24;  // iterations; a multiple of the rattles' short periods
-
   constexpr int most_iterations = 1500;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity.isZero(0.0)) return;
   const auto settling = timers.time("settle");
