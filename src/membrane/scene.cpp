@@ -24,6 +24,48 @@ Eigen::Isometry3d outline_move(const RigidBody& from, const RigidBody& to) {
          Eigen::Translation3d(-from.position);
 }
 
+/// Takes vertices from among the bodies' old poses to among their new ones.
+class Carrier {
+ public:
+  Carrier(const Case& setup, const std::vector<RigidBody>& before, const std::vector<RigidBody>& after)
+      : domain_(setup.domain), before_(before), after_(after), solids_(setup, after) {
+    for (std::size_t b = 0; b < before.size(); ++b) {
+      outline_moves_.push_back(outline_move(before[b], after[b]));
+      const double turn = before[b].rotation.angularDistance(after[b].rotation);
+      const double shift = (after[b].position - before[b].position).norm();
+      farthest_ = std::max(farthest_, shift + turn * before[b].outer_radius());
+    }
+  }
+
+  Vec3 with_material(int body, const Vec3& point) const { return after_[body].to_tank(before_[body].to_body(point)); }
+  /// For no body, which is -1, the point stays.
+  Vec3 with_outline(int body, const Vec3& point) const { return body >= 0 ? outline_moves_[body] * point : point; }
+
+  /// Moves a vertex from `start` by as much of `own` as the solids allow.
+  void slide(Vertex& vertex, const Contact& contact, const Vec3& start, Vec3 own, double duration) const {
+    const int rough = contact.body() >= 0 ? first_body + contact.body() : tank_floor;
+    if (contact.free && contact.solids.contains(rough) && !is_plane(domain_, rough)) {
+      const Vec3 held_back = (1.0 - solids_.slide_share(rough, start, start + own)) * own;
+      own -= held_back;
+      if (duration > 0.0) vertex.drift -= held_back / duration;
+    }
+    const Vec3 origin = std::exchange(vertex.position, start + own);
+    solids_.visit_bodies(vertex.position, farthest_ + own.norm(), [&](int other) {
+      if (other == contact.body() || !contact.free) return;
+      vertex.position = solids_.stopped_by(other, with_material(other, origin), vertex.position);
+    });
+    solids_.place(vertex, contact);
+  }
+
+ private:
+  const Domain& domain_;
+  const std::vector<RigidBody>& before_;
+  const std::vector<RigidBody>& after_;
+  Solids solids_;
+  std::vector<Eigen::Isometry3d> outline_moves_;
+  double farthest_ = 0.0;  ///< that any point of a body moves
+};
+
 }  // namespace
 
 std::string place_text(const Vec3& point) {
@@ -51,15 +93,7 @@ std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vecto
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration) {
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
-  std::vector<Eigen::Isometry3d> outline_moves;
-  double farthest = 0.0;  // that any point of a body moves
-  for (std::size_t b = 0; b < before.size(); ++b) {
-    outline_moves.push_back(outline_move(before[b], scene.bodies[b]));
-    const double turn = before[b].rotation.angularDistance(scene.bodies[b].rotation);
-    farthest =
-        std::max(farthest, (scene.bodies[b].position - before[b].position).norm() + turn * before[b].outer_radius());
-  }
-  const Solids solids(setup, scene.bodies);
+  const Carrier carrier(setup, before, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
   const double longest = Grid::halo * setup.domain.spacing;
   std::optional<std::string> finding;
@@ -69,28 +103,16 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     if (b >= 0) vertex.drift -= before[b].outline_motion_at(before[b].drift, vertex.position);
     const Vec3 old_position = vertex.position;
     const double old_edge = vertex.edge_length;
-    Vec3 own = displacement(v, vertex);
-    const Vec3 start = b >= 0 ? outline_moves[b] * vertex.position : vertex.position;
+    const Vec3 own = displacement(v, vertex);
+    const Vec3 start = carrier.with_outline(b, vertex.position);
     if (!((start + own - vertex.position).norm() < longest)) {
       finding = "the surface leaps several cells near " + place_text(vertex.position);
       return;
     }
     if (b >= 0 && contact.surfaces() == 1) {
-      vertex.position = scene.bodies[b].to_tank(before[b].to_body(vertex.position));
+      vertex.position = carrier.with_material(b, vertex.position);
     } else {
-      const int rough = b >= 0 ? first_body + b : tank_floor;
-      if (contact.free && contact.solids.contains(rough) && !is_plane(setup.domain, rough)) {
-        const Vec3 held_back = (1.0 - solids.slide_share(rough, start, start + own)) * own;
-        own -= held_back;
-        if (duration > 0.0) vertex.drift -= held_back / duration;
-      }
-      const Vec3 origin = std::exchange(vertex.position, start + own);
-      solids.visit_bodies(vertex.position, farthest + own.norm(), [&](int other) {
-        if (other == b || !contact.free) return;
-        vertex.position =
-            solids.stopped_by(other, scene.bodies[other].to_tank(before[other].to_body(origin)), vertex.position);
-      });
-      solids.place(vertex, contact);
+      carrier.slide(vertex, contact, start, own, duration);
     }
     if (b >= 0) vertex.drift += scene.bodies[b].outline_motion_at(scene.bodies[b].drift, vertex.position);
     const double change = (vertex.position - old_position).norm() + std::abs(vertex.edge_length - old_edge);

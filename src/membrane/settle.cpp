@@ -47,7 +47,7 @@ class Descent {
     using Kind = BlockMethod::Kind;
     const SolverSettings settings{
         "settle_",
-        {{"pressure", Kind::direct, 1.0}, {"membrane", Kind::surface_multigrid, -1.0}, {"body", Kind::direct, -1.0}},
+        {{"pressure", Kind::direct, 1.0}, {"membrane", Kind::mesh_aggregation, -1.0}, {"body", Kind::direct, -1.0}},
         {1, 2, 0, 1, 2},
         1e-5};
     const Solution solution = std::move(system_).solve(settings, timers);
