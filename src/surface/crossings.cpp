@@ -58,10 +58,9 @@ class CrossingSearch {
   }
 
  private:
-  /// Halves the region around the facets that could cross, until few are left or they all face one way.
+  /// Halves the region around the facets that could cross, until few are left or they all belong to one sheet.
   void search(const std::vector<int>& inside, const Bounds& limits) {
     constexpr std::size_t few = 48;
-    constexpr double aligned = 0.6;  // the cosine to their mean normal
     Bounds region;
     for (const int f : inside) {
       if (!facets_[f].on_plane) region.extend(facets_[f].box);
@@ -74,10 +73,10 @@ class CrossingSearch {
     for (const int f : inside) {
       if (!facets_[f].box.intersects(region)) continue;
       present.push_back(f);
-      mean += facets_[f].normal;
+      if (!facets_[f].on_plane) mean += facets_[f].normal;
     }
     mean.normalize();
-    if (std::ranges::all_of(present, [&](int f) { return facets_[f].normal.dot(mean) > aligned; })) return;
+    if (std::ranges::all_of(present, [&](int f) { return fits_sheet(facets_[f], mean); })) return;
 
     int axis = 0;
     const double width = region.sizes().maxCoeff(&axis);
@@ -94,6 +93,18 @@ class CrossingSearch {
     std::array<Bounds, 2> regions = {region, region};
     regions[0].max()[axis] = regions[1].min()[axis] = middle;
     for (const int half : {0, 1}) search(halves[half], regions[half]);
+  }
+
+  /// Whether a facet faces the same way as the sheet, or is a side of the tank on which the sheet ends. A contact line
+  /// cannot run over that side without turning one of its triangles over.
+  bool fits_sheet(const Facet& facet, const Vec3& normal) const {
+    constexpr double aligned = 0.6;
+    constexpr double upright = 0.3;
+    const double cosine = facet.normal.dot(normal);
+    if (!facet.on_plane) return cosine > aligned;
+    const int side = mesh_.triangles[facet.triangle].solid;
+    const double outward = side % 2 == 0 ? -1.0 : 1.0;
+    return std::abs(cosine) < upright && outward * facet.normal[side / 2] > 0.0;
   }
 
   void compare(std::vector<int>& present) {

@@ -226,6 +226,14 @@ TEST(Untangling, JoinsWhatOverlapsAndMovesNothingElse) {
   expect_same_bits(gathered(overlapping_balls(Communicator::self())[1]), mesh);
 }
 
+TEST(Untangling, FindsALevelSurfaceThatHasSunkPastVerticesOfTheWalls) {
+  Surface surface = make_surface(Communicator::world(), [](const Vec3& x) { return x.z() - 17.3; });
+  EXPECT_FALSE(find_tangles(surface).place);
+  const std::vector<Contact> contacts = surface.mesh().contacts();
+  surface.change_vertices([&](int v, Vertex& vertex) { vertex.position.z() -= contacts[v].free ? 2.5 : 0.0; });
+  EXPECT_TRUE(surface.ranks().any(find_tangles(surface).place.has_value()));
+}
+
 TEST(Bubbles, MayShrinkButNotGrow) {
   const Vec3 centre(20.0, 12.0, 10.0);
   // One bubble is inside a pool, and one sits in its corner.
