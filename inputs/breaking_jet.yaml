@@ -6,5 +6,5 @@ domain:
   spacing: 0.1 mm
 initial:
   - jet: {center: [1.4 mm, 1.4 mm], radius: 0.5 mm, wave: {amplitude: 0.03 mm, mode: 4}}
-time: {end: 13 ms}
+time: {end: 13.5 ms}
 output: {every: 0.25 ms}

@@ -1,5 +1,5 @@
 # A column of water twice as high as it is wide collapses, as in the experiment of Martin and Moyce (1952). max_x in
-# diagnostics.csv is the front. The surge climbs the far wall, and falls back on itself.
+# diagnostics.csv is the front. The surge climbs the far wall, sprays along the lid, and falls back on itself.
 domain:
   size: [240 mm, 30 mm, 210 mm]
   spacing: 3.75 mm

@@ -1,11 +1,11 @@
-# A drop falls into a pool and digs a crater, which closes and throws up a jet.
+# A drop falls into a pool and digs a crater, which closes and throws up a jet. The probe follows both.
 domain:
-  size: [12 mm, 12 mm, 12 mm]
-  spacing: 0.25 mm
+  size: [21 mm, 21 mm, 18 mm]
+  spacing: 0.3 mm
 initial:
-  - pool: {level: 5 mm}
-  - drop: {center: [6 mm, 6 mm, 6.6 mm], radius: 1.2 mm, velocity: [0, 0, -1.3 m/s]}
+  - pool: {level: 9 mm}
+  - drop: {center: [10.5 mm, 10.5 mm, 10.9 mm], radius: 1.5 mm, velocity: [0, 0, -2 m/s]}
 probes:
-  - {name: middle, height: [6 mm, 6 mm]}
-time: {end: 25 ms}
-output: {every: 0.5 ms}
+  - {name: middle, height: [10.5 mm, 10.5 mm]}
+time: {end: 45 ms}
+output: {every: 1 ms}
