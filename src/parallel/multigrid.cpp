@@ -46,7 +46,8 @@ void sweep_backward(const LocalMatrix& lower, const double* inverse, double* b, 
 
 /// Halves the negative entries and keeps the rows' sums. The Galerkin product takes the whole difference between two
 /// aggregates across one fine spacing, where a smooth error spreads it over two, so its Laplacian is twice too stiff.
-/// The entries have been delivered, and this rank's rows are numbered from `first`.
+/// A border between ranks cuts about half of the aggregates short, so those across it are one and a half spacings
+/// apart. The entries have been delivered, and this rank's rows are numbered from `first`.
 void weaken_ties(SymmetricEntries& entries, Unknown first) {
   std::vector<double> losses(entries.diagonal.size(), 0.0);
   for (auto& [row, column, value] : entries.lower) {
@@ -57,8 +58,8 @@ void weaken_ties(SymmetricEntries& entries, Unknown first) {
   }
   for (auto& [row, column, value] : entries.foreign) {
     if (value >= 0.0) continue;
-    value *= 0.5;
-    losses[row - first] -= value;
+    losses[row - first] -= value / 3.0;
+    value -= value / 3.0;
   }
   for (std::size_t row = 0; row < losses.size(); ++row) {
     entries.diagonal[row] -= std::min(losses[row], 0.5 * entries.diagonal[row]);
@@ -203,9 +204,12 @@ class Multigrid : public BlockInverse {
       level.coarse_x[level.transfer->size()] = 0.0;
       for (int row = 0; row < matrix.rows(); ++row) x[row] += level.coarse_x[level.parents[row]];
     }
-    std::copy_n(b.begin(), matrix.rows(), work.begin());
-    subtract_border();
-    sweep_backward(matrix.lower(), level.inverse.data(), work.data(), x.data());
+    // A second sweep costs little on a coarse level, and keeps the iterations from growing with the levels.
+    for (int sweeps = depth == 0 ? 1 : 2; sweeps > 0; --sweeps) {
+      std::copy_n(b.begin(), matrix.rows(), work.begin());
+      subtract_border();
+      sweep_backward(matrix.lower(), level.inverse.data(), work.data(), x.data());
+    }
   }
 
   Communicator ranks_;
