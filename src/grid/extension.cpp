@@ -62,7 +62,6 @@ void Extension<layers>::grow(Ring ring) {
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       const int start = grid_.face(layer, grid_.index({i, area.begin[1], 0}));
       Ring* slab = &rings_[start];
-#pragma GCC ivdep
       for (int n = 0; n < length; ++n) {
         const Ring known = (slab[n - sx] < ring) + (slab[n + sx] < ring) + (slab[n - sy] < ring) +
                            (slab[n + sy] < ring) + (slab[n - 1] < ring) + (slab[n + 1] < ring);

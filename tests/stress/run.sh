@@ -19,6 +19,7 @@ done
 
 cd "$(dirname "$0")/../.."
 source jobs/setup.sh
+# shellcheck disable=SC2119  # the build's own packages are enough
 install_packages
 build stress
 allow_any_machine
