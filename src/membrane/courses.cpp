@@ -27,6 +27,7 @@ Eigen::Array3Xd pushed_axes(const Scene& scene, const Case& setup) {
 }  // namespace
 
 void steer_pieces(Scene& scene, const Case& setup, double dt) {
+  constexpr double gain = 0.5;  // the mesh measures velocities with some noise, which a full correction would pass on
   if (setup.membrane.thickness > 0.0) return;  // the film holds some of the momentum
   const Eigen::Array3Xd pushed = pushed_axes(scene, setup);
   const std::vector<Vec3> velocities = (pushed == 0.0).any() ? measure_velocities(scene.surface, scene.volumes.size())
@@ -37,7 +38,7 @@ void steer_pieces(Scene& scene, const Case& setup, double dt) {
     const Eigen::Array<bool, 3, 1> is_free = pushed.col(p) == 0.0;
     course.velocity = (course.known && is_free).select(course.velocity, velocities[p]);
     course.known = is_free;
-    scene.steering.emplace_back((course.velocity - velocities[p]) / dt);
+    scene.steering.emplace_back(gain * (course.velocity - velocities[p]) / dt);
     course.velocity += dt * setup.gravity;
   }
 }

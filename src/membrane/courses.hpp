@@ -4,8 +4,8 @@
 
 namespace meniscus {
 
-/// Sets `scene.steering` to the uniform accelerations that bring the pieces back to their courses over a step, and
-/// moves the courses on to the step's end. The vertices must still have the velocities of its start. Collective.
+/// Sets `scene.steering` to the uniform accelerations that bring the pieces halfway back to their courses in a step,
+/// and moves the courses on to the step's end. The vertices must still have the velocities of its start. Collective.
 ///
 /// Along an axis on which no solid pushes it, a piece's momentum changes by its weight alone. The grid keeps that
 /// only to first order where the surface joins, parts or is crumpled.
