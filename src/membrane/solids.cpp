@@ -47,9 +47,21 @@ Nearest Solids::nearest(int solid, const Vec3& point) const {
   return nearest;
 }
 
+// Ground that rises towards a wall may be nearest beyond it. The point then goes straight up or down.
+Vec3 Solids::grounded(const Vec3& point) const {
+  const Terrain& ground = *setup_.domain.terrain;
+  const auto in_tank = [&](const Vec3& p) -> Vec3 { return p.cwiseMax(tank_.min()).cwiseMin(tank_.max()); };
+  Vec3 foot = ground.nearest(point).point;
+  if (in_tank(foot).head<2>() == foot.head<2>()) return foot;
+  foot = in_tank(point);
+  foot.z() = ground.height(foot.x(), foot.y());
+  return foot;
+}
+
 // The planes come last, so that the point is in the tank even if the rounds do not settle.
 Vec3 Solids::projected(Vec3 point, const Contact& contact) const {
   const auto plane = [&](int solid) { return is_plane(setup_.domain, solid); };
+  if (contact.solids.size() == 1 && contact.solids.contains(tank_floor) && !plane(tank_floor)) return grounded(point);
   const int rounds = contact.solids.size() > 1 && !std::ranges::all_of(contact.solids, plane) ? 8 : 1;
   for (int round = 0; round < rounds; ++round) {
     for (const bool planes : {false, true}) {

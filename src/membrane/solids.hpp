@@ -58,6 +58,7 @@ class Solids : public Surroundings {
   ContactAngles contact_angles(int solid, const Vec3& point, double time) const;
 
  private:
+  Vec3 grounded(const Vec3& point) const;
   Vec3 projected(Vec3 point, const Contact& contact) const;
 
   double wet_edge_length(int body, const Vec3& point) const;

@@ -31,6 +31,7 @@ class Untangler {
       for (const TrianglePair& pair : pairs) {
         if (round == 0) bridge(pair);  // later ones would breed in the tangle that the first make
         if (is_gone(pair) || lift_film(pair, lifted)) continue;
+        if (round >= 2 * gentle_rounds && lift_line(pair, lifted)) continue;
         folds.push_back(pair);
         for (const int t : pair)
           vertices.insert(editor_.triangle(t).corners.begin(), editor_.triangle(t).corners.end());
@@ -83,13 +84,31 @@ class Untangler {
     for (const int v : film.corners) {
       if (!editor_.is_editable(v) || !editor_.contact(v).is_dry()) continue;
       has_dry_corner = true;
-      if (!lifted.insert(v).second) continue;
-      Vertex moved = editor_.vertex(v);
-      moved.position += 0.04 * moved.edge_length * surroundings_.nearest(solid, moved.position).normal;
-      surroundings_.place(moved, editor_.contact(v));
-      editor_.set_vertex(v, moved);
+      if (lifted.insert(v).second) lift(v, solid);
     }
     return has_dry_corner;
+  }
+
+  /// The same where a contact line has come down on the crease between its solid and a curved one.
+  bool lift_line(const TrianglePair& pair, std::set<int>& lifted) {
+    bool found = false;
+    for (const int t : pair) {
+      if (editor_.triangle(t).is_free()) continue;
+      for (const int v : editor_.triangle(t).corners) {
+        const int solid = editor_.vertex(v).touching;
+        if (!editor_.is_editable(v) || (solid == no_solid && !lifted.contains(v))) continue;
+        found = true;
+        if (lifted.insert(v).second) lift(v, solid);
+      }
+    }
+    return found;
+  }
+
+  void lift(int v, int solid) {
+    Vertex moved = editor_.vertex(v);
+    moved.position += 0.04 * moved.edge_length * surroundings_.nearest(solid, moved.position).normal;
+    surroundings_.place(moved, editor_.contact(v));
+    editor_.set_vertex(v, moved);
   }
 
   void coarsen(const std::vector<TrianglePair>& pairs) {
