@@ -163,5 +163,18 @@ probes: [{name: dry, height: [3.8 mm, 0.2 mm]}])");
   EXPECT_NEAR(study.probe.back(), 0.21 * mm + 0.4 * 3.8 * mm, 0.01 * mm);
 }
 
+TEST(Lines, StayInTheTankWhereWettableGroundRisesToAWall) {
+  Case setup = case_of(R"(
+domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm, floor: {contact_angle: 20}}
+initial: [{drop: {center: [2.4 mm, 2 mm, 2 mm], radius: 1.2 mm, velocity: [0.3 m/s, 0, 0]}}]
+time: {end: 10 ms})");
+  std::vector<double> heights;
+  for (int pixel = 0; pixel < 400; ++pixel) heights.push_back(0.25 * mm + 0.1 * mm * (pixel % 20));
+  setup.domain.terrain = std::make_shared<Terrain>(setup.domain.bounds(), 20, heights);
+  const Study study(setup);
+  EXPECT_EQ(study.most("max_x"), setup.domain.bounds().max().x());
+  EXPECT_LT(study.volume_drift(), 1e-9);
+}
+
 }  // namespace
 }  // namespace meniscus
