@@ -88,7 +88,7 @@ def refine(bench: Bench, size: str, make: Callable[[int], Oscillation], levels: 
     trace.plot(time / swing.period, (top - rest) / amplitude, ".", markersize=4, label="automatic steps")
     trace.set_ylim(-1.1, 1.6)
     sizes = [cells for cells, _ in levels]
-    plot_convergence(slopes, sizes, {"measured": errors[:-1]}, 2)
+    plot_convergence(slopes, sizes, {"computed": errors[:-1]}, 2)
     findings.remarks.append(f"The frequency converges at order {order(sizes, errors[:-1]):.1f}.")
     findings.require("the finest frequency", errors[-2], 0.005)
     findings.require("the frequency with automatic steps", errors[-1], 0.015)
@@ -128,7 +128,7 @@ def jet(bench: Bench) -> Findings:
         measured[2 * pi / wavelength] = (1 + error) * wanted
         findings.add_row(wavelength, f"{wanted:.1f}", percent(error))
         findings.require(f"the rate at {wavelength} radii", error, 0.05)
-    panel.plot(list(measured), list(measured.values()), "o", label="measured")
+    panel.plot(list(measured), list(measured.values()), "o", label="computed")
 
     run = bench.run(thread(9, 2, 4.4))
     apart = run.diagnostics["time"][run.diagnostics["pieces"] > 1]
