@@ -150,14 +150,19 @@ bodies:
   EXPECT_LT(drop_on_post(135.0).last("min_z"), 2.9 * mm);
 }
 
+/// Ground of 20 by 20 pixels, which climbs along x from 0.25 mm.
+void add_ramp(Case& setup, double rise_per_pixel) {
+  std::vector<double> heights;
+  for (int pixel = 0; pixel < 400; ++pixel) heights.push_back(0.25 * mm + rise_per_pixel * (pixel % 20));
+  setup.domain.terrain = std::make_shared<Terrain>(setup.domain.bounds(), 20, heights);
+}
+
 TEST(Lines, TakeTheirAngleOnSlopingGround) {
   Case setup = case_of(weightless + settled + R"(
 domain: {size: [4 mm, 4 mm, 3.6 mm], spacing: 0.2 mm, floor: {contact_angle: 70}}
 initial: [{drop: {center: [2 mm, 2 mm, 1.2 mm], radius: 0.9 mm}}]
 probes: [{name: dry, height: [3.8 mm, 0.2 mm]}])");
-  std::vector<double> heights;
-  for (int pixel = 0; pixel < 400; ++pixel) heights.push_back(0.25 * mm + 0.08 * mm * (pixel % 20));
-  setup.domain.terrain = std::make_shared<Terrain>(setup.domain.bounds(), 20, heights);
+  add_ramp(setup, 0.08 * mm);
   const Study study(setup);
   EXPECT_NEAR(cap_angle(study) / degree, 70.0, 1.5);
   EXPECT_NEAR(study.probe.back(), 0.21 * mm + 0.4 * 3.8 * mm, 0.01 * mm);
@@ -168,9 +173,7 @@ TEST(Lines, StayInTheTankWhereWettableGroundRisesToAWall) {
 domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm, floor: {contact_angle: 20}}
 initial: [{drop: {center: [2.4 mm, 2 mm, 2 mm], radius: 1.2 mm, velocity: [0.3 m/s, 0, 0]}}]
 time: {end: 10 ms})");
-  std::vector<double> heights;
-  for (int pixel = 0; pixel < 400; ++pixel) heights.push_back(0.25 * mm + 0.1 * mm * (pixel % 20));
-  setup.domain.terrain = std::make_shared<Terrain>(setup.domain.bounds(), 20, heights);
+  add_ramp(setup, 0.1 * mm);
   const Study study(setup);
   EXPECT_EQ(study.most("max_x"), setup.domain.bounds().max().x());
   EXPECT_LT(study.volume_drift(), 1e-9);
