@@ -6,7 +6,7 @@ liquid: {density: 997.24, viscosity: 0.9439 mPa s, surface_tension: 72.46 mN/m}
 domain:
   size: [7 mm, 7 mm, 7 mm]
   spacing: 0.0875 mm                 # fourteen particles to the radius
-  floor: {contact_angle: 160}
+  floor: {contact_angle: 160, slip: true}   # its boundary layer is thinner than the spacing
 initial:
   - drop: {center: [3.5 mm, 3.5 mm, 1.35 mm], radius: 1.228 mm, velocity: [0, 0, -0.5242 m/s]}
 time: {end: 16 ms}

@@ -5,6 +5,8 @@ liquid: {surface_tension: 0}         # it is negligible at this size, and a step
 domain:
   size: [1.6 m, 0.5 m, 0.7 m]
   spacing: 12.5 mm
+  walls: {slip: true}   # the boundary layers are far thinner than the spacing
+  floor: {slip: true}
 initial:
   - box: {min: [0, 0, 0], max: [0.45 m, 0.5 m, 0.45 m]}
 bodies:

@@ -3,6 +3,8 @@
 domain:
   size: [240 mm, 30 mm, 210 mm]
   spacing: 3.75 mm
+  walls: {slip: true}   # the boundary layers are far thinner than a cell
+  floor: {slip: true}
 initial:
   - box: {min: [0, 0, 0], max: [60 mm, 30 mm, 120 mm]}
 probes:

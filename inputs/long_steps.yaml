@@ -4,6 +4,8 @@ model: membrane
 domain:
   size: [10 mm, 10 mm, 10 mm]
   spacing: 0.20833333333 mm     # 48 cells to a side
+  walls: {slip: true}
+  floor: {slip: true}
 initial:
   - pool: {level: 5 mm, wave: {amplitude: 0.05 mm, mode: [1, 1]}}
 probes:

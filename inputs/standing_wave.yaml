@@ -5,6 +5,8 @@ model: membrane
 domain:
   size: [10 mm, 10 mm, 10 mm]
   spacing: 0.3125 mm
+  walls: {slip: true}   # as the formula assumes
+  floor: {slip: true}
 initial:
   - pool: {level: 5 mm, wave: {amplitude: 0.05 mm, mode: [1, 1]}}
 probes:

@@ -20,7 +20,7 @@ std::string raft(int columns, int rows) {
   constexpr double pitch = 2.02e-3;  // two radii and the skin
   constexpr double spacing = pitch / 4.0;
   std::string text = fmt::format(R"(
-domain: {{size: [{}, {}, {}], spacing: {}}}
+domain: {{size: [{}, {}, {}], spacing: {}, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 4 mm}}}}]
 time: {{step: 0.5 ms, end: {} ms}}
 bodies:

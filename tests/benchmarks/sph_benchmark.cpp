@@ -22,7 +22,7 @@ namespace {
 constexpr const char* dam = R"(
 model: sph
 liquid: {{viscosity: 10, surface_tension: {}}}
-domain: {{size: [3, 0.82, 1.5], spacing: {}}}
+domain: {{size: [3, 0.82, 1.5], spacing: {}, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{box: {{min: [0, 0, 0], max: [1, 0.8, 1]}}}}]
 time: {{step: {}, end: {}}})";
 

@@ -17,7 +17,7 @@ Study wave(double viscosity, const std::string& time, const std::string& membran
            const Communicator& ranks = Communicator::world()) {
   return Study(fmt::format(R"(
 liquid: {{viscosity: {}}}
-domain: {{size: [10 mm, 2.5 mm, 7.5 mm], spacing: 0.625 mm}}
+domain: {{size: [10 mm, 2.5 mm, 7.5 mm], spacing: 0.625 mm, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 5.07 mm, wave: {{amplitude: 0.005 mm, mode: [1, 0]}}}}}}]
 probes: [{{name: h, height: [0, 1 mm]}}]
 time: {}
@@ -132,7 +132,7 @@ TEST(Bodies, MoveAlikeFromMicronsToMetres) {
     const Study study(fmt::format(R"(
 gravity: 0
 liquid: {{viscosity: 0}}
-domain: {{size: [{0}, {0}, {0}], spacing: {1}}}
+domain: {{size: [{0}, {0}, {0}], spacing: {1}, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: {2}}}}}]
 bodies: [{{name: b, shape: {{sphere: {{radius: {3}}}}}, density: 100, contact_angle: 60, position: [{2}, {2}, {2}]}}]
 time: {{end: {4}, step: {5}}})",
@@ -147,7 +147,7 @@ TEST(Bodies, FeelStokessTorque) {
   const Study study(R"(
 liquid: {viscosity: 1}
 gravity: 0
-domain: {size: [6 mm, 6 mm, 7 mm], spacing: 0.33333333333 mm}
+domain: {size: [6 mm, 6 mm, 7 mm], spacing: 0.33333333333 mm, walls: {slip: true}, floor: {slip: true}}
 initial: [{pool: {level: 6.1 mm}}]
 time: {end: 0.03, step: 0.01}
 )" + ball(1000, "position: [3.03 mm, 3 mm, 3 mm], angular_velocity: [0, 0, 1], lock: all"));

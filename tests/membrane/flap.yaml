@@ -4,7 +4,7 @@ liquid: {viscosity: 0.01}
 domain:
   size: [8 mm, 6 mm, 7 mm]
   spacing: 0.5 mm
-  walls: {slip: false, contact_angle: pinned}
+  walls: {contact_angle: pinned}
 initial:
   - pool: {level: 5.07 mm}
 bodies:

@@ -22,7 +22,7 @@ double cap_angle(const Study& study) {
 /// Half a drop, which starts at 90 degrees.
 std::string drop_on_floor(const std::string& angle) {
   return fmt::format(R"(
-domain: {{size: [3.6 mm, 3.6 mm, 2 mm], spacing: 0.2 mm, floor: {{contact_angle: {}}}}}
+domain: {{size: [3.6 mm, 3.6 mm, 2 mm], spacing: 0.2 mm, floor: {{contact_angle: {}, slip: true}}}}
 initial: [{{drop: {{center: [1.8 mm, 1.8 mm, 0], radius: 1 mm}}}}]
 )",
                      angle);
@@ -82,7 +82,7 @@ TEST(Lines, PullARodWithTheAngleOfTheWayThatItMoves) {
     const Study study(fmt::format(R"(
 gravity: 0
 liquid: {{viscosity: 0.01}}
-domain: {{size: [4 mm, 4 mm, 6 mm], spacing: 0.5 mm}}
+domain: {{size: [4 mm, 4 mm, 6 mm], spacing: 0.5 mm, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 3.1 mm}}}}]
 bodies:
   - name: rod
@@ -170,7 +170,7 @@ probes: [{name: dry, height: [3.8 mm, 0.2 mm]}])");
 
 TEST(Lines, StayInTheTankWhereWettableGroundRisesToAWall) {
   Case setup = case_of(R"(
-domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm, floor: {contact_angle: 20}}
+domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm, walls: {slip: true}, floor: {contact_angle: 20, slip: true}}
 initial: [{drop: {center: [2.4 mm, 2 mm, 2 mm], radius: 1.2 mm, velocity: [0.3 m/s, 0, 0]}}]
 time: {end: 10 ms})");
   add_ramp(setup, 0.1 * mm);

@@ -86,7 +86,7 @@ time: {end: 0.9, step: 2 ms})");
 TEST(Contacts, LetTwoFloatingBallsMeetAndRest) {
   const Study study(R"(
 liquid: {viscosity: 0.02}
-domain: {size: [9 mm, 6 mm, 4.5 mm], spacing: 0.75 mm}
+domain: {size: [9 mm, 6 mm, 4.5 mm], spacing: 0.75 mm, walls: {slip: true}, floor: {slip: true}}
 initial: [{pool: {level: 3 mm}}]
 bodies:
   - &ball {name: a, shape: {sphere: {radius: 1 mm}}, density: 3800, contact_angle: 120, position: [3.4 mm, 3 mm, 3 mm], lock: [y]}

@@ -16,7 +16,7 @@ TEST(Sheets, CarryTheAddedMassOfADisc) {
     const Study study(fmt::format(R"(
 gravity: 0
 liquid: {{viscosity: 0}}
-domain: {{size: [24 mm, 24 mm, 26 mm], spacing: 1 mm}}
+domain: {{size: [24 mm, 24 mm, 26 mm], spacing: 1 mm, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 24.3 mm}}}}]
 bodies:
   - name: plate
@@ -39,7 +39,7 @@ time: {{end: 3 ms, step: 1 ms}})",
 std::string parted_tank(double viscosity, const std::string& left) {
   return fmt::format(R"(
 liquid: {{viscosity: {}}}
-domain: {{size: [10 mm, 2 mm, 6 mm], spacing: 0.5 mm}}
+domain: {{size: [10 mm, 2 mm, 6 mm], spacing: 0.5 mm, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 2.1 mm}}}}, {{box: {{min: [0, 0, 0], max: [5.1 mm, 2 mm, 4.1 mm], {}}}}}]
 bodies: [{{name: wall, shape: {{box: {{size: [0.17 mm, 4 mm, 8 mm]}}}}, position: [5.1 mm, 1 mm, 3 mm], lock: all}}]
 probes: [{{name: right, height: [5.5 mm, 1 mm]}}, {{name: left, height: [4.7 mm, 1 mm]}}]
@@ -67,7 +67,7 @@ TEST(Sheets, PassNoWaves) {
 std::string cup(double height) {
   return fmt::format(R"(
 liquid: {{viscosity: 0.02}}
-domain: {{size: [12 mm, 12 mm, 9 mm], spacing: 0.75 mm}}
+domain: {{size: [12 mm, 12 mm, 9 mm], spacing: 0.75 mm, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 4 mm}}}}]
 bodies:
   - name: cup

@@ -24,7 +24,7 @@ TEST(Merging, DropsKeepTheirMomentumAndBecomeOneSphere) {
 // A floor with slip pushes only upward.
 TEST(Merging, ADropThatLandsAtASlantKeepsItsSpeedAlongTheFloor) {
   const Study study(
-      "domain: {size: [8 mm, 5 mm, 4 mm], spacing: 0.25 mm, floor: {contact_angle: 130}}\n"
+      "domain: {size: [8 mm, 5 mm, 4 mm], spacing: 0.25 mm, floor: {contact_angle: 130, slip: true}}\n"
       "initial: [{drop: {center: [2 mm, 2.5 mm, 1.3 mm], radius: 1 mm, velocity: [0.3, 0, -0.4]}}]\ntime: {end: 8 ms}");
   EXPECT_GT(study.most("wetted_area"), pi * square(mm));
   EXPECT_NEAR((study.last("com_x") - study.first("com_x")) / (0.3 * 0.008), 1.0, 0.01);
@@ -33,7 +33,8 @@ TEST(Merging, ADropThatLandsAtASlantKeepsItsSpeedAlongTheFloor) {
 // The thread is a quarter of a jet, in the corner of two planes of symmetry.
 TEST(Parting, AThreadBreaksIntoDropsAndGainsNoEnergy) {
   const Study study(
-      "gravity: 0\ndomain: {size: [1.25 mm, 1.25 mm, 4.5 mm], spacing: 0.125 mm}\n"
+      "gravity: 0\ndomain: {size: [1.25 mm, 1.25 mm, 4.5 mm], spacing: 0.125 mm,\n"
+      "  walls: {slip: true}, floor: {slip: true}}\n"
       "initial: [{jet: {center: [0, 0], radius: 0.5 mm, wave: {amplitude: 0.15 mm, mode: 2}}}]\ntime: {end: 7 ms}");
   EXPECT_GE(study.most("pieces"), 2);
   EXPECT_LT(study.volume_drift(), 1e-9);
@@ -44,7 +45,8 @@ TEST(Parting, AThreadBreaksIntoDropsAndGainsNoEnergy) {
 }
 
 const std::string shallow_pool =
-    "domain: {size: [6 mm, 3 mm, 5 mm], spacing: 0.5 mm}\ninitial:\n- pool: {level: 2.1 mm}\n";
+    "domain: {size: [6 mm, 3 mm, 5 mm], spacing: 0.5 mm, walls: {slip: true}, floor: {slip: true}}\n"
+    "initial:\n- pool: {level: 2.1 mm}\n";
 
 TEST(Droplets, FlyOnAParabolaAndRejoinThePool) {
   const Study study(shallow_pool +

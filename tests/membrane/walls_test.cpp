@@ -36,7 +36,7 @@ constexpr double k = pi / (5 * mm);
 Case layer(double viscosity, double spacing, double end, double below = 0.0) {
   return case_of(fmt::format(R"(
 liquid: {{viscosity: {0}}}
-domain: {{size: [5 mm, {1}, 2 mm], origin: [0, 0, {2}], spacing: {3}, floor: {{slip: false}}}}
+domain: {{size: [5 mm, {1}, 2 mm], origin: [0, 0, {2}], spacing: {3}, walls: {{slip: true}}}}
 initial: [{{pool: {{level: 1.02 mm, wave: {{amplitude: 0.01 mm, mode: [1, 0]}}}}}}]
 probes: [{{name: edge, height: [0, {3}]}}]
 time: {{end: {4}, step: {5}}})",
@@ -74,7 +74,7 @@ TEST(Walls, DampAWaveOnWaterThroughItsBoundaryLayer) {
 TEST(Walls, MakeAHeleShawCell) {
   const Study study(R"(
 liquid: {viscosity: 0.1, surface_tension: 0}
-domain: {size: [16 mm, 1 mm, 5 mm], spacing: 0.25 mm, walls: {slip: false}}
+domain: {size: [16 mm, 1 mm, 5 mm], spacing: 0.25 mm, floor: {slip: true}}
 initial: [{pool: {level: 4.02 mm, wave: {amplitude: 0.05 mm, mode: [1, 0]}}}]
 time: {end: 0.05, step: 0.01})");
   const double wavenumber = pi / (16 * mm);

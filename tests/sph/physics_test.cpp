@@ -24,7 +24,7 @@ time: {end: 0})");
 TEST_F(Physics, APoolRestsAtItsLevelWithHydrostaticPressure) {
   const Study study = study_of(R"(
 liquid: {viscosity: 1}
-domain: {size: [0.08, 0.08, 0.2], spacing: 0.01, origin: [1, 2, 3]}
+domain: {size: [0.08, 0.08, 0.2], spacing: 0.01, origin: [1, 2, 3], walls: {slip: true}, floor: {slip: true}}
 initial: [{pool: {level: 3.12}}]
 probes: [{name: deep, pressure: [1.04, 2.04, 3.04]}, {name: top, height: [1, 2.04]}, {name: dry, pressure: [1.04, 2.04, 3.18]}]
 time: {end: 0.8})");
@@ -79,7 +79,7 @@ TEST_F(Physics, ADropTakesTheAngleThatTheFloorComesToHave) {
     const Study study = study_of(fmt::format(R"(
 gravity: 0
 liquid: {{viscosity: 0.03}}
-domain: {{size: [5 mm, 5 mm, 3 mm], spacing: 0.125 mm, floor: {{contact_angle: {{at: [0, 5 ms], value: [90, {}]}}}}}}
+domain: {{size: [5 mm, 5 mm, 3 mm], spacing: 0.125 mm, floor: {{contact_angle: {{at: [0, 5 ms], value: [90, {}]}}, slip: true}}}}
 initial: [{{drop: {{center: [2.5 mm, 2.5 mm, 0], radius: 1 mm}}}}]
 time: {{end: 25 ms}})",
                                              angle));
@@ -113,7 +113,7 @@ TEST_F(Physics, ARaftFloatsAtItsDraughtHoweverLight) {
   for (const double density : {30.0, 600.0}) {
     const Study study = study_of(fmt::format(R"(
 liquid: {{viscosity: 2, surface_tension: 0}}
-domain: {{size: [0.16, 0.16, 0.2], spacing: 0.01}}
+domain: {{size: [0.16, 0.16, 0.2], spacing: 0.01, walls: {{slip: true}}, floor: {{slip: true}}}}
 initial: [{{pool: {{level: 0.07}}}}]
 bodies: [{{name: raft, shape: {{box: {{size: [0.08, 0.08, 0.04]}}}}, density: {}, position: [0.08, 0.08, 0.09]}}]
 time: {{end: 1}})",
@@ -160,7 +160,7 @@ TEST_F(Physics, ASpinningBallFeelsStokessTorque) {
   const Study study = study_of(R"(
 gravity: 0
 liquid: {viscosity: 1, surface_tension: 0}
-domain: {size: [20 mm, 20 mm, 22 mm], spacing: 1 mm, walls: {slip: false}, floor: {slip: false}}
+domain: {size: [20 mm, 20 mm, 22 mm], spacing: 1 mm}
 initial: [{pool: {level: 21 mm}}]
 bodies: [{name: ball, shape: {sphere: {radius: 4 mm}}, density: 1000, position: [10 mm, 10 mm, 10 mm], angular_velocity: [0, 0, 1], lock: all}]
 time: {end: 0.1, step: 0.005})");

@@ -56,7 +56,8 @@ class Composer {
     const bool slip = between(0.0, 1.0) < 0.7;
     return fmt::format(
         "model: membrane\nliquid: {{density: {}, viscosity: {:.4g}, surface_tension: {}}}\ngravity: {}\n"
-        "domain:\n  size: [{size}, {size}, {size}]\n  spacing: {spacing}\n  walls: {{contact_angle: {walls:.0f}}}\n"
+        "domain:\n  size: [{size}, {size}, {size}]\n  spacing: {spacing}\n  walls: {{contact_angle: {walls:.0f}, slip: "
+        "true}}\n"
         "  floor: {{contact_angle: {floor:.0f}, slip: {slip}}}\n",
         density_, viscosity, tension_, gravity, fmt::arg("size", 6.0 * radius_), fmt::arg("spacing", spacing),
         fmt::arg("walls", walls), fmt::arg("floor", floor), fmt::arg("slip", slip));

@@ -16,6 +16,8 @@ WEIGHTLESS = replace(WATER, gravity=0.0)
 
 
 def tank(model: str, liquid: Liquid, size: Sequence[float], spacing: float, *initial: Case, **sides: Case) -> Case:
+    """The floor and the walls slip, as the exact solutions and the peers' cases have them, unless `sides` says not."""
+    sides = {side: {"slip": True} | sides.get(side, {}) for side in ("walls", "floor")}
     return {"model": model, "gravity": liquid.gravity, "initial": initial,
             "liquid": {"density": liquid.density, "viscosity": liquid.viscosity,
                        "surface_tension": liquid.surface_tension},

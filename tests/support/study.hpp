@@ -92,10 +92,12 @@ double root_of(Function function, double low, double high) {
   return low;
 }
 
-/// A pool 5.07 mm deep in a square tank 8 mm high, as the start of a case.
+/// A pool 5.07 mm deep in a square tank 8 mm high whose sides slip, as the start of a case.
 inline std::string pool(double width, double spacing) {
-  return fmt::format("domain: {{size: [{0}, {0}, 8 mm], spacing: {1}}}\ninitial: [{{pool: {{level: 5.07 mm}}}}]\n",
-                     width, spacing);
+  return fmt::format(
+      "domain: {{size: [{0}, {0}, 8 mm], spacing: {1}, walls: {{slip: true}}, floor: {{slip: true}}}}\n"
+      "initial: [{{pool: {{level: 5.07 mm}}}}]\n",
+      width, spacing);
 }
 
 /// Sets PETSc options for as long as it lives.

@@ -27,7 +27,7 @@ struct MapFile;
 struct Wall {
   TimeTable contact_angle = pi / 2;         ///< through the liquid; with a receding angle, the advancing one
   std::optional<TimeTable> receding_angle;  ///< `pinned` advances at pi and recedes at 0
-  bool slip = true;
+  bool slip = false;
 };
 
 /// The tank: a closed box of cubic cells. For the cellular model it is one cell high, and has no lid.

@@ -1,6 +1,6 @@
 # step_10.h5 is this case's checkpoint at 1 ms, in format 2, from two ranks. Every later release must resume it.
 model: sph
-domain: {size: [4 mm, 3 mm, 3 mm], spacing: 0.25 mm}
+domain: {size: [4 mm, 3 mm, 3 mm], spacing: 0.25 mm, walls: {slip: true}, floor: {slip: true}}
 initial:
   - drop: {center: [1.5 mm, 1.5 mm, 0], radius: 1.2 mm, velocity: [0.1, 0, 0]}
 bodies:
