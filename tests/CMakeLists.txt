@@ -31,6 +31,9 @@ endfunction()
 
 meniscus_tests(core 1)
 meniscus_tests(geometry 1)
+target_link_libraries(test_geometry PRIVATE meniscus_mesh_files)  # for the shapes that come from files
+meniscus_tests(mesh_files 1)
+meniscus_tests(map_files 1)
 meniscus_tests(parallel 1 3 5)
 meniscus_tests(input 1 2)
 meniscus_tests(io 1 3)

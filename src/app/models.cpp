@@ -10,7 +10,7 @@ std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, 
   switch (setup.model) {
     case ModelKind::membrane: return make_membrane_model(setup, ranks, timers);
     case ModelKind::sph: return make_sph_model(setup, ranks, timers);
-    case ModelKind::cellular: return make_cellular_model(setup, ranks, timers);
+    case ModelKind::cellular: return cellular::make_model(setup, ranks, timers);
   }
   abort_job("the case names no model");
 }
@@ -19,7 +19,7 @@ Forecast forecast(const Case& setup) {
   switch (setup.model) {
     case ModelKind::membrane: return forecast_membrane(setup);
     case ModelKind::sph: return forecast_sph(setup);
-    case ModelKind::cellular: return forecast_cellular(setup);
+    case ModelKind::cellular: return cellular::forecast(setup);
   }
   abort_job("the case names no model");
 }

@@ -7,11 +7,11 @@
 
 #include "meniscus/app/schedule.hpp"
 #include "meniscus/core/id.hpp"
-#include "meniscus/geometry/map_file.hpp"
 #include "meniscus/geometry/union.hpp"
 #include "meniscus/input/case_file.hpp"
 #include "meniscus/io/checkpoint.hpp"
 #include "meniscus/io/summary.hpp"
+#include "meniscus/map_files/map_file.hpp"
 
 namespace meniscus {
 namespace {

@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "console.hpp"
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 
 namespace meniscus {
 namespace {

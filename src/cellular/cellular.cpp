@@ -185,12 +185,9 @@ class Cellular final : public Model {
 };
 
 }  // namespace
-}  // namespace meniscus::cellular
 
-namespace meniscus {
-
-std::unique_ptr<Model> make_cellular_model(const Case& setup, const Communicator& ranks, Timers& timers) {
-  return std::make_unique<cellular::Cellular>(setup, ranks, timers);
+std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers) {
+  return std::make_unique<Cellular>(setup, ranks, timers);
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::cellular

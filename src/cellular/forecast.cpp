@@ -5,11 +5,11 @@
 #include <variant>
 
 #include "meniscus/cellular/cellular.hpp"
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 #include "strip.hpp"
 #include "time_step.hpp"
 
-namespace meniscus {
+namespace meniscus::cellular {
 namespace {
 
 double lowest_ground(const Domain& domain) { return domain.heightmap ? domain.heightmap->lowest() : domain.origin.z(); }
@@ -62,20 +62,18 @@ void warn_of_overlaps(const CellularSettings& cellular, std::vector<std::string>
 
 }  // namespace
 
-Forecast forecast_cellular(const Case& setup) {
+Forecast forecast(const Case& setup) {
   Forecast forecast;
   // A frame is 8 values a cell at most; a checkpoint or a map passes through 1 or 2.
-  const int values = cellular::field_count + (setup.output.every ? 8 : 2);
+  const int values = field_count + (setup.output.every ? 8 : 2);
   const Index3& cells = setup.domain.cells;
-  forecast.memory_bytes =
-      sizeof(double) * values * (cells[0] + 3.0 * cellular::lanes) * (cells[1] + 2.0 * cellular::halo);
+  forecast.memory_bytes = sizeof(double) * values * (cells[0] + 3.0 * lanes) * (cells[1] + 2.0 * halo);
 
   const bool is_local = setup.cellular.rules == CellularSettings::Rules::local;
-  const double automatic =
-      is_local ? cellular::local_step : cellular::courant_number * setup.domain.spacing / fastest_signal(setup);
+  const double automatic = is_local ? local_step : courant_number * setup.domain.spacing / fastest_signal(setup);
   forecast.steps = std::ceil(setup.time.end / std::min(setup.time.step.value_or(automatic), setup.time.end));
   if (setup.time.end == 0.0) forecast.steps = 0.0;
-  if (!is_local && setup.time.step && *setup.time.step * cellular::courant_number > automatic) {
+  if (!is_local && setup.time.step && *setup.time.step * courant_number > automatic) {
     forecast.warnings.push_back(
         fmt::format("time.step: the waves may need steps of about {:.2g} s, and longer ones are halved", automatic));
   }
@@ -83,4 +81,4 @@ Forecast forecast_cellular(const Case& setup) {
   return forecast;
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::cellular

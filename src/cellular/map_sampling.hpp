@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 #include "strip.hpp"
 
 namespace meniscus::cellular {

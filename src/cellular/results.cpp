@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 
 namespace meniscus::cellular {
 namespace {

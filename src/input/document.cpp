@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "meniscus/core/error.hpp"
-#include "text.hpp"
+#include "meniscus/core/text.hpp"
 
 namespace meniscus {
 namespace {

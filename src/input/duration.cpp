@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "meniscus/core/error.hpp"
+#include "meniscus/core/text.hpp"
 #include "meniscus/input/units.hpp"
-#include "text.hpp"
 
 namespace meniscus {
 namespace {

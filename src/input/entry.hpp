@@ -7,10 +7,10 @@
 
 #include "document.hpp"
 #include "meniscus/core/error.hpp"
+#include "meniscus/core/text.hpp"
 #include "meniscus/core/time_table.hpp"
 #include "meniscus/core/vec.hpp"
 #include "meniscus/input/units.hpp"
-#include "text.hpp"
 
 namespace meniscus {
 

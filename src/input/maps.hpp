@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 #include "sections.hpp"
 
 namespace meniscus {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "meniscus/core/error.hpp"
-#include "text.hpp"
+#include "meniscus/core/text.hpp"
 
 namespace meniscus {
 namespace {

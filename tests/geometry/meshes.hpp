@@ -5,9 +5,9 @@
 #include <string>
 
 #include "meniscus/core/id.hpp"
-#include "meniscus/geometry/mesh_file.hpp"
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/geometry/union.hpp"
+#include "meniscus/mesh_files/mesh_file.hpp"
 
 namespace meniscus {
 

@@ -7,10 +7,10 @@
 #include "meniscus/model/model.hpp"
 #include "meniscus/parallel/communicator.hpp"
 
-namespace meniscus {
+namespace meniscus::cellular {
 
-std::unique_ptr<Model> make_cellular_model(const Case& setup, const Communicator& ranks, Timers& timers);
+std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers);
 
-Forecast forecast_cellular(const Case& setup);
+Forecast forecast(const Case& setup);
 
-}  // namespace meniscus
+}  // namespace meniscus::cellular

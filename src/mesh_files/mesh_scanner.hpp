@@ -7,13 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "meniscus/geometry/mesh_error.hpp"
+#include "meniscus/core/text.hpp"
+#include "mesh_error.hpp"
 
 namespace meniscus {
-
-bool equal_ignoring_case(std::string_view a, std::string_view b);
-/// A word from a file, in quotes, made short and printable for a message.
-std::string quoted_word(std::string_view word);
 
 /// The number held by the first bytes of `bytes`, which must be long enough.
 template <class Number>

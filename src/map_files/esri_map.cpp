@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <regex>
 
 #include "map_formats.hpp"
-#include "meniscus/geometry/mesh_scanner.hpp"
+#include "meniscus/core/text.hpp"
 
 namespace meniscus {
 namespace {
@@ -104,12 +105,8 @@ class EsriMap final : public MapReader {
 }  // namespace
 
 bool has_esri_header(std::string_view start) {
-  MeshScanner lines(start);
-  for (; !lines.rest().empty(); lines.skip_line()) {
-    const std::string_view word = lines.word_on_line();
-    if (header_key(word.substr(0, word.find_first_of(";,"))) == "ncols") return true;
-  }
-  return false;
+  static const std::regex key("(^|[\r\n]|\xef\xbb\xbf)[ \t]*ncols[ \t;,]", std::regex::icase);
+  return std::regex_search(start.begin(), start.end(), key);
 }
 
 std::unique_ptr<MapReader> open_esri_map(const std::filesystem::path& path) { return std::make_unique<EsriMap>(path); }

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 
 namespace meniscus {
 

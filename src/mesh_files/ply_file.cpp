@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "meniscus/geometry/mesh_scanner.hpp"
-#include "meniscus/geometry/polygon_soup.hpp"
+#include "mesh_scanner.hpp"
+#include "polygon_soup.hpp"
 
 namespace meniscus {
 namespace {

@@ -1,8 +1,7 @@
-#include "meniscus/geometry/mesh_scanner.hpp"
+#include "mesh_scanner.hpp"
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -21,18 +20,6 @@ bool read_whole(std::string_view word, Number& value) {
 }
 
 }  // namespace
-
-std::string quoted_word(std::string_view word) {
-  constexpr std::size_t longest = 40;
-  std::string shown(word.substr(0, longest));
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
-  return fmt::format("\"{}{}\"", shown, word.size() > longest ? "..." : "");
-}
-
-bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
 
 MeshScanner::MeshScanner(std::string_view text) : rest_(text) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

@@ -1,9 +1,10 @@
-#include "text.hpp"
+#include "meniscus/core/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <charconv>
 
 namespace meniscus {
@@ -34,6 +35,10 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -68,6 +73,14 @@ std::string excerpt(std::string_view text) {
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, is_control, ' ');
   return length < text.size() ? shown + "..." : shown;
+}
+
+std::string quoted_word(std::string_view word) {
+  constexpr std::size_t longest = 40;
+  std::string shown(word.substr(0, longest));
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
+  return fmt::format("\"{}{}\"", shown, word.size() > longest ? "..." : "");
 }
 
 std::optional<int> parse_digits(std::string_view text) {

@@ -8,7 +8,7 @@
 
 #include "map_formats.hpp"
 #include "meniscus/core/error.hpp"
-#include "meniscus/geometry/mesh_scanner.hpp"
+#include "meniscus/core/text.hpp"
 
 namespace meniscus {
 namespace {

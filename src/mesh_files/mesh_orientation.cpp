@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "meniscus/geometry/box_tree.hpp"
-#include "meniscus/geometry/mesh_error.hpp"
-#include "meniscus/geometry/mesh_repair.hpp"
+#include "mesh_error.hpp"
+#include "mesh_repair.hpp"
 
 namespace meniscus {
 namespace {

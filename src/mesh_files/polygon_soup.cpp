@@ -1,4 +1,4 @@
-#include "meniscus/geometry/polygon_soup.hpp"
+#include "polygon_soup.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "meniscus/geometry/mesh_error.hpp"
+#include "mesh_error.hpp"
 
 namespace meniscus {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "meniscus/geometry/box_tree.hpp"
-#include "meniscus/geometry/mesh_repair.hpp"
+#include "mesh_repair.hpp"
 
 namespace meniscus {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "meniscus/geometry/mesh_scanner.hpp"
-#include "meniscus/geometry/polygon_soup.hpp"
+#include "mesh_scanner.hpp"
+#include "polygon_soup.hpp"
 
 namespace meniscus {
 namespace {

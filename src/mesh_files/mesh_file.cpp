@@ -1,11 +1,11 @@
-#include "meniscus/geometry/mesh_file.hpp"
+#include "meniscus/mesh_files/mesh_file.hpp"
 
 #include <fmt/core.h>
 
 #include "meniscus/core/error.hpp"
-#include "meniscus/geometry/mesh_repair.hpp"
-#include "meniscus/geometry/mesh_scanner.hpp"
-#include "meniscus/geometry/polygon_soup.hpp"
+#include "mesh_repair.hpp"
+#include "mesh_scanner.hpp"
+#include "polygon_soup.hpp"
 
 namespace meniscus {
 namespace {

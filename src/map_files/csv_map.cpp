@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "map_formats.hpp"
-#include "meniscus/geometry/mesh_scanner.hpp"
+#include "meniscus/core/text.hpp"
 
 namespace meniscus {
 namespace {

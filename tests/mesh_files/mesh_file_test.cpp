@@ -1,4 +1,4 @@
-#include "meniscus/geometry/mesh_file.hpp"
+#include "meniscus/mesh_files/mesh_file.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "meniscus/geometry/map_file.hpp"
+#include "meniscus/map_files/map_file.hpp"
 
 #include <fmt/core.h>
 
