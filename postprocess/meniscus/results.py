@@ -86,6 +86,7 @@ class Run:
 
     def _numbers(self, name: str, header: list[str], rows: list[list[str]]) -> Table:
         try:
-            return dict(zip(header, np.array(rows, dtype=float).reshape(len(rows), len(header)).T))
+            cells = [[cell or "nan" for cell in row] for row in rows]  # empty in rows older than their column
+            return dict(zip(header, np.array(cells, dtype=float).reshape(len(rows), len(header)).T))
         except ValueError as error:
             raise ResultsError(f"{self.folder / name}: {error}") from error

@@ -99,8 +99,9 @@ std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, co
     damaged.push_back(path);
   }
   on_root<InputError>(ranks, [&] {
-    const bool had_checkpoints = !damaged.empty() || summary_has_status(folder.summary(), RunStatus::finished) ||
-                                 summary_has_status(folder.summary(), RunStatus::stopped);
+    const bool had_checkpoints =
+        !damaged.empty() || summary_has_status(folder.summary(), RunStatus::finished) ||
+        (summary_has_status(folder.summary(), RunStatus::stopped) && fs::exists(folder.table("diagnostics")));
     if (had_checkpoints) {
       throw InputError(folder.path().string() + ": no sound checkpoint is left; --overwrite starts again from time 0");
     }

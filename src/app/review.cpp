@@ -9,6 +9,7 @@
 
 #include "console.hpp"
 #include "meniscus/map_files/map_file.hpp"
+#include "meniscus/model/loads.hpp"
 
 namespace meniscus {
 namespace {
@@ -83,20 +84,11 @@ void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
   if (time.step && *time.step > time.end) {
     warnings.emplace_back("time.step: is longer than the run, which will be one step");
   }
-  const auto check_table = [&](const std::string& key, const TimeTable& table) {
-    if (table.is_constant() || table.outside() == TimeTable::Outside::periodic || table.times().front() < time.end) {
-      return;
-    }
-    warnings.push_back(fmt::format("{}: the table starts at {:g} s, when the run is over", key, table.times().front()));
-  };
-  check_table("liquid.surface_tension", setup.liquid.surface_tension);
-  check_table("domain.walls.contact_angle", setup.domain.walls.contact_angle);
-  check_table("domain.floor.contact_angle", setup.domain.floor.contact_angle);
-  for (std::size_t i = 0; i < setup.bodies.size(); ++i) {
-    check_table(fmt::format("bodies.{}.contact_angle", i), setup.bodies[i].contact_angle);
-  }
-  for (std::size_t i = 0; i < setup.cellular.sources.size(); ++i) {
-    check_table(fmt::format("sources.{}", i), setup.cellular.sources[i].value);
+  for (const LoadInTime& load : loads_of(setup)) {
+    const double corner = load.table.next_corner(0.0);
+    if (corner < time.end || load.table(0.0) != load.table(time.end) || std::isinf(corner)) continue;
+    const std::string warning = fmt::format("{}: the table starts at {:g} s, when the run is over", load.key, corner);
+    if (warnings.empty() || warnings.back() != warning) warnings.push_back(warning);
   }
 }
 

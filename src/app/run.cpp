@@ -35,6 +35,10 @@ class Run {
     try {
       begin();
       march();
+    } catch (const Interrupted& reason) {
+      stop(reason.what());
+      stopped_before_time_0_ = true;
+      if (!recorder_.holds_results()) attempt([&] { open_afresh(); });
     } catch (const RunError& error) {
       fail(error.what());
       if (recorder_.is_open()) attempt([&] { recorder_.write_frame(); });
@@ -82,7 +86,9 @@ class Run {
     protect_earlier_results();
     say_beginning(simulation_.setup().time.settle ? "settling first" : "from time 0");
     try {
-      simulation_.start();
+      simulation_.start([&] {
+        if (const std::optional<std::string> reason = reason_to_stop()) throw Interrupted(*reason);
+      });
     } catch (const RunError&) {
       open_afresh();  // for a frame of what went wrong
       throw;
@@ -116,15 +122,22 @@ class Run {
     recorder_.open_at(point);
   }
 
-  bool must_stop() {
+  std::optional<std::string> reason_to_stop() const {
     std::optional<std::string> reason;
     if (budget_.is_spent(options_.job.seconds())) reason = "the wall time is nearly up";
     if (take_stop_signal()) reason = "a signal asked for it";
-    reason = ranks_.first_finding(reason);
-    if (!reason) return false;
+    return ranks_.first_finding(reason);
+  }
+
+  bool must_stop() {
+    const std::optional<std::string> reason = reason_to_stop();
+    if (reason) stop(*reason);
+    return reason.has_value();
+  }
+
+  void stop(const std::string& reason) {
     summary_.status = RunStatus::stopped;
-    summary_.reason = *reason;
-    return true;
+    summary_.reason = reason;
   }
 
   /// The last checkpoint waits for the last frame, so that a checkpoint's results are always whole.
@@ -178,6 +191,10 @@ class Run {
     const std::string when = fmt::format("at time {:g} s, step {}", summary_.moment.time, summary_.moment.step);
     if (summary_.status == RunStatus::failed) {
       console_.complain(fmt::format("the run failed {}: {}", when, summary_.reason));
+    } else if (stopped_before_time_0_) {
+      console_.complain(fmt::format(
+          "Stopped before time 0, because {}; there is no checkpoint, so the next run starts again", summary_.reason));
+      return;
     } else if (summary_.status == RunStatus::stopped) {
       console_.say(fmt::format("Stopped {}, because {}; --restart continues", when, summary_.reason));
     } else {
@@ -194,6 +211,7 @@ class Run {
   WallBudget budget_;
   Stopwatch since_checkpoint_;
   Summary summary_;
+  bool stopped_before_time_0_ = false;
 };
 
 }  // namespace

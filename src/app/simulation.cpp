@@ -19,7 +19,8 @@ constexpr double collapsed_step = 1e-12;
 
 bool is_finite(const BodyReport& body) {
   return body.position.allFinite() && body.rotation.coeffs().allFinite() && body.velocity.allFinite() &&
-         body.angular_velocity.allFinite() && body.force.allFinite() && body.torque.allFinite();
+         body.angular_velocity.allFinite() && body.force.allFinite() && body.torque.allFinite() &&
+         std::ranges::all_of(body.more, [](const Diagnostic& column) { return std::isfinite(column.value); });
 }
 
 std::optional<std::string> first_not_finite(const Report& report, const Case& setup) {
@@ -42,9 +43,9 @@ std::optional<std::string> first_not_finite(const Report& report, const Case& se
 Simulation::Simulation(Case setup, const Communicator& ranks, const ModelMaker& make)
     : setup_(std::move(setup)), model_(make(setup_, ranks, timers_)) {}
 
-void Simulation::start() {
+void Simulation::start(const StopCheck& stop_if_asked) {
   const auto timed = timers_.time("start");
-  model_->start();
+  model_->start(stop_if_asked);
   update_report();
 }
 

@@ -20,9 +20,12 @@ std::vector<Row> diagnostic_rows(const Simulation& simulation) {
   return {row};
 }
 
-std::vector<std::string> body_columns() {
-  return {"time", "name", "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy",
-          "vz",   "wx",   "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
+std::vector<std::string> body_columns(const Simulation& simulation) {
+  std::vector<std::string> columns = {"time", "name", "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy",
+                                      "vz",   "wx",   "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
+  if (simulation.report().bodies.empty()) return columns;
+  for (const Diagnostic& column : simulation.report().bodies.front().more) columns.push_back(column.name);
+  return columns;
 }
 
 std::vector<Row> body_rows(const Simulation& simulation) {
@@ -34,6 +37,7 @@ std::vector<Row> body_rows(const Simulation& simulation) {
     row.emplace_back(body.rotation.w());
     add(body.rotation.vec());
     for (const Vec3& vector : {body.velocity, body.angular_velocity, body.force, body.torque}) add(vector);
+    for (const Diagnostic& column : body.more) row.emplace_back(column.value);
     rows.push_back(row);
   }
   return rows;
@@ -58,7 +62,7 @@ std::vector<Row> probe_rows(const Simulation& simulation) {
 Tables::Tables(const ResultsFolder& folder, const Simulation& simulation)
     : simulation_(simulation),
       tables_{Table{{folder.table("diagnostics"), diagnostic_columns(simulation)}, diagnostic_rows},
-              Table{{folder.table("bodies"), body_columns()}, body_rows},
+              Table{{folder.table("bodies"), body_columns(simulation)}, body_rows},
               Table{{folder.table("probes"), probe_columns(simulation)}, probe_rows}} {}
 
 bool Tables::hold_the_present() const { return tables_.front().file.has_row_at(simulation_.moment().time); }

@@ -47,7 +47,7 @@ class Cellular final : public Model {
         rules_(is_local_ ? make_local_rules(strip_, setup_.cellular)
                          : make_shallow_water_rules(strip_, gravity_, setup.cellular.manning)) {}
 
-  void start() override {
+  void start(const StopCheck&) override {
     prepare_ground();
     pour_water(setup_, strip_);
     take_stock();

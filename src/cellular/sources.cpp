@@ -9,25 +9,6 @@ namespace {
 
 bool crosses_row(const CellRange& area, int j) { return j >= area.begin[1] && j < area.end[1]; }
 
-/// The midpoint rule is exact between a table's corners. Whole periods are counted, not walked through.
-double integral(const TimeTable& table, double time, double dt) {
-  if (table.is_constant()) return dt * table(time);
-  const std::vector<double>& times = table.times();
-  const double period = times.back() - times.front();
-  if (table.outside() == TimeTable::Outside::periodic && dt > 2.0 * period) {
-    return std::floor(dt / period) * integral(table, times.front(), period) +
-           integral(table, time, dt - period * std::floor(dt / period));
-  }
-  double sum = 0.0;
-  for (const double end = time + dt; time < end;) {
-    const double corner = table.next_corner(time);
-    const double next = corner > time ? std::min(corner, end) : end;
-    sum += (next - time) * table(0.5 * (time + next));
-    time = next;
-  }
-  return sum;
-}
-
 }  // namespace
 
 Sources::Sources(const Strip& strip, const CellularSettings& settings)
@@ -39,8 +20,8 @@ Sources::Sources(const Strip& strip, const CellularSettings& settings)
 void Sources::begin_step(double time, double dt) {
   for (std::size_t k = 0; k < depths_.size(); ++k) {
     const Source& source = settings_.sources[k];
-    depths_[k] =
-        source.kind == Source::Kind::depth ? source.value(time + dt) : integral(source.value, time, dt) / areas_[k];
+    depths_[k] = source.kind == Source::Kind::depth ? source.value(time + dt)
+                                                    : dt * source.value.mean(time, time + dt) / areas_[k];
   }
 }
 

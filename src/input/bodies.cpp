@@ -7,7 +7,7 @@
 #include "sections.hpp"
 #include "shape_reader.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 std::array<bool, 6> read_lock(const Entry& entry) {
@@ -101,4 +101,4 @@ std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFo
   return bodies;
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

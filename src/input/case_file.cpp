@@ -7,6 +7,8 @@
 
 namespace meniscus {
 
+using namespace input;
+
 CaseFile load_case(const std::filesystem::path& path, const Communicator& ranks,
                    const std::vector<std::string>& overrides) {
   return parse_case(read_input_file(path, max_case_file_bytes, ranks), path, ranks, overrides);
@@ -23,5 +25,7 @@ CaseFile parse_case(const std::string& text, const std::filesystem::path& path, 
   Case setup = read_case(root, {path.parent_path(), ranks});
   return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location()};
 }
+
+std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }
 
 }  // namespace meniscus

@@ -6,7 +6,7 @@
 #include "maps.hpp"
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 using Rules = CellularSettings::Rules;
@@ -100,4 +100,4 @@ void read_cellular(const Entry& root, const CaseFolder& folder, Case& setup) {
   check_ground(root, setup, folder.ranks);
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -5,18 +5,17 @@
 
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
-/// Tables that repeat are compared over this many of their corners.
-constexpr int repeated_corners = 10'000;
+/// As many as a case can hold. It ends the comparison of tables that repeat.
+constexpr std::size_t most_corners = max_document_values;
 
 /// Both tables are linear between their corners, but one that repeats may jump at the end of its period.
 std::optional<double> first_time_above(const TimeTable& low, const TimeTable& high) {
   const auto is_above = [&](double time) { return low(time) > high(time) + 1e-12; };
-  const std::size_t corners = low.times().size() + high.times().size() + repeated_corners;
   double time = 0.0;
-  for (std::size_t corner = 0; corner < corners; ++corner) {
+  for (std::size_t corner = 0; corner < most_corners; ++corner) {
     if (is_above(time)) return time;
     const double next = std::min(low.next_corner(time), high.next_corner(time));
     if (std::isinf(next)) break;
@@ -45,4 +44,4 @@ ContactAngles read_contact_angles(const Entry& entry, ModelKind model) {
   return {advancing, receding};
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

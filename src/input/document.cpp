@@ -15,7 +15,7 @@
 #include "meniscus/core/error.hpp"
 #include "meniscus/core/text.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 using Kind = Node::Kind;
@@ -284,4 +284,4 @@ std::string document_text(const Node& document) {
   return fmt::format("{}\n", out.c_str());
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace meniscus {
+namespace meniscus::input {
 
 /// A value in a YAML document, with aliases and merges expanded and keys in lower case.
 struct Node {
@@ -41,4 +41,4 @@ void override_value(Node& document, const std::string& assignment);
 /// The document as YAML, without its empty values.
 std::string document_text(const Node& document);
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -9,7 +9,7 @@
 #include "meniscus/parallel/numbering.hpp"
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
@@ -118,4 +118,4 @@ Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder
   return domain;
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 using Kind = Node::Kind;
@@ -224,4 +224,4 @@ std::array<TimeTable, 3> Entry::vector_table(const Quantity& kind) const {
   return {table_of(times, components[0]), table_of(times, components[1]), table_of(times, components[2])};
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -12,7 +12,7 @@
 #include "meniscus/core/vec.hpp"
 #include "meniscus/input/units.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 enum class Range { any, not_negative, positive, half_turn };
 
@@ -91,4 +91,4 @@ class Entry {
   std::string path_;
 };
 
-}  // namespace meniscus
+}  // namespace meniscus::input

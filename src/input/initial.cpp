@@ -6,7 +6,7 @@
 #include "maps.hpp"
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 double read_amplitude(const Entry& wave) {
@@ -146,4 +146,4 @@ std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain)
   return initial;
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -9,7 +9,7 @@
 
 #include "meniscus/core/error.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,4 +41,4 @@ fs::path path_from_anywhere(const fs::path& path) {
   return fs::canonical(fs::absolute(path).parent_path(), unresolved) / path.filename();
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

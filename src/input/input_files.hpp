@@ -5,7 +5,7 @@
 
 #include "meniscus/parallel/communicator.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 /// The bytes of a file, which only rank 0 opens. Collective; throws an InputError that starts with the path.
 std::string read_input_file(const std::filesystem::path& path, std::size_t max_bytes, const Communicator& ranks);
@@ -13,4 +13,4 @@ std::string read_input_file(const std::filesystem::path& path, std::size_t max_b
 /// The file's absolute path, for the saved case.
 std::filesystem::path path_from_anywhere(const std::filesystem::path& path);
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -9,7 +9,7 @@
 #include "input_files.hpp"
 #include "meniscus/geometry/terrain.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 /// Gives every rank the records that rank 0 reads, or else its error.
@@ -113,4 +113,4 @@ void require_open_ground(const std::vector<Entry>& entries, const std::vector<Ce
 
 double lowest_ground(const Domain& domain) { return domain.heightmap ? domain.heightmap->lowest() : domain.origin.z(); }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

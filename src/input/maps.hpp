@@ -6,7 +6,7 @@
 #include "meniscus/map_files/map_file.hpp"
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 /// Surveys the map that `file` names; `height` gives an image's black and white. Collective.
 std::shared_ptr<const MapFile> read_map(const Entry& file, const Entry& height, const CaseFolder& folder);
@@ -21,4 +21,4 @@ void require_open_ground(const std::vector<Entry>& entries, const std::vector<Ce
 /// The lowest ground of any domain.
 double lowest_ground(const Domain& domain);
 
-}  // namespace meniscus
+}  // namespace meniscus::input

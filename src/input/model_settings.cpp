@@ -1,6 +1,6 @@
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 MembraneSettings read_membrane(const Entry& entry) {
@@ -55,4 +55,4 @@ void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setu
   if (setup.model == ModelKind::cellular) read_cellular(root, folder, setup);
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

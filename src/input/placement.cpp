@@ -6,7 +6,7 @@
 
 #include "meniscus/geometry/terrain.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 /// A body may start this share of a cell inside a wall or another body, so that rounded positions can touch.
@@ -114,4 +114,4 @@ void check_placement(const std::vector<Entry>& entries, const std::vector<Body>&
   }
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -4,7 +4,7 @@
 
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 /// The body that carries the motion of the jointed group of `body`: itself, unless it is attached.
 std::size_t root_of(const std::vector<Body>& bodies, std::size_t body);
@@ -14,4 +14,4 @@ bool is_driven(const std::vector<Body>& bodies, std::size_t body);
 /// Fails if a body starts outside the tank or inside another solid.
 void check_placement(const std::vector<Entry>& entries, const std::vector<Body>& bodies, const Domain& domain);
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -8,10 +8,8 @@
 
 #include "meniscus/input/case_file.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
-
-const Words model_names = {"membrane", "sph", "cellular"};  // in the order of ModelKind
 
 Liquid read_liquid(const Entry& entry, ModelKind model) {
   entry.expect_keys({"density", "viscosity", "surface_tension"});
@@ -114,8 +112,6 @@ Case read_case(const Entry& root, const CaseFolder& folder) {
   return setup;
 }
 
-std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }
-
 void refuse_in_model(const Entry& entry, ModelKind model) {
   entry.refuse(fmt::format("the {} model would ignore this; remove it, or choose another model", model_name(model)));
 }
@@ -150,4 +146,4 @@ bool is_in_tank(const Vec3& point, const Domain& domain) {
   return domain.bounds().exteriorDistance(point) <= cell_tolerance * domain.spacing;
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -9,10 +9,12 @@
 #include "meniscus/input/case.hpp"
 #include "meniscus/parallel/communicator.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 /// Lengths that differ by less than this share of a cell are the same.
 inline constexpr double cell_tolerance = 1e-6;
+
+inline const Words model_names = {"membrane", "sph", "cellular"};  // in the order of ModelKind
 
 /// Where the files that a case names are found, and who reads them.
 struct CaseFolder {
@@ -53,4 +55,4 @@ std::string read_new_name(const Entry& entry, std::set<std::string>& taken);
 [[noreturn]] void fail_outside(const Entry& entry, std::string_view cause, const Case& setup);
 bool is_in_tank(const Vec3& point, const Domain& domain);
 
-}  // namespace meniscus
+}  // namespace meniscus::input

@@ -9,7 +9,7 @@
 #include "meniscus/geometry/union.hpp"
 #include "meniscus/mesh_files/mesh_file.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 namespace {
 
 namespace fs = std::filesystem;
@@ -101,4 +101,4 @@ ShapePointer ShapeReader::load_mesh(const fs::path& path, double scale) const {
   return make_mesh_shape(std::move(mesh));
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::input

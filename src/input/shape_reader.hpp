@@ -7,7 +7,7 @@
 
 #include "sections.hpp"
 
-namespace meniscus {
+namespace meniscus::input {
 
 using ShapePointer = std::shared_ptr<const Shape>;
 
@@ -28,4 +28,4 @@ class ShapeReader {
   std::map<std::pair<std::filesystem::path, double>, ShapePointer> meshes_;
 };
 
-}  // namespace meniscus
+}  // namespace meniscus::input

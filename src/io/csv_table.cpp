@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <fstream>
+#include <system_error>
 #include <utility>
 
 namespace meniscus {
@@ -32,7 +34,8 @@ std::string line(const CsvTable::Row& row) {
 
 CsvTable::CsvTable(fs::path path, const std::vector<std::string>& columns)
     : path_(std::move(path)),
-      header_(line(Row(columns.begin(), columns.end()))),
+      columns_(columns.begin(), columns.end()),
+      header_(line(columns_)),
       time_column_(std::ranges::find(columns, "time") - columns.begin()) {}
 
 double CsvTable::time_of(std::string_view row) const {
@@ -48,6 +51,29 @@ bool CsvTable::has_row_at(double time) const {
   return false;
 }
 
+std::optional<std::size_t> CsvTable::leading_columns_in(std::string_view header) const {
+  for (Row leading = columns_; !leading.empty(); leading.pop_back()) {
+    if (line(leading) == header) return leading.size();
+  }
+  return std::nullopt;
+}
+
+void CsvTable::add_empty_cells(std::size_t count) const {
+  constexpr std::size_t batch_bytes = 1 << 20;
+  Draft wider(path_);
+  std::ifstream text(path_, std::ios::binary);
+  std::string row;
+  std::getline(text, row);
+  std::string batch = header_;
+  while (std::getline(text, row)) {
+    batch += row.append(count, ',') + '\n';
+    if (batch.size() > batch_bytes) wider.file().write(wider.file().size(), std::exchange(batch, {}));
+  }
+  if (!text.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path_.string());
+  wider.file().write(wider.file().size(), batch);
+  wider.publish();
+}
+
 void CsvTable::cut_back(const Moment& moment) {
   file_.reset();
   if (!is_started()) return;
@@ -57,7 +83,9 @@ void CsvTable::cut_back(const Moment& moment) {
   const auto is_kept = [&](std::string_view row) { return time_of(row) <= moment.time; };
   if (GrowingFile::cut_back(path_, old_header, "", is_kept) == 0) {
     fs::remove(path_);
-  } else if (old_header != header_) {
+  } else if (const std::optional<std::size_t> count = leading_columns_in(old_header)) {
+    if (*count < columns_.size()) add_empty_cells(columns_.size() - *count);
+  } else {
     fs::rename(path_, path_.parent_path() / fmt::format("{}_until_step_{}.csv", path_.stem().string(), moment.step));
   }
 }

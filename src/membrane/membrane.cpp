@@ -33,7 +33,7 @@ class Membrane : public Model {
   Membrane(Case setup, const Communicator& ranks, Timers& timers)
       : setup_(std::move(setup)), even_partition_(ranks, lattice_of(setup_.domain)), timers_(timers) {}
 
-  void start() override;
+  void start(const StopCheck& stop_if_asked) override;
   void load(const StateReader& reader) override { state_ = load_state(reader, setup_, even_partition_.ranks()); }
   void save(StateWriter& writer) const override { save_state(*state_, writer); }
 
@@ -98,7 +98,7 @@ void Membrane::advance(double time, double dt) {
   state.control.record(setup_, time, dt, activity);
 }
 
-void Membrane::start() {
+void Membrane::start(const StopCheck&) {
   const auto starting = timers_.time("start");
   const Grid grid(even_partition_);
   state_ = State{grid, Flow(grid), make_scene(setup_, even_partition_), StepControl(setup_, 0.0)};

@@ -2,7 +2,7 @@
 
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
-#include "meniscus/model/applied_force.hpp"
+#include "meniscus/model/loads.hpp"
 
 namespace meniscus::sph {
 
@@ -24,7 +24,7 @@ BodyStep::BodyStep(const Case& setup, const std::vector<RigidBody>& bodies, doub
     const auto displacement = [&](const Vec6& wrench) -> Vec6 {
       return (units.time * body.mobility() * wrench).cwiseQuotient(units.velocity());
     };
-    forced_.push_back(displacement(applied_force(setup, static_cast<int>(b), time + 0.5 * units.time)));
+    forced_.push_back(displacement(mean_applied_force(setup, static_cast<int>(b), time, time + units.time)));
     expected.push_back(body.velocity.cwiseQuotient(units.velocity()) + forced_[b] + displacement(body.liquid_force));
   }
   expected_pushes_ = pushes_against(expected);

@@ -7,10 +7,8 @@
 
 #include "kernel.hpp"
 
-namespace meniscus {
+namespace meniscus::sph {
 namespace {
-
-namespace spline = sph::spline;
 
 /// The particles lie about this far apart: close enough for the liquid to slide over them smoothly.
 constexpr double pitch = 2.0 / 3.0;
@@ -158,4 +156,4 @@ BoundaryDensity BoundaryLayer::flat_density(double distance, const Vec3& normal)
   return {plane_integral(z) / plane_integral(0.0), -2.0 * pi * z * spline::value(z) / plane_integral(0.0) * normal};
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::sph

@@ -30,7 +30,7 @@ class Dfsph : public Model {
   Dfsph(Case setup, const Communicator& ranks, Timers& timers)
       : setup_(std::move(setup)), ranks_(ranks), timers_(timers) {}
 
-  void start() override;
+  void start(const StopCheck&) override;
   void load(const StateReader& reader) override {
     state_ = load_state(reader, setup_, ranks_);
     look_around();
@@ -250,7 +250,7 @@ void Dfsph::look_around() {
   liquid_ = survey(state_->particles, setup_);
 }
 
-void Dfsph::start() {
+void Dfsph::start(const StopCheck&) {
   std::vector<RigidBody> bodies = initial_bodies(setup_);
   ParticleSet particles = distribute(seed_particles(setup_, bodies, ranks_), setup_, ranks_);
   if (particles.count_over_ranks() == 0 && !setup_.initial.empty()) {

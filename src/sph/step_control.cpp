@@ -16,8 +16,7 @@ constexpr double greatest_diffusion = 10.0;
 double head_of(const Body& body, const Case& setup) {
   Vec3 force = body.mass * setup.gravity.cwiseAbs();
   for (int axis = 0; axis < 3; ++axis) {
-    const auto [least, most] = std::ranges::minmax(body.force[axis].values());
-    force[axis] = body.locked[axis] ? 0.0 : force[axis] + std::max(-least, most);
+    force[axis] = body.locked[axis] ? 0.0 : force[axis] + body.force[axis].bound();
   }
   const double footprint = 0.25 * body.shape->mass_properties().area;
   const double unopposed = force.norm() / body.mass * setup.domain.spacing;  // in the air

@@ -169,6 +169,32 @@ TEST_F(RunTest, ASignalToOneRankStopsAllAndARestartIsExact) {
   std::signal(SIGTERM, SIG_DFL);
 }
 
+TEST_F(RunTest, SettlingIsInterruptedAndARestartBeginsAgain) {
+  const std::string unbroken = results_of_unbroken_run();
+  catch_stop_signals();
+  script.on_start = [&] {
+    if (ranks.rank() == ranks.size() - 1) std::raise(SIGUSR1);
+  };
+  EXPECT_EQ(run(Earlier::restart, {"time.settle=true"}).status, RunStatus::stopped);
+  EXPECT_EQ(occurrences(errors.take(), "Stopped before time 0, because a signal asked for it"), 1);
+  EXPECT_PRED2(contains, text_of(folder.summary()), "stopped");
+  script = {};
+  EXPECT_EQ(run(Earlier::restart, {"time.settle=true"}).status, RunStatus::finished);
+  EXPECT_EQ(results(), unbroken);
+}
+
+TEST_F(RunTest, TablesWithFewerColumnsGoOnWithWholeRows) {
+  run();
+  script.more = {{"wetted_area", 0.5}, {"line_length", 2.0}};
+  run(Earlier::restart, {"time.end=1.2"});
+  for (const char* name : {"diagnostics", "bodies"}) {
+    const std::string table = text_of(folder.table(name));
+    EXPECT_EQ(occurrences(table, ",wetted_area,line_length\n"), 1) << name;
+    EXPECT_EQ(occurrences(table, ",,\n"), 11) << name;
+    EXPECT_EQ(occurrences(table, ",0.5,2\n"), 2) << name;
+  }
+}
+
 TEST_F(RunTest, WallTimeThatIsUpStopsTheRunWithACheckpoint) {
   options.walltime = 1e-9;
   EXPECT_EQ(run().status, RunStatus::stopped);

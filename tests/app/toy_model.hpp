@@ -15,6 +15,7 @@ struct Script {
   std::function<void(double time, double dt)> on_advance = [](double, double) {};
   std::function<double(double time)> suggested_step = [](double) { return 0.03; };
   std::function<double(double time)> max_speed = [](double) { return 0.0; };
+  std::vector<Diagnostic> more;  ///< further columns, of the liquid and of each body
 };
 
 /// Bodies fall freely, by a rule whose result depends on every step taken.
@@ -23,7 +24,11 @@ class ToyModel : public Model {
   ToyModel(const Case& setup, const Communicator& ranks, Script script)
       : setup_(setup), ranks_(ranks), script_(std::move(script)) {}
 
-  void start() override { script_.on_start(); }
+  void start(const StopCheck& stop_if_asked) override {
+    script_.on_start();
+    if (setup_.time.settle) stop_if_asked();
+  }
+
   void save(StateWriter& state) const override { state.put_shared("toy", std::vector{time_, fall_, speed_}); }
 
   void load(const StateReader& state) override {
@@ -44,13 +49,15 @@ class ToyModel : public Model {
 
   Report report() const override {
     Report report{{{"max_speed", script_.max_speed(time_)}, {"iterations", 7.0}}, {}, {}};
+    report.diagnostics.insert(report.diagnostics.end(), script_.more.begin(), script_.more.end());
     for (const Body& body : setup_.bodies) {
       report.bodies.push_back({body.position - fall_ * Vec3::UnitZ(),
                                body.rotation,
                                -speed_ * Vec3::UnitZ(),
                                {1.0, 2.0, 3.0},
                                {4.0, 5.0, 6.0},
-                               {7.0, 8.0, 9.0}});
+                               {7.0, 8.0, 9.0},
+                               script_.more});
     }
     report.probes.assign(setup_.probes.size(), fall_);
     return report;

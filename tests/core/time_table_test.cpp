@@ -36,6 +36,24 @@ TEST(TimeTable, RepeatsBeforeAndAfterItsPoints) {
   EXPECT_EQ(table.next_corner(-1.5), -1.0);
 }
 
+TEST(TimeTable, HasItsBounds) {
+  const TimeTable table({1.0, 2.0, 4.0}, {10.0, -30.0, 20.0});
+  EXPECT_EQ(table.least(), -30.0);
+  EXPECT_EQ(table.largest(), 20.0);
+  EXPECT_EQ(table.bound(), 30.0);
+}
+
+TEST(TimeTable, IntegratesExactlyAcrossCornersAndPeriods) {
+  const TimeTable tap({1.0, 1.001, 1.002}, {0.0, 500.0, 0.0});
+  EXPECT_NEAR(tap.integral(0.0, 100.0), 0.5, 1e-12);
+  EXPECT_NEAR(tap.integral(0.9, 1.0005), 0.0625, 1e-12);
+  EXPECT_NEAR(tap.mean(0.0, 2.0), 0.25, 1e-12);
+  EXPECT_EQ(tap.mean(1.001, 1.001), 500.0);
+  const TimeTable saw({1.0, 2.0}, {0.0, 4.0}, TimeTable::Outside::periodic);
+  EXPECT_DOUBLE_EQ(saw.integral(-0.5, 1e9), 1.5 + 2e9);
+  EXPECT_EQ(TimeTable(0.1).mean(0.3, 0.7), 0.1);
+}
+
 // The period 0.1 is not a binary fraction, so corners land on either side of a period's end.
 TEST(TimeTable, SteppingFromCornerToCornerAlwaysAdvances) {
   const TimeTable table({0.0, 0.03, 0.1}, {0.0, 1.0, 0.0}, TimeTable::Outside::periodic);

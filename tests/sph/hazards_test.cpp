@@ -63,7 +63,7 @@ time: {end: )" + end + "}");
 
 TEST_F(Hazard, AParticleOnABoundaryParticleComesOutGently) {
   start("0.3", [&](Snapshot& state) {
-    state.position(state.row_of(0)) = ball + BoundaryLayer(*make_sphere(0.025), spacing).points().back().position;
+    state.position(state.row_of(0)) = ball + sph::BoundaryLayer(*make_sphere(0.025), spacing).points().back().position;
   });
   EXPECT_LT(top_speed_to_the_end(), falling_speed);
   expect_all_in_the_tank_and_out_of_the_ball();

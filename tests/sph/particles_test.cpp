@@ -111,11 +111,11 @@ TEST(FixedSum, IsTheSameInAnyOrderAndOnAnyRanks) {
 
 // A layer of the unit lattice adds 0.15 to the density of the next layer.
 TEST(BoundaryLayer, StandsInForTheLiquidThatASolidReplaces) {
-  EXPECT_NEAR(BoundaryLayer::flat_density(0.5, Vec3::UnitZ()).value, 0.15, 1e-4);
-  const BoundaryLayer layer(*make_box({0.13, 0.11, 0.05}), 0.01);
+  EXPECT_NEAR(sph::BoundaryLayer::flat_density(0.5, Vec3::UnitZ()).value, 0.15, 1e-4);
+  const sph::BoundaryLayer layer(*make_box({0.13, 0.11, 0.05}), 0.01);
   for (const Particle& above : cloud({-2, -2, 2.75}, {4, 4, 0.5}, 50)) {
-    const BoundaryDensity flat = BoundaryLayer::flat_density(above.position.z() - 2.5, Vec3::UnitZ());
-    const BoundaryDensity found = layer.density_at(above.position);
+    const sph::BoundaryDensity flat = sph::BoundaryLayer::flat_density(above.position.z() - 2.5, Vec3::UnitZ());
+    const sph::BoundaryDensity found = layer.density_at(above.position);
     EXPECT_NEAR(found.value, flat.value, 0.03 * flat.value);
     EXPECT_LT((found.gradient - flat.gradient).norm(), 0.05 * flat.gradient.norm());
   }

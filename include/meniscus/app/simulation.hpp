@@ -24,7 +24,7 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
 
   /// Builds the state at time 0. Either this or `resume` comes first.
-  void start();
+  void start(const StopCheck& stop_if_asked = [] {});
   void resume(const Moment& moment, const StateReader& state);
   /// Takes one step towards the end. Throws RunError if no step succeeds, or if a reported value is not finite.
   void step();

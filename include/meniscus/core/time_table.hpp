@@ -14,22 +14,30 @@ class TimeTable {
   TimeTable(std::vector<double> times, std::vector<double> values, Outside outside = Outside::constant);
 
   double operator()(double time) const;
-  /// The first of the table's points later than `time`, or infinity.
+  /// Exact, however many corners lie between the two times. `from` is not later than `to`.
+  double integral(double from, double to) const;
+  /// The integral over the time between, or the value if the two are the same.
+  double mean(double from, double to) const;
+  /// The first time later than `time` at which the slope may change, or infinity.
   double next_corner(double time) const;
-  double largest() const;
 
-  bool is_constant() const { return values_.size() == 1; }
-  const std::vector<double>& times() const { return times_; }
-  const std::vector<double>& values() const { return values_; }
-  Outside outside() const { return outside_; }
+  // Over all time.
+  double least() const { return least_; }
+  double largest() const { return largest_; }
+  /// The largest absolute value.
+  double bound() const { return largest_ > -least_ ? largest_ : -least_; }
+  bool is_constant() const { return least_ == largest_; }
 
  private:
+  double period() const { return times_.back() - times_.front(); }
   /// The whole periods between the first point and `time`, as a time.
   double periods_before(double time) const;
 
   std::vector<double> times_;
   std::vector<double> values_;
   Outside outside_ = Outside::constant;
+  double least_;
+  double largest_;
 };
 
 }  // namespace meniscus

@@ -21,7 +21,8 @@ class CsvTable {
 
   /// Whether the file holds a row at exactly this time.
   bool has_row_at(double time) const;
-  /// Drops the rows after `moment`. A file with other columns is then set aside as `<name>_until_step_<step>.csv`.
+  /// Drops the rows after `moment`. If the file lacks only the last columns, its rows get empty cells for them. One
+  /// with other columns is set aside as `<name>_until_step_<step>.csv`.
   void cut_back(const Moment& moment);
   bool is_started() const { return std::filesystem::exists(path_); }
 
@@ -31,8 +32,12 @@ class CsvTable {
 
  private:
   double time_of(std::string_view row) const;
+  /// How many of the columns a header has, if it has the first ones and no other.
+  std::optional<std::size_t> leading_columns_in(std::string_view header) const;
+  void add_empty_cells(std::size_t count) const;
 
   std::filesystem::path path_;
+  Row columns_;
   std::string header_;
   std::ptrdiff_t time_column_;
   std::optional<GrowingFile> file_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -20,8 +22,9 @@ struct BodyReport {
   Quaternion rotation;
   Vec3 velocity;
   Vec3 angular_velocity;
-  Vec3 force;   ///< the liquid's whole action
-  Vec3 torque;  ///< about the centre of mass
+  Vec3 force;                         ///< the liquid's whole action
+  Vec3 torque;                        ///< about the centre of mass
+  std::vector<Diagnostic> more = {};  ///< further columns, the same for every body
 };
 
 /// The tables' rows at one time, the same on every rank.
@@ -31,13 +34,23 @@ struct Report {
   std::vector<double> probes;           ///< in the order of the case
 };
 
+/// A signal or the wall time has ended the start of a run. Every rank throws it together; its message is the reason.
+class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws Interrupted if the run has been asked to stop. Collective, and as cheap as one reduction.
+using StopCheck = std::function<void()>;
+
 /// What the time loop asks of a model. Every call is collective. `start` or `load` comes first.
 class Model {
  public:
   virtual ~Model() = default;
 
   /// Builds the state at time 0, settling it if the case says so. After a RunError `frames` still works.
-  virtual void start() = 0;
+  /// Work that may take long calls `stop_if_asked` now and then.
+  virtual void start(const StopCheck& stop_if_asked) = 0;
   virtual void load(const StateReader& state) = 0;
   virtual void save(StateWriter& state) const = 0;
 

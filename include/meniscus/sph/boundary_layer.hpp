@@ -5,7 +5,7 @@
 
 #include "meniscus/geometry/shape.hpp"
 
-namespace meniscus {
+namespace meniscus::sph {
 
 /// What a solid adds to the density of a liquid particle, as a share of the rest density.
 struct BoundaryDensity {
@@ -50,4 +50,4 @@ class BoundaryLayer {
   std::vector<int> starts_;
 };
 
-}  // namespace meniscus
+}  // namespace meniscus::sph

@@ -1,0 +1,46 @@
+#include "meniscus/model/loads.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+namespace meniscus {
+
+std::vector<LoadInTime> loads_of(const Case& setup) {
+  std::vector<LoadInTime> loads;
+  const auto add = [&](const TimeTable& table, const auto&... path) {
+    if (!table.is_constant()) loads.push_back({fmt::to_string(fmt::join(std::tie(path...), ".")), table});
+  };
+  const auto add_angles = [&](const auto& solid, const auto&... path) {
+    add(solid.contact_angle, path..., "contact_angle");
+    if (solid.receding_angle) add(*solid.receding_angle, path..., "contact_angle.receding");
+  };
+  add(setup.liquid.surface_tension, "liquid.surface_tension");
+  add_angles(setup.domain.walls, "domain.walls");
+  add_angles(setup.domain.floor, "domain.floor");
+  for (std::size_t b = 0; b < setup.bodies.size(); ++b) {
+    const Body& body = setup.bodies[b];
+    add_angles(body, "bodies", b);
+    for (const TimeTable& component : body.force) add(component, "bodies", b, "force");
+    if (body.hinge) add(body.hinge->angle, "bodies", b, "attach.angle");
+  }
+  for (std::size_t s = 0; s < setup.cellular.sources.size(); ++s) add(setup.cellular.sources[s].value, "sources", s);
+  return loads;
+}
+
+double next_corner_of_loads(const Case& setup, double time) {
+  double corner = std::numeric_limits<double>::infinity();
+  for (const LoadInTime& load : loads_of(setup)) corner = std::min(corner, load.table.next_corner(time));
+  return corner;
+}
+
+Vec6 mean_applied_force(const Case& setup, int body, double from, double to) {
+  const Body& given = setup.bodies[body];
+  const Vec3 force(given.force[0].mean(from, to), given.force[1].mean(from, to), given.force[2].mean(from, to));
+  return stacked(given.mass * setup.gravity + force, Vec3::Zero());
+}
+
+}  // namespace meniscus
