@@ -35,6 +35,7 @@ target_link_libraries(test_geometry PRIVATE meniscus_mesh_files)  # for the shap
 meniscus_tests(mesh_files 1)
 meniscus_tests(map_files 1)
 meniscus_tests(parallel 1 3 5)
+meniscus_tests(solver 1 3 5)
 meniscus_tests(input 1 2)
 meniscus_tests(io 1 3)
 meniscus_tests(grid 1 4)

@@ -8,7 +8,7 @@ namespace meniscus {
 
 std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers) {
   switch (setup.model) {
-    case ModelKind::membrane: return make_membrane_model(setup, ranks, timers);
+    case ModelKind::membrane: return membrane::make_model(setup, ranks, timers);
     case ModelKind::sph: return make_sph_model(setup, ranks, timers);
     case ModelKind::cellular: return cellular::make_model(setup, ranks, timers);
   }
@@ -17,7 +17,7 @@ std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, 
 
 Forecast forecast(const Case& setup) {
   switch (setup.model) {
-    case ModelKind::membrane: return forecast_membrane(setup);
+    case ModelKind::membrane: return membrane::forecast(setup);
     case ModelKind::sph: return forecast_sph(setup);
     case ModelKind::cellular: return cellular::forecast(setup);
   }

@@ -9,7 +9,8 @@ namespace {
 
 using Vec2 = Eigen::Vector2d;
 
-/// A convex part of a triangle, by the hats (N_1, N_2) at its corners. Six planes leave nine, and round-off a few more.
+/// A convex part of a triangle, by the basis functions (N_1, N_2) at its corners. Six planes leave nine, and round-off
+/// a few more.
 struct Polygon {
   static constexpr int most = 16;
 
@@ -24,8 +25,8 @@ struct Frame {
   double shadow;  ///< its signed area seen from above
 };
 
-/// Integrals of a weight times the four bilinear hats in x and y, as shares of the triangle's area: alone, and times
-/// N_1 and N_2. They give the integral times any linear function.
+/// Integrals of a weight times the four bilinear basis functions in x and y, as shares of the triangle's area: alone,
+/// and times N_1 and N_2. They give the integral times any linear function.
 struct Moments {
   Quad plain = {};
   Quad first = {};
@@ -43,22 +44,22 @@ struct Moments {
 
 /// What is linear over a triangle, at one point.
 struct Sample {
-  Quad x_hats;
-  Quad y_hats;
+  Quad x_basis;
+  Quad y_basis;
   Quad z;
   Quad n1;
   Quad n2;
 
-  [[gnu::always_inline]] static Sample at(const Vec2& hats, const Frame& frame) {
-    const Vec3 t = frame.origin + frame.sides * hats;
+  [[gnu::always_inline]] static Sample at(const Vec2& basis, const Frame& frame) {
+    const Vec3 t = frame.origin + frame.sides * basis;
     return {Quad::of(1, 0, 1, 0) + t.x() * Quad::of(-1, 1, -1, 1),
-            Quad::of(1, 1, 0, 0) + t.y() * Quad::of(-1, -1, 1, 1), Quad::all(t.z()), Quad::all(hats.x()),
-            Quad::all(hats.y())};
+            Quad::of(1, 1, 0, 0) + t.y() * Quad::of(-1, -1, 1, 1), Quad::all(t.z()), Quad::all(basis.x()),
+            Quad::all(basis.y())};
   }
   [[gnu::always_inline]] Sample operator+(const Sample& b) const {
-    return {x_hats + b.x_hats, y_hats + b.y_hats, z + b.z, n1 + b.n1, n2 + b.n2};
+    return {x_basis + b.x_basis, y_basis + b.y_basis, z + b.z, n1 + b.n1, n2 + b.n2};
   }
-  [[gnu::always_inline]] Sample operator*(double a) const { return {a * x_hats, a * y_hats, a * z, a * n1, a * n2}; }
+  [[gnu::always_inline]] Sample operator*(double a) const { return {a * x_basis, a * y_basis, a * z, a * n1, a * n2}; }
 };
 
 /// Three points of a rule: each is `near` times the sum of the corners, and the rest of one corner.
@@ -70,7 +71,7 @@ struct Orbit {
 constexpr std::array<Orbit, 2> rule = {
     {{0.44594849091596488632, 0.22338158967801146570}, {0.091576213509770743460, 1.0 / 3.0 - 0.22338158967801146570}}};
 
-/// Integrals of the bilinear hats times x, and times y, over columns of liquid.
+/// Integrals of the bilinear basis functions times x, and times y, over columns of liquid.
 struct Levers {
   Quad x;
   Quad y;
@@ -78,7 +79,8 @@ struct Levers {
   double twist_about_z() const { return y[0] + y[1] - x[0] - x[2]; }
 };
 
-/// `z_arch` has the hats times z (1 - z) over the columns, and `upper` has the `whole` times the upper hat along z.
+/// `z_arch` has the basis functions times z (1 - z) over the columns, and `upper` has the `whole` times the upper basis
+/// function along z.
 Twists twists_of(const Quad& z_arch, const Levers& whole, const Levers& upper) {
   Twists twists;
   for (int s = 0; s < 2; ++s) {
@@ -106,7 +108,7 @@ MENISCUS_WITH_QUADS void integrate(const Polygon& polygon, const Frame& frame, F
       const Sample base = sum * orbit.near;
       for (const Sample& corner : corners) {
         const Sample point = base + corner * (1.0 - 3.0 * orbit.near);
-        Quad weights = share * orbit.weight * point.x_hats * point.y_hats;
+        Quad weights = share * orbit.weight * point.x_basis * point.y_basis;
         for (Moments& power : powers) {
           power.add(weights, point.n1, point.n2);
           weights = weights * point.z;
@@ -115,16 +117,16 @@ MENISCUS_WITH_QUADS void integrate(const Polygon& polygon, const Frame& frame, F
     }
   }
 
-  const auto set_hats = [&](int j, const Quad& both, const Quad& upper) {
-    (both - upper).store(&fragment.hats(0, j));
-    upper.store(&fragment.hats(4, j));
+  const auto set_basis = [&](int j, const Quad& both, const Quad& upper) {
+    (both - upper).store(&fragment.basis(0, j));
+    upper.store(&fragment.basis(4, j));
   };
   const auto& [one, z, zz] = powers;
-  set_hats(0, one.plain - one.first - one.second, z.plain - z.first - z.second);
-  set_hats(1, one.first, z.first);
-  set_hats(2, one.second, z.second);
+  set_basis(0, one.plain - one.first - one.second, z.plain - z.first - z.second);
+  set_basis(1, one.first, z.first);
+  set_basis(2, one.second, z.second);
 
-  // A column from the bottom b up to z holds z - b, and (z^2 - b^2) / 2 of that under the upper hat.
+  // A column from the bottom b up to z holds z - b, and (z^2 - b^2) / 2 of that under the upper basis function.
   const double b = fragment.dual_cell[2] < 0 ? 0.5 : 0.0;
   const Quad upper = 0.5 * (zz.plain - b * b * one.plain);
   (frame.shadow * (z.plain - b * one.plain - upper)).store(&fragment.prism[0]);
@@ -180,8 +182,8 @@ class Clipper {
   }
 
  private:
-  double coordinate(const Vec2& hats, int axis) const {
-    return frame_.origin[axis] + (frame_.sides(axis, 0) * hats.x() + frame_.sides(axis, 1) * hats.y());
+  double coordinate(const Vec2& basis, int axis) const {
+    return frame_.origin[axis] + (frame_.sides(axis, 0) * basis.x() + frame_.sides(axis, 1) * basis.y());
   }
 
   int slab(double coordinate, int axis) const {

@@ -11,8 +11,9 @@ constexpr double least_volume = 1e-9;  // of a cell: less than this is round-off
 
 double tidied(double volume) { return volume < least_volume ? 0.0 : std::min(volume, 1.0); }
 
-/// The integrals of a dual cell's lower and upper hat along an axis, over the part of it that is in the tank.
-Eigen::Vector2d hats_in_tank(int dual, int cells) {
+/// The integrals of a dual cell's lower and upper basis function along an axis, over the part of it that is in the
+/// tank.
+Eigen::Vector2d basis_in_tank(int dual, int cells) {
   if (dual < 0) return {0.125, 0.375};
   return dual == cells - 1 ? Eigen::Vector2d(0.375, 0.125) : Eigen::Vector2d(0.5, 0.5);
 }
@@ -26,15 +27,15 @@ void for_each_column(const Grid& grid, const CellBox& box, Visit visit) {
 }
 
 /// Adds the dual cells that are `full`: the sum of what `spread` would do for each, gathered by cell. Half a dual cell
-/// at the tank's side gives its one cell as much hat as a whole one gives each of its two.
+/// at the tank's side gives its one cell as much basis function as a whole one gives each of its two.
 void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVolumes& volumes) {
   const int sx = grid.stride(0);
   const int sy = grid.stride(1);
   const int lowest = volumes.support.min()[2];
   const int height = volumes.support.sizes()[2] + 1;
   for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
-    const std::array<Eigen::Vector2d, 2> hats = {hats_in_tank(i, grid.cells(0)), hats_in_tank(j, grid.cells(1))};
-    const Vec3 widths(hats[0].sum(), hats[1].sum(), 0.0);
+    const std::array<Eigen::Vector2d, 2> basis = {basis_in_tank(i, grid.cells(0)), basis_in_tank(j, grid.cells(1))};
+    const Vec3 widths(basis[0].sum(), basis[1].sum(), 0.0);
     const double has_x = i >= 0 ? 0.5 : 0.0;
     const double has_y = j >= 0 ? 0.5 : 0.0;
     for (int n = 0; n < height; ++n) {
@@ -43,19 +44,19 @@ void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVo
       const int around_x = along_z(0) + along_z(sy);
       const int around = around_x + along_z(sx) + along_z(sx + sy);
       if (around == 0) continue;
-      const Eigen::Vector2d z_hats = hats_in_tank(lowest + n, grid.cells(2));
+      const Eigen::Vector2d z_basis = basis_in_tank(lowest + n, grid.cells(2));
       const double has_z = lowest + n >= 0 ? 0.5 : 0.0;
-      const auto add = [&](int axis, const Eigen::Vector2d& own_hats, double section, double edge) {
+      const auto add = [&](int axis, const Eigen::Vector2d& own_basis, double section, double edge) {
         const int face = grid.face(axis, index);
-        volumes.face[face] += own_hats.sum() * section;
-        volumes.centroid[face] += own_hats[1] * section;
+        volumes.face[face] += own_basis.sum() * section;
+        volumes.centroid[face] += own_basis[1] * section;
         volumes.edge[face] += edge;
       };
       volumes.cell[index] += has_x * has_y * has_z * around;
-      add(0, hats[0], has_y * has_z * around_x, has_x * widths[1] * z_hats.sum() * (full[index] + full[index - sx]));
-      add(1, hats[1], has_x * has_z * (along_z(0) + along_z(sx)),
-          has_y * widths[0] * z_hats.sum() * (full[index] + full[index - sy]));
-      add(2, z_hats, has_x * has_y * (full[index] + full[index - sx] + full[index - sy] + full[index - sx - sy]),
+      add(0, basis[0], has_y * has_z * around_x, has_x * widths[1] * z_basis.sum() * (full[index] + full[index - sx]));
+      add(1, basis[1], has_x * has_z * (along_z(0) + along_z(sx)),
+          has_y * widths[0] * z_basis.sum() * (full[index] + full[index - sy]));
+      add(2, z_basis, has_x * has_y * (full[index] + full[index - sx] + full[index - sy] + full[index - sx - sy]),
           has_z * widths[0] * widths[1] * along_z(0));
     }
   });
@@ -101,17 +102,17 @@ void VolumeIntegrator::add(const Fragment& fragment, double shadow) {
     cuts_.emplace_back();
     cut_box_.extend(Eigen::Vector3i(dual[0], dual[1], dual[2]));
   }
-  const CornerVolumes hats = fragment.hats.rowwise().sum();
+  const CornerVolumes basis = fragment.basis.rowwise().sum();
   cuts_[slot].prism += fragment.prism;
   cuts_[slot].prism_twists += fragment.prism_twists;
   cuts_[slot].cover_twists += fragment.cover_twists;
-  cuts_[slot].cover += shadow * (hats.head<4>() + hats.tail<4>());
+  cuts_[slot].cover += shadow * (basis.head<4>() + basis.tail<4>());
 }
 
 void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists,
                               CutVolumes& volumes) const {
   const int base = grid_.index(dual_cell);
-  std::array<std::array<int, 2>, 3> hat;  // the step from `base` to the cell that has each hat
+  std::array<std::array<int, 2>, 3> hat;  // the step from `base` to the cell that has each basis function
   for (int axis = 0; axis < 3; ++axis) {
     const int stride = grid_.stride(axis);
     hat[axis] = {dual_cell[axis] < 0 ? stride : 0, dual_cell[axis] < grid_.cells(axis) - 1 ? stride : 0};
@@ -139,10 +140,10 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
 template <class VisitPartial, class VisitFull>
 void VolumeIntegrator::descend(int i, int j, VisitPartial visit_partial, VisitFull visit_full) const {
   constexpr double round_off = 1e-3 * least_volume;
-  const Eigen::Vector2d x_hats = hats_in_tank(i, grid_.cells(0));
-  const Eigen::Vector2d y_hats = hats_in_tank(j, grid_.cells(1));
+  const Eigen::Vector2d x_basis = basis_in_tank(i, grid_.cells(0));
+  const Eigen::Vector2d y_basis = basis_in_tank(j, grid_.cells(1));
   Eigen::Vector4d full_cover;
-  full_cover << y_hats[0] * x_hats, y_hats[1] * x_hats;
+  full_cover << y_basis[0] * x_basis, y_basis[1] * x_basis;
   Eigen::Vector4d cover = Eigen::Vector4d::Zero();
   Twists cover_twists = Twists::Zero();
   bool empty = true;
@@ -150,7 +151,7 @@ void VolumeIntegrator::descend(int i, int j, VisitPartial visit_partial, VisitFu
   for (int k = cut_box_.max()[2], index = grid_.index({i, j, k}); k >= -1; --k, --index) {
     const int slot = cut_at_[index];
     if (slot == uncut && empty) continue;
-    const std::array<double, 2> height = hat_integrals(1.0, k);
+    const std::array<double, 2> height = basis_integrals(1.0, k);
     CornerVolumes corners;
     corners << height[0] * cover, height[1] * cover;
     if (slot == uncut && full) {

@@ -6,7 +6,7 @@
 
 #include "maps.hpp"
 #include "meniscus/input/case_file.hpp"
-#include "meniscus/parallel/numbering.hpp"
+#include "meniscus/solver/numbering.hpp"
 #include "sections.hpp"
 
 namespace meniscus::input {

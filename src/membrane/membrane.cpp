@@ -6,18 +6,18 @@
 #include <optional>
 #include <utility>
 
-#include "courses.hpp"
-#include "initial_scene.hpp"
+#include "membrane/corrections/momentum.hpp"
+#include "membrane/corrections/repair.hpp"
+#include "membrane/output/results.hpp"
+#include "membrane/start/initial_scene.hpp"
+#include "membrane/start/settle.hpp"
+#include "membrane/step/predictor.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "meniscus/grid/interpolation.hpp"
 #include "meniscus/model/initial_liquid.hpp"
-#include "predictor.hpp"
-#include "repair.hpp"
-#include "results.hpp"
-#include "settle.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 namespace {
 
 /// Between two places of the same mesh. Collective.
@@ -126,9 +126,9 @@ void Membrane::find_initial_forces() {
   Flow flow = trial.corrected_flow();
   state.flow.pressure = std::move(flow.pressure);
   state.flow.acceleration = std::move(flow.acceleration);
-  std::vector<SideValue> pressures = flow.sides.owned(state.grid);
-  std::erase_if(pressures, [](const SideValue& value) { return value.layer != SideValue::pressure; });
-  state.flow.sides = Sides(state.grid, pressures);
+  std::vector<OneSidedValue> pressures = flow.one_sided.owned(state.grid);
+  std::erase_if(pressures, [](const OneSidedValue& value) { return value.layer != OneSidedValue::pressure; });
+  state.flow.one_sided = OneSidedValues(state.grid, pressures);
   for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
     state.scene.bodies[b].liquid_force = trial.bodies()[b].liquid_force;
     state.scene.bodies[b].inviscid_force = trial.bodies()[b].inviscid_force;
@@ -159,8 +159,8 @@ double Membrane::top_speed() const {
 
 }  // namespace
 
-std::unique_ptr<Model> make_membrane_model(const Case& setup, const Communicator& ranks, Timers& timers) {
+std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers) {
   return std::make_unique<Membrane>(setup, ranks, timers);
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

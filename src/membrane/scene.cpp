@@ -1,4 +1,4 @@
-#include "scene.hpp"
+#include "membrane/scene.hpp"
 
 #include <fmt/core.h>
 
@@ -6,14 +6,14 @@
 #include <cmath>
 #include <utility>
 
-#include "droplets.hpp"
+#include "membrane/droplets/droplets.hpp"
+#include "membrane/solids.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/grid/grid.hpp"
-#include "solids.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 namespace {
 
 /// The rigid move from one pose of a body to another, less its turn about the axes of symmetry.
@@ -47,7 +47,7 @@ class Carrier {
     if (contact.free && contact.solids.contains(rough) && !is_plane(domain_, rough)) {
       const Vec3 held_back = (1.0 - solids_.slide_share(rough, start, start + own)) * own;
       own -= held_back;
-      if (duration > 0.0) vertex.drift -= held_back / duration;
+      if (duration > 0.0) vertex.mean_velocity -= held_back / duration;
     }
     const Vec3 origin = std::exchange(vertex.position, start + own);
     solids_.visit_bodies(vertex.position, farthest_ + own.norm(), [&](int other) {
@@ -75,9 +75,10 @@ std::string place_text(const Vec3& point) {
 std::string fastest_place(const Surface& surface) {
   Vertex fastest;
   for (const int v : surface.owned_vertices()) {
-    if (surface.mesh().vertices[v].drift.norm() >= fastest.drift.norm()) fastest = surface.mesh().vertices[v];
+    if (surface.mesh().vertices[v].mean_velocity.norm() >= fastest.mean_velocity.norm())
+      fastest = surface.mesh().vertices[v];
   }
-  const double speed = surface.owned_vertices().empty() ? -1.0 : fastest.drift.norm();
+  const double speed = surface.owned_vertices().empty() ? -1.0 : fastest.mean_velocity.norm();
   const bool here = speed == surface.ranks().max(speed);
   return surface.ranks().first_finding(here ? std::optional(place_text(fastest.position)) : std::nullopt).value_or("");
 }
@@ -100,7 +101,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     const Contact& contact = contacts[v];
     const int b = contact.body();
-    if (b >= 0) vertex.drift -= before[b].outline_motion_at(before[b].drift, vertex.position);
+    if (b >= 0) vertex.mean_velocity -= before[b].outline_motion_at(before[b].mean_velocity, vertex.position);
     const Vec3 old_position = vertex.position;
     const double old_edge = vertex.edge_length;
     const Vec3 own = displacement(v, vertex);
@@ -114,7 +115,8 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     } else {
       carrier.slide(vertex, contact, start, own, duration);
     }
-    if (b >= 0) vertex.drift += scene.bodies[b].outline_motion_at(scene.bodies[b].drift, vertex.position);
+    if (b >= 0)
+      vertex.mean_velocity += scene.bodies[b].outline_motion_at(scene.bodies[b].mean_velocity, vertex.position);
     const double change = (vertex.position - old_position).norm() + std::abs(vertex.edge_length - old_edge);
     vertex.travel += static_cast<float>(change / vertex.edge_length);
   });
@@ -126,4 +128,4 @@ void redistribute(Scene& scene, const Partition& partition) {
   if (partition.ranks().any(!scene.droplets.empty())) redistribute_droplets(scene);
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

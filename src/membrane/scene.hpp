@@ -10,15 +10,15 @@
 #include "meniscus/input/case.hpp"
 #include "meniscus/surface/pieces.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 
 /// All that has a position: the state of the model, less the grid's fields.
 struct Scene {
   Surface surface;
   std::vector<RigidBody> bodies;
-  std::vector<double> volumes;         ///< that each piece of liquid must keep
-  std::vector<Course> courses = {};    ///< by piece
-  std::vector<Vec3> steering = {};     ///< the acceleration that keeps each piece on its course, within a step
+  std::vector<double> volumes;               ///< that each piece of liquid must keep
+  std::vector<TargetVelocity> targets = {};  ///< by piece
+  std::vector<Vec3> steering = {};     ///< the acceleration that keeps each piece at its target velocity, within a step
   std::vector<Droplet> droplets = {};  ///< this rank's
   bool may_trap_air = true;
 };
@@ -33,8 +33,9 @@ std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vecto
                                  const Case& setup, double time);
 
 /// Moves the bodies with the vertices on them, and each vertex by `displacement(index, vertex)` beyond that, keeping it
-/// on its solids and out of the rest. During that call a vertex's drift is relative to its body too. If the move stands
-/// for some `duration`, a contact line that an edge holds back loses that part of its drift. Collective.
+/// on its solids and out of the rest. During that call a vertex's mean velocity is relative to its body too. If the
+/// move stands for some `duration`, a contact line that an edge holds back loses that part of its mean velocity.
+/// Collective.
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration = 0.0);
 
@@ -56,4 +57,4 @@ double distortion(const Surface& surface, Motion motion) {
 /// Gives each vertex and droplet to the rank that now holds its column under `partition`. Collective.
 void redistribute(Scene& scene, const Partition& partition);
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

@@ -1,11 +1,11 @@
-#include "solids.hpp"
+#include "membrane/solids.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "meniscus/geometry/terrain.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 
 namespace {
 
@@ -188,4 +188,4 @@ ContactAngles Solids::contact_angles(int solid, const Vec3& point, double time) 
   return {std::min(own.advancing + easing, pi), std::max(own.receding + easing, 0.0)};
 }
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

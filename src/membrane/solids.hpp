@@ -8,7 +8,7 @@
 #include "meniscus/input/case.hpp"
 #include "meniscus/surface/surroundings.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 
 /// In cells: the mesh treats no body as having a smaller feature radius than this.
 inline constexpr double least_radius = 0.25;
@@ -70,4 +70,4 @@ class Solids : public Surroundings {
   std::optional<BoxTree> tree_;
 };
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

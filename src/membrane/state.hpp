@@ -1,12 +1,12 @@
 #pragma once
 
-#include "corrector.hpp"
-#include "flow.hpp"
+#include "membrane/flow/flow.hpp"
+#include "membrane/scene.hpp"
+#include "membrane/step/corrector.hpp"
+#include "membrane/step/step_control.hpp"
 #include "meniscus/io/state.hpp"
-#include "scene.hpp"
-#include "step_control.hpp"
 
-namespace meniscus {
+namespace meniscus::membrane {
 
 /// All that the membrane model carries from one step to the next.
 struct State {
@@ -46,4 +46,4 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
 /// Moves the ranks' rectangles if one rank has a fifth more than its share of the work. Collective.
 void rebalance(State& state);
 
-}  // namespace meniscus
+}  // namespace meniscus::membrane

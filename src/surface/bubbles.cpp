@@ -13,7 +13,7 @@ bool is_off_the_tank(const Triangle& triangle) { return triangle.is_free() || tr
 struct Sheet {
   double cone = 0.0;  ///< the volume under it, from the tank's centre
   Vec3 area = Vec3::Zero();
-  double outflow = 0.0;   ///< of the liquid through it, at the drift
+  double outflow = 0.0;   ///< of the liquid through it, at the mean velocity
   double dry_area = 0.0;  ///< the gain of volume when its dry vertices move by a unit along their normals
   std::array<double, first_body> touches = {};  ///< positive for the tank's sides on which it ends
 
@@ -46,7 +46,7 @@ bool hold_back_bubbles(Surface& surface, double dt) {
     Sheet& sheet = sheets[components.of_vertex[v]];
     sheet.cone += areas[v].dot(mesh.vertices[v].position - apex) / 3.0;
     sheet.area += areas[v];
-    sheet.outflow += areas[v].dot(mesh.vertices[v].drift);
+    sheet.outflow += areas[v].dot(mesh.vertices[v].mean_velocity);
     if (contacts[v].is_dry()) sheet.dry_area += areas[v].norm();
     for (const int solid : contacts[v].solids) {
       if (solid < first_body) sheet.touches[solid] = 1.0;
@@ -64,7 +64,7 @@ bool hold_back_bubbles(Surface& surface, double dt) {
     if (!traps_air(sheet) || sheet.outflow >= 0.0) return;
     const Vec3 change = std::min(-sheet.outflow / sheet.dry_area, vertex.edge_length / dt) * areas[v].normalized();
     vertex.position = (vertex.position + dt * change).cwiseMax(apex - half_tank).cwiseMin(apex + half_tank);
-    vertex.drift += change;
+    vertex.mean_velocity += change;
     vertex.velocity += change;
   });
   return true;

@@ -62,7 +62,7 @@ std::vector<Heir> new_pieces(const Surface& surface, const std::vector<Shell>& s
   return pieces;
 }
 
-Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const std::vector<Course>& courses,
+Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const std::vector<TargetVelocity>& targets,
                     bool droplets_fly) {
   const Components components = find_components(surface, [](const Triangle&) { return true; });
   DisjointSets families(volumes.size());
@@ -73,8 +73,8 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
   for (int old = 0; old < std::ssize(volumes); ++old) {
     Estate& estate = estates[families.find(old)];
     estate.owed_volume += volumes[old];
-    estate.owed_momentum += volumes[old] * courses[old].velocity;
-    estate.known = estate.known && courses[old].known;
+    estate.owed_momentum += volumes[old] * targets[old].velocity;
+    estate.known = estate.known && targets[old].known;
   }
   const std::vector<Heir> pieces = new_pieces(surface, shells);
   for (const Heir& piece : pieces) estates[piece.family].add(piece);
@@ -93,7 +93,7 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
   for (const Heir& piece : pieces) {
     const Estate& estate = estates[piece.family];
     inheritance.volumes.push_back(estate.volume_of(piece));
-    inheritance.courses.push_back({estate.velocity_of(piece), estate.known});
+    inheritance.targets.push_back({estate.velocity_of(piece), estate.known});
   }
   for (const auto& [heir, position] : droplets) {
     const Estate& estate = estates[heir.family];
@@ -107,12 +107,13 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
 
 }  // namespace
 
-Inheritance label_pieces(Surface& surface, const std::vector<double>& volumes, const std::vector<Course>& courses) {
-  return inherit(surface, volumes, courses, true);
+Inheritance label_pieces(Surface& surface, const std::vector<double>& volumes,
+                         const std::vector<TargetVelocity>& targets) {
+  return inherit(surface, volumes, targets, true);
 }
 
 std::vector<double> label_pieces(Surface& surface, const std::vector<double>& volumes) {
-  return inherit(surface, volumes, std::vector<Course>(volumes.size()), false).volumes;
+  return inherit(surface, volumes, std::vector<TargetVelocity>(volumes.size()), false).volumes;
 }
 
 }  // namespace meniscus

@@ -181,7 +181,7 @@ void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, doub
     open_dry_patch(editor, surroundings, front);
     const std::optional<Front> partner = bins.partner(front);
     if (!partner || !is_flat(editor, front) || !is_flat(editor, *partner)) continue;
-    const Vec3 approach = editor.vertex(front.vertex).drift - editor.vertex(partner->vertex).drift;
+    const Vec3 approach = editor.vertex(front.vertex).mean_velocity - editor.vertex(partner->vertex).mean_velocity;
     const double gap =
         (editor.position(partner->vertex) - editor.position(front.vertex)).dot(front.direction - partner->direction);
     const bool parting = gap > 0.0 && approach.dot(front.direction) < 0.0;

@@ -50,7 +50,7 @@ double soundness_if_moved(const Editor& editor, const Surroundings& surroundings
 Vertex mean_vertex(const Vertex& a, const Vertex& b) {
   Vertex mean = a;
   mean.position = 0.5 * (a.position + b.position);
-  mean.drift = 0.5 * (a.drift + b.drift);
+  mean.mean_velocity = 0.5 * (a.mean_velocity + b.mean_velocity);
   mean.velocity = 0.5 * (a.velocity + b.velocity);
   mean.earlier_velocity = 0.5 * (a.earlier_velocity + b.earlier_velocity);
   return mean;

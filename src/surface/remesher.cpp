@@ -271,7 +271,7 @@ void Remesher::smooth(int v) {
   const ShortList<int, 3> along_seam = seam_neighbours(v);
   if (contact.solids.size() > 2) return;
   Vec3 centre = Vec3::Zero();
-  Vec3 drift = Vec3::Zero();
+  Vec3 mean_velocity = Vec3::Zero();
   int count = 0;
   for (const int t : editor_.fan(v)) {
     const int other = editor_.triangle(t).from(v)[1];
@@ -279,13 +279,13 @@ void Remesher::smooth(int v) {
     const Edge edge = *editor_.edge(v, other);
     if (contact.free && !editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) continue;
     centre += editor_.position(other);
-    drift += editor_.vertex(other).drift;
+    mean_velocity += editor_.vertex(other).mean_velocity;
     ++count;
   }
   if (count == 0) return;
   Vertex moved = editor_.vertex(v);
   moved.position = 0.5 * (moved.position + centre / count);
-  moved.drift = 0.5 * (moved.drift + drift / count);
+  moved.mean_velocity = 0.5 * (moved.mean_velocity + mean_velocity / count);
   surroundings_.place(moved, contact);
   editor_.set_vertex(v, moved);
 }

@@ -33,7 +33,7 @@ struct ClippedTetrahedron {
         integrator.add(fragment, area.z());
         for (int c = 0; c < 8; ++c) {
           const Index3 cell = grid.clamped(corner_of(fragment.dual_cell, c));
-          if (grid.mine().contains(cell[0], cell[1])) outflow[grid.index(cell)] += fragment.hats.row(c).sum() * area;
+          if (grid.mine().contains(cell[0], cell[1])) outflow[grid.index(cell)] += fragment.basis.row(c).sum() * area;
         }
       }
     }
@@ -46,7 +46,7 @@ struct ClippedTetrahedron {
   CellField<Vec3> outflow;  ///< the integral of phi n dA
 };
 
-// The hats sum to 1 and, between the outermost cell centres, reproduce linear functions.
+// The basis functions sum to 1 and, between the outermost cell centres, reproduce linear functions.
 TEST(CutVolumes, GiveATetrahedronsVolumeAndCentroid) {
   const Grid grid(Partition(Communicator::world(), lattice));
   for (unsigned seed = 0; seed < 20; ++seed) {

@@ -51,7 +51,8 @@ int euler_characteristic(const Mesh& mesh) {
 /// Moves the surface through a steady flow, remeshing after each step.
 void carry(Surface& surface, int steps, const std::function<Vec3(const Vec3&)>& step) {
   for (int n = 0; n < steps; ++n) {
-    surface.change_vertices([&](int, Vertex& vertex) { vertex.position += vertex.drift = step(vertex.position); });
+    surface.change_vertices(
+        [&](int, Vertex& vertex) { vertex.position += vertex.mean_velocity = step(vertex.position); });
     remesh(surface, OpenAir(), RemeshLimits::running(), 1.0);
   }
 }
@@ -189,9 +190,9 @@ TEST(Topology, PiecesThatJoinAddTheirMomentaAndACrumbFliesOff) {
   EXPECT_NEAR(heirs.volumes[0] + crumb.volume, 900.0, 1e-10);
   EXPECT_NEAR(crumb.volume / ball_volume(0.45), 1.0, 0.15);
   EXPECT_LT((crumb.position - Vec3(30.0, 12.0, 10.0)).norm(), 0.02);
-  const Vec3 momentum = heirs.volumes[0] * heirs.courses[0].velocity + crumb.volume * crumb.velocity;
+  const Vec3 momentum = heirs.volumes[0] * heirs.targets[0].velocity + crumb.volume * crumb.velocity;
   EXPECT_LT((momentum / 900.0 - Vec3(1.0, 1.0, 5.0)).norm(), 1e-12);  // along z it is what the mesh shows
-  EXPECT_NEAR(crumb.velocity.x() - heirs.courses[0].velocity.x(), 2.0, 1e-12);
+  EXPECT_NEAR(crumb.velocity.x() - heirs.targets[0].velocity.x(), 2.0, 1e-12);
   EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
 }
 
@@ -248,8 +249,8 @@ TEST(Bubbles, MayShrinkButNotGrow) {
     Surface surface = pool;
     surface.change_vertices([&](int v, Vertex& vertex) {
       const Vec3 from = vertex.position.x() < 30.0 ? centre : Vec3(40.0, 0.0, 0.0);
-      if (contacts[v].free && vertex.position.z() < 16.0) vertex.drift = growth * (vertex.position - from);
-      vertex.position += vertex.drift;
+      if (contacts[v].free && vertex.position.z() < 16.0) vertex.mean_velocity = growth * (vertex.position - from);
+      vertex.position += vertex.mean_velocity;
       vertex.edge_length = 1.0;
     });
     const double gained = volume - measure_pieces(surface, 1).front().volume;

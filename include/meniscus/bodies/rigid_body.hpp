@@ -40,7 +40,7 @@ struct RigidBody {
   Vec3 position = Vec3::Zero();
   Quaternion rotation = Quaternion::Identity();
   Vec6 velocity = Vec6::Zero();
-  Vec6 drift = Vec6::Zero();             ///< the mean velocity over the last step, which predicts the next
+  Vec6 mean_velocity = Vec6::Zero();     ///< the mean velocity over the last step, which predicts the next
   Vec6 momentum = Vec6::Zero();          ///< about the centre of mass of its linkage
   Vec6 earlier_momentum = Vec6::Zero();  ///< at the start of the last step
   Vec6 liquid_force = Vec6::Zero();

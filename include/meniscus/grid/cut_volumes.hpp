@@ -8,13 +8,14 @@
 
 namespace meniscus {
 
-/// Integrals over the inside of a closed surface, in units of a cell's volume. Each has a weight that is a hat of two
-/// cells' width along some axes and a box of one along the others. At the tank's sides a hat stays level.
+/// Integrals over the inside of a closed surface, in units of a cell's volume. Each has a weight that is a basis
+/// function of two cells' width along some axes and a box of one along the others. At the tank's sides a basis function
+/// stays level.
 struct CutVolumes {
-  CellField<> cell;        ///< hats along all three axes
+  CellField<> cell;        ///< basis functions along all three axes
   FaceField<> face;        ///< a box along the face's axis; this is also the face's aperture
   FaceField<> centroid;    ///< of that weight along the axis, from 0 at the lower cell's centre to 1 at the upper's
-  Field<double, 3> edge;   ///< a hat along the axis, on the cell's upper edge along it; no halo
+  Field<double, 3> edge;   ///< a basis function along the axis, on the cell's upper edge along it; no halo
   Field<double, 3> twist;  ///< the Twists of the same edges; no halo
   double misfit = 0.0;     ///< the most by which a cell's value left [0, 1]: where the surface crosses itself
   Index3 misfit_cell = {0, 0, 0};
@@ -37,7 +38,7 @@ class VolumeIntegrator {
  private:
   struct Cut {
     CornerVolumes prism = CornerVolumes::Zero();
-    Eigen::Vector4d cover = Eigen::Vector4d::Zero();  ///< the shadow on the dual cells below, by x-y hat
+    Eigen::Vector4d cover = Eigen::Vector4d::Zero();  ///< the shadow on the dual cells below, by x-y basis function
     Twists prism_twists = Twists::Zero();
     Twists cover_twists = Twists::Zero();
   };

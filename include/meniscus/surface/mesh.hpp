@@ -24,7 +24,7 @@ inline constexpr int first_body = 6;
 struct Vertex {
   Id id = 0;
   Vec3 position = Vec3::Zero();
-  Vec3 drift = Vec3::Zero();             ///< m/s: the mean velocity over the last step, which predicts the next
+  Vec3 mean_velocity = Vec3::Zero();     ///< m/s: the mean velocity over the last step, which predicts the next
   Vec3 velocity = Vec3::Zero();          ///< at the end of the last step
   Vec3 earlier_velocity = Vec3::Zero();  ///< at its start
   double edge_length = 0.0;              ///< the length that edges should have here

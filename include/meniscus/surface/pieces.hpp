@@ -23,7 +23,7 @@ std::vector<Piece> measure_pieces(const Surface& surface, std::size_t count);
 std::vector<Vec3> measure_velocities(const Surface& surface, std::size_t count);
 
 /// The velocity that a piece's centre of mass must have. It is known along the axes on which no solid pushes the piece.
-struct Course {
+struct TargetVelocity {
   Vec3 velocity = Vec3::Zero();
   Eigen::Array<bool, 3, 1> known = {false, false, false};
 };
@@ -38,14 +38,15 @@ struct Droplet {
 /// What the pieces must keep, and those that have left the mesh. It is the same on every rank.
 struct Inheritance {
   std::vector<double> volumes;
-  std::vector<Course> courses;
+  std::vector<TargetVelocity> targets;
   std::vector<Droplet> droplets;
 };
 
 /// Labels the vertices anew after the topology may have changed, largest piece first. It deletes shells that are turned
 /// inside out or too small for the mesh to follow; those in the air become droplets. The old pieces' volumes and
 /// momenta pass to the new ones: pieces that join add theirs, and pieces that part share theirs. Collective.
-Inheritance label_pieces(Surface& surface, const std::vector<double>& volumes, const std::vector<Course>& courses);
+Inheritance label_pieces(Surface& surface, const std::vector<double>& volumes,
+                         const std::vector<TargetVelocity>& targets);
 
 /// The same for liquid at rest, where no droplet flies off: the pieces share its volume. Collective.
 std::vector<double> label_pieces(Surface& surface, const std::vector<double>& volumes);

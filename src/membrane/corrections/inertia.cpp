@@ -1,0 +1,80 @@
+#include "membrane/corrections/inertia.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace meniscus::membrane {
+namespace {
+
+/// Rises from 0 to 1 as the triangles at a dry vertex, or at a neighbour, tilt from 0.3 to 0.6 rad off its normal.
+std::vector<double> find_roughness(const SurfaceUnknowns& unknowns) {
+  constexpr double smooth = 0.3;
+  const Surface& surface = unknowns.scene().surface;
+  const Mesh& mesh = surface.mesh();
+  std::vector<double> own(mesh.vertices.size(), 0.0);
+  for (const Triangle& triangle : mesh.triangles) {
+    if (!triangle.is_free()) continue;
+    const Vec3 normal = area_vector(mesh.positions(triangle)).normalized();
+    for (const int v : triangle.corners) {
+      const double cosine = normal.dot(unknowns.freedom(v).direction);
+      if (!unknowns.freedom(v).contact.is_dry() || cosine > std::cos(smooth)) continue;
+      own[v] = std::clamp(std::acos(std::max(cosine, 0.0)) / smooth - 1.0, own[v], 1.0);
+    }
+  }
+  surface.share(own);
+  std::vector<double> nearby = own;
+  for (const Triangle& triangle : mesh.triangles) {
+    const Index3& v = triangle.corners;
+    for (const int corner : v) nearby[corner] = std::max({nearby[corner], own[v[0]], own[v[1]], own[v[2]]});
+  }
+  return nearby;
+}
+
+}  // namespace
+
+std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
+                                        const std::vector<Vec3>& liquid, const Case& setup, double sigma,
+                                        const StepWeights& weights) {
+  const Scene& scene = unknowns.scene();
+  const double rho = setup.liquid.density;
+  const double dx = setup.domain.spacing;
+  const double tau = weights.tau;
+  // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin film that
+  // moves with the liquid does. Where the mesh is rough, a drag towards the liquid's velocity does too.
+  const double tied_mass = std::max(0.02 * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
+  const double drag_mass = 3.0 * tau * rho * std::sqrt(sigma / (rho * dx) + setup.gravity.norm() * dx / square(pi));
+  // K resists any change of the normal speed. A piece in free fall must not feel that, so its fall is expected.
+  const Vec3 fall = (weights.dt + 0.5 * weights.earlier_dt) * setup.gravity;
+
+  std::vector<Vec6> body_mean_velocities;
+  for (const RigidBody& body : scene.bodies) body_mean_velocities.push_back(body.mean_velocity);
+  const std::vector<double> roughness = find_roughness(unknowns);
+  std::vector<VertexInertia> inertias(roughness.size());
+  for (const int v : scene.surface.owned_vertices()) {
+    const Vertex& vertex = scene.surface.mesh().vertices[v];
+    const Freedom& freedom = unknowns.freedom(v);
+    const bool falling = pieces[vertex.piece].wet_area == 0.0;
+    VertexInertia& part = inertias[v];
+    part.liquid = liquid[v];
+    if (falling && weights.ratio == 0.0) part.liquid += weights.dt * setup.gravity;  // no history foretells it
+    if (freedom.contact.is_dry()) {
+      part.mean_velocity = vertex.mean_velocity;
+      part.roughness = roughness[v];
+      const Vec3 mean_velocity = falling ? vertex.mean_velocity + fall : vertex.mean_velocity;
+      const Vec3 slip = tangential(part.liquid - mean_velocity, freedom.direction);
+      part.expected = mean_velocity + std::min(1.0, 0.25 * vertex.edge_length / (tau * slip.norm())) * slip;
+    } else {
+      part.expected = part.mean_velocity =
+          unknowns.carried(v, body_mean_velocities) + unknowns.own_mean_speed(v) * freedom.direction;
+    }
+    const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
+    const double following_mass = tied_mass + part.roughness * drag_mass;
+    const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
+    part.mass = (own_mass + following_mass) * freedom.free_area.norm();
+    part.momentum =
+        (own_mass * (inertial - part.expected) + following_mass * (part.liquid - part.expected)).dot(freedom.free_area);
+  }
+  return inertias;
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "membrane/flow/flow.hpp"
+#include "membrane/system/freedoms.hpp"
+#include "meniscus/surface/pieces.hpp"
+
+namespace meniscus::membrane {
+
+/// The membrane's part in one step, at an owned vertex. The solve finds its velocity as `expected` plus T y.
+struct VertexInertia {
+  Vec3 mean_velocity = Vec3::Zero();  ///< the vertex's, less what its solids do not allow
+  Vec3 expected = Vec3::Zero();       ///< the mean velocity, but moving with the liquid along the surface
+  Vec3 liquid = Vec3::Zero();         ///< the liquid's likely velocity there
+  double mass = 0.0;                  ///< acts along the free surface's normal only
+  double momentum = 0.0;              ///< along that normal, less that of moving at `expected`
+  double roughness = 0.0;             ///< from 0 where the mesh follows the surface to 1 where it is crumpled
+};
+
+/// `liquid` is the liquid's velocity at each vertex, extrapolated to the end of the step. Collective.
+std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
+                                        const std::vector<Vec3>& liquid, const Case& setup, double sigma,
+                                        const StepWeights& weights);
+
+}  // namespace meniscus::membrane

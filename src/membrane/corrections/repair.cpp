@@ -1,0 +1,98 @@
+#include "membrane/corrections/repair.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "membrane/droplets/droplets.hpp"
+#include "meniscus/core/error.hpp"
+#include "meniscus/surface/bubbles.hpp"
+#include "meniscus/surface/remesh.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+/// After an edit of the mesh. A bubble or a small piece may dwindle away with no change of topology. Collective.
+void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
+  const auto is_small = [&](double volume) { return volume < cube(3.0 * open_edge_length(setup)); };
+  scene.may_trap_air = scene.may_trap_air || topology_changed;
+  if (!scene.may_trap_air && std::ranges::none_of(scene.volumes, is_small)) return;
+  Inheritance inheritance = label_pieces(scene.surface, scene.volumes, scene.targets);
+  scene.volumes = std::move(inheritance.volumes);
+  scene.targets = std::move(inheritance.targets);
+  const Partition& partition = scene.surface.partition();
+  for (const Droplet& droplet : inheritance.droplets) {
+    if (partition.owner(droplet.position) == partition.ranks().rank()) scene.droplets.push_back(droplet);
+  }
+}
+
+}  // namespace
+
+void repair_surface(Scene& scene, const Case& setup) {
+  const Solids solids(setup, scene.bodies);
+  update_pieces(scene, setup, remesh_where_moved(scene.surface, solids, open_edge_length(setup)));
+}
+
+bool untangle_surface(Scene& scene, const Case& setup) {
+  constexpr int most_attempts = 6;
+  for (int attempt = 0;; ++attempt) {
+    Tangles tangles = find_tangles(scene.surface);
+    const std::optional<std::string> place =
+        scene.surface.ranks().first_finding(tangles.place ? std::optional(place_text(*tangles.place)) : std::nullopt);
+    if (!place) return attempt > 0;
+    if (attempt == most_attempts) throw StepError("the surface stays tangled near " + *place);
+    const Solids solids(setup, scene.bodies);
+    update_pieces(scene, setup, untangle(scene.surface, std::move(tangles), solids, open_edge_length(setup)));
+  }
+}
+
+void restore_volumes(Scene& scene, const Domain& domain) {
+  const Mesh& mesh = scene.surface.mesh();
+  const std::vector<Contact> contacts = mesh.contacts();
+  const std::vector<Vec3> free_area = free_areas(mesh);
+  // Each vertex moves by a multiple of its normal, or of the normal's part along the planes that it may slide on.
+  const auto holds = [&](int solid) { return !is_plane(domain, solid) || wall_of(domain, solid).receding_angle; };
+  std::vector<Vec3> shift(mesh.vertices.size(), Vec3::Zero());
+  std::vector<double> gain(scene.volumes.size(), 0.0);
+  for (const int v : scene.surface.owned_vertices()) {
+    if (!contacts[v].free || std::ranges::any_of(contacts[v].solids, holds)) continue;
+    if (mesh.vertices[v].touching != no_solid) continue;
+    shift[v] = free_area[v].normalized();
+    for (const int side : contacts[v].solids) shift[v][side / 2] = 0.0;
+    gain[mesh.vertices[v].piece] += shift[v].dot(free_area[v]);
+  }
+  scene.surface.ranks().sum_each(gain);
+
+  constexpr int most_rounds = 8;
+  const Bounds tank = domain.bounds();
+  const double longest = 0.1 * scene.surface.partition().lattice().spacing;
+  for (int round = 0; round < most_rounds; ++round) {
+    const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
+    std::vector<double> distance(pieces.size(), 0.0);
+    for (std::size_t p = 0; p < pieces.size(); ++p) {
+      const double missing = scene.volumes[p] - pieces[p].volume;
+      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {
+        distance[p] = std::clamp(missing / gain[p], -longest, longest);
+      }
+    }
+    if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) return;
+    scene.surface.change_vertices([&](int v, Vertex& vertex) {
+      vertex.position = (vertex.position + distance[vertex.piece] * shift[v]).cwiseMax(tank.min()).cwiseMin(tank.max());
+    });
+  }
+}
+
+void finish_scene(Scene& scene, const Case& setup, double dt) {
+  constexpr int most_rounds = 8;
+  if (scene.may_trap_air) scene.may_trap_air = hold_back_bubbles(scene.surface, dt);
+  // Restoring the volumes may make a narrow gap overlap, and untangling changes them.
+  for (int round = 0; round < most_rounds; ++round) {
+    land_droplets(scene, setup);
+    restore_volumes(scene, setup.domain);
+    redistribute(scene, scene.surface.partition());
+    if (!untangle_surface(scene, setup)) return;
+  }
+  throw StepError("the surface keeps tangling near " + fastest_place(scene.surface));
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "membrane/scene.hpp"
+
+namespace meniscus::membrane {
+
+/// Remeshes after a move, and keeps the books of the pieces that join, part or leave the mesh. Collective.
+void repair_surface(Scene& scene, const Case& setup);
+
+/// Untangles the surface wherever it passes through itself. Returns whether it did so anywhere. Throws StepError if a
+/// tangle remains. Collective.
+bool untangle_surface(Scene& scene, const Case& setup);
+
+/// Shifts each piece's free surface along its normals until the piece has its volume. Collective.
+void restore_volumes(Scene& scene, const Domain& domain);
+
+/// Leaves the scene at the end of a step of length `dt` with no bubble grown, no droplet in the liquid, every piece at
+/// its volume, and a surface that does not cross itself, on the ranks of its columns. Throws StepError. Collective.
+void finish_scene(Scene& scene, const Case& setup, double dt);
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,190 @@
+#include "membrane/flow/strain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "membrane/system/freedoms.hpp"
+
+namespace meniscus::membrane {
+
+Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids, const std::vector<RigidBody>& bodies,
+               const Case& setup)
+    : grid_(grid),
+      volumes_(coupling.volumes),
+      bodies_(bodies.size()),
+      unit_(std::sqrt(setup.liquid.viscosity * grid.spacing())) {
+  stacks_.reserve(coupling.nodes.size() / 3);
+  swirls_.reserve(8 * coupling.fluxes.vertices());
+  CellFinder cell_at(grid);
+  for (const Node& node : coupling.nodes) {
+    if (node.part == 0) add_cell(cell_at(node.cell), node.cell);
+  }
+  slips_.reserve(2 * coupling.patches.size());
+  terms_.reserve(72 * coupling.patches.size());
+  for (const WetPatch& patch : coupling.patches) {
+    if (is_plane(setup.domain, patch.solid)) continue;
+    const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
+    add_slip(patch, normal, patch.solid >= first_body ? &bodies[patch.solid - first_body] : nullptr);
+  }
+  for (int normal = 0; normal < 3; ++normal) {
+    const bool sticks = !setup.domain.walls.slip || !wall_of(setup.domain, 2 * normal).slip;
+    if (sticks) add_slip_on_planes(coupling, setup.domain, normal);
+  }
+  if (coupling.most_parts == 1) return;
+  add_ties(coupling);
+  drop_parted_swirls(coupling);
+}
+
+// A layer half a cell thick on a wall relaxes at the rate 4 nu / dx^2.
+void Strain::add_ties(const Coupling& coupling) {
+  int main_link = 0;
+  for (const Sided<int>& sided : coupling.sided_links) {
+    if (sided.place < coupling.main_links) {
+      main_link = sided.place;
+    } else {
+      ties_.push_back({sided.place, main_link, 4.0 * square(unit_) * coupling.links[sided.place].volume});
+    }
+  }
+}
+
+void Strain::drop_parted_swirls(const Coupling& coupling) {
+  CellField<char> parted = grid_.cell_field<char>();
+  for (const Sided<Node>& sided : coupling.sided_nodes) parted[sided.place.cell] = 1;
+  grid_.fill_halo(parted, 1);
+  std::erase_if(swirls_, [&](const Swirl& swirl) {
+    return std::ranges::any_of(swirl.corners, [&](const Node& corner) { return parted[corner.cell] != 0; });
+  });
+}
+
+// A cut face's velocity is that at its liquid's centroid, so the difference is taken over the centroids' distance.
+// Each face shares its volume between its two cells, unless only one of them has a sample.
+inline Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) const {
+  const int stride = grid_.stride(axis);
+  const int upper = grid_.face(axis, index);
+  const int lower = upper - stride;
+  const bool lower_is_wall = cell[axis] == 0;
+  const bool upper_is_wall = cell[axis] == grid_.cells(axis) - 1;
+  if (volumes_.face[lower] == 0.0 || volumes_.face[upper] == 0.0) return {};
+  const double below = lower_is_wall ? 0.5 : volumes_.centroid[lower];
+  const double above = upper_is_wall ? 0.5 : volumes_.centroid[upper];
+  const double lower_share = lower_is_wall || volumes_.face[lower - stride] == 0.0 ? 1.0 : below;
+  const double upper_share = upper_is_wall || volumes_.face[upper + stride] == 0.0 ? 1.0 : 1.0 - above;
+  return {volumes_.face[lower] * lower_share + volumes_.face[upper] * upper_share,
+          1.0 / std::max(1.0 + above - below, 0.1)};
+}
+
+inline double Strain::shear_volume(const Index3& cell, int index, int axis) const {
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  if (!grid_.has_inner_face(cell, a) || !grid_.has_inner_face(cell, b)) return 0.0;
+  const double* a_faces = &volumes_.face[grid_.face(a, index)];
+  const double* b_faces = &volumes_.face[grid_.face(b, index)];
+  const double least = std::min({a_faces[0], a_faces[grid_.stride(b)], b_faces[0], b_faces[grid_.stride(a)]});
+  return least > 0.0 ? volumes_.edge[grid_.face(axis, index)] : 0.0;
+}
+
+// The dissipation in a volume is 2 mu (du_a/da)^2 along each axis, and mu (du_a/db + du_b/da)^2 about each.
+void Strain::add_cell(const Index3& cell, int index) {
+  if (stacks_.empty() || index >= stacks_.back().index + Stack::height) stacks_.push_back({index, {}, {}});
+  Stack& stack = stacks_.back();
+  const int lane = index - stack.index;
+  const double scale = square(unit_);
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) {
+    const Stretch normal = stretch(cell, index, axis);
+    const double shear = shear_volume(cell, index, axis);
+    stack.normal[axis].lanes[lane] = 2.0 * scale * normal.volume * square(normal.slope);
+    stack.shear[axis].lanes[lane] = scale * shear;
+    if (shear > 0.0 && std::abs(volumes_.twist[grid_.face(axis, index)]) >= 1e-9) add_swirl(index, axis);
+  }
+}
+
+void Strain::add_swirl(int index, int axis) {
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  const int along_a = index + grid_.stride(a);
+  const int along_b = index + grid_.stride(b);
+  const double area = 0.5 * volumes_.twist[grid_.face(axis, index)] * square(grid_.spacing());
+  swirls_.push_back({{{{index}, {along_a}, {along_b}, {along_a + grid_.stride(b)}}},
+                     {{{grid_.face(a, index), -area},
+                       {grid_.face(a, along_b), area},
+                       {grid_.face(b, index), area},
+                       {grid_.face(b, along_a), -area}}}});
+}
+
+// One component at a `place` in a dual cell: its four faces, each followed along the axis by the normal strain.
+ShortList<Strain::Term, 12> Strain::velocity_at(const Index3& dual_cell, const Vec3& place, int axis) const {
+  ShortList<Term, 12> terms;
+  if (!grid_.has_inner_face(dual_cell, axis)) return terms;
+  for (int corner = 0; corner < 8; ++corner) {
+    if (corner_bit(corner, axis) == 1) continue;
+    double hat = 1.0;
+    for (const int a : {(axis + 1) % 3, (axis + 2) % 3}) hat *= corner_bit(corner, a) == 1 ? place[a] : 1.0 - place[a];
+    std::array<Index3, 2> cells;
+    cells[0] = cells[1] = grid_.clamped(corner_of(dual_cell, corner));
+    ++cells[1][axis];
+    const int face = grid_.face(axis, grid_.index(cells[0]));
+    if (volumes_.face[face] == 0.0) continue;
+
+    const Stretch lower = stretch(cells[0], grid_.index(cells[0]), axis);
+    const Stretch upper = stretch(cells[1], grid_.index(cells[1]), axis);
+    const double volume = lower.volume + upper.volume;
+    const double shift = volume > 0.0 ? hat * (place[axis] - volumes_.centroid[face]) / volume : 0.0;
+    const double behind = shift * lower.volume * lower.slope;
+    const double ahead = shift * upper.volume * upper.slope;
+    terms.push_back({face, hat + behind - ahead});
+    if (lower.volume > 0.0 && cells[0][axis] > 0) terms.push_back({face - grid_.stride(axis), -behind});
+    if (upper.volume > 0.0 && grid_.has_inner_face(cells[1], axis)) terms.push_back({face + grid_.stride(axis), ahead});
+  }
+  return terms;
+}
+
+// No slip, as the penalty (20 mu area / dx) |tangential part of (u - u_body)|^2.
+void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody* body) {
+  constexpr double penalty = 20.0;
+  const Vec3 centre = patch.moment / patch.area;
+  const Vec3 place = grid_.lattice().coordinates(centre) - to_vector(patch.dual_cell);
+
+  const double weight = unit_ * std::sqrt(penalty * patch.area) / grid_.spacing();
+  const Vec3 first = normal.unitOrthogonal();
+  const std::array velocity = {velocity_at(patch.dual_cell, place, 0), velocity_at(patch.dual_cell, place, 1),
+                               velocity_at(patch.dual_cell, place, 2)};
+  for (const Vec3& tangent : {first, Vec3(normal.cross(first))}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (tangent[axis] == 0.0) continue;
+      for (const Term& term : velocity[axis]) terms_.push_back({term.face, weight * tangent[axis] * term.weight});
+    }
+    if (body == nullptr) {
+      end_slip();
+    } else {
+      end_slip(BodyTerm{patch.solid - first_body, body->wrench(-weight * tangent, centre)});
+    }
+  }
+}
+
+// A side of the tank lies half a cell from the nearest faces, and the shear there is their velocity over that distance.
+// A film of depth h that is thinner than those faces has a parabolic profile, and the shear 3 u / h.
+void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal) {
+  FaceField<> wetted = grid_.face_field();
+  for (const WetPatch& patch : coupling.patches) {
+    if (patch.solid / 2 != normal || !is_plane(domain, patch.solid)) continue;
+    const Vec3 place = grid_.lattice().coordinates(patch.moment / patch.area) - to_vector(patch.dual_cell);
+    for (const int axis : {(normal + 1) % 3, (normal + 2) % 3}) {
+      const int across = 3 - normal - axis;
+      for (int step = 0; step < 2 && grid_.has_inner_face(patch.dual_cell, axis); ++step) {
+        const Index3 cell = grid_.clamped(corner_of(patch.dual_cell, step << across));
+        const double hat = step == 1 ? place[across] : 1.0 - place[across];
+        wetted[grid_.face(axis, grid_.index(cell))] += hat * patch.area / square(grid_.spacing());
+      }
+    }
+  }
+  grid_.collect_halo(wetted, 1);
+  for (const Link& link : std::span(coupling.links).first(coupling.main_links)) {
+    if (wetted[link.face] <= 0.0) continue;
+    const double depth = std::clamp(volumes_.face[link.face] / wetted[link.face], 0.05, 1.0);
+    terms_.push_back({link.face, unit_ * std::sqrt(wetted[link.face] * (3.0 - depth) / depth)});
+    end_slip();
+  }
+}
+
+}  // namespace meniscus::membrane

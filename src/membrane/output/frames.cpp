@@ -1,0 +1,70 @@
+#include <cstdint>
+
+#include "membrane/droplets/droplets.hpp"
+#include "membrane/output/results.hpp"
+#include "meniscus/model/solid_frames.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+MeshFrame surface_frame(const Scene& scene) {
+  const Surface& surface = scene.surface;
+  const Mesh& mesh = surface.mesh();
+  const Mesh spray = spray_mesh(scene.droplets);
+  MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"solid", 1, {}}, {"piece", 1, {}}}};
+  std::int64_t next = surface.ranks().offset(std::ssize(surface.owned_vertices()) + std::ssize(spray.vertices));
+  const auto add_point = [&](const Vertex& vertex) {
+    frame.points.push_back(vertex.position);
+    append(frame.point_data[0], vertex.velocity);
+    return next++;
+  };
+  std::vector<std::int64_t> numbers(mesh.vertices.size());
+  const auto add_triangle = [&](const Triangle& triangle, std::int64_t piece) {
+    const Index3& v = triangle.corners;
+    frame.triangles.push_back({numbers[v[0]], numbers[v[1]], numbers[v[2]]});
+    frame.triangle_data[0].values.push_back(triangle.solid);
+    frame.triangle_data[1].values.push_back(static_cast<double>(piece));
+  };
+  for (const int v : surface.owned_vertices()) numbers[v] = add_point(mesh.vertices[v]);
+  surface.share(numbers);
+  for (const int t : surface.owned_triangles()) {
+    add_triangle(mesh.triangles[t], mesh.vertices[mesh.triangles[t].corners[0]].piece);
+  }
+
+  const std::int64_t first_droplet = std::ssize(scene.volumes) + surface.ranks().offset(std::ssize(scene.droplets));
+  numbers.clear();
+  for (const Vertex& vertex : spray.vertices) numbers.push_back(add_point(vertex));
+  for (const Triangle& triangle : spray.triangles) {
+    add_triangle(triangle, first_droplet + spray.vertices[triangle.corners[0]].piece);
+  }
+  return frame;
+}
+
+GridFrame grid_frame(const State& state, const Case& setup) {
+  const Grid& grid = state.grid;
+  const CellField<> fractions = cut_volumes(grid, state.scene.surface, setup.domain).cell;
+  GridFrame frame{grid.lattice().origin,
+                  grid.spacing(),
+                  block_of(grid),
+                  {{"liquid_fraction", 1, {}}, {"pressure", 1, {}}, {"velocity", 3, {}}}};
+  for_each_in_block(grid, [&](int index) {
+    const bool wet = fractions[index] > 0.0;
+    const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));
+    frame.cell_data[0].values.push_back(fractions[index]);
+    frame.cell_data[1].values.push_back(wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, centre) : 0.0);
+    append(frame.cell_data[2], wet ? at_centre(grid, state.flow.velocity, index) : Vec3::Zero());
+  });
+  return frame;
+}
+
+}  // namespace
+
+std::vector<Frame> make_frames(const State& state, const Case& setup) {
+  std::vector<Frame> frames;
+  frames.push_back({"surface", surface_frame(state.scene)});
+  frames.push_back({"grid", grid_frame(state, setup)});
+  add_solid_frames(frames, setup.domain, state.scene.bodies, state.grid.ranks());
+  return frames;
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "membrane/state.hpp"
+#include "meniscus/model/model.hpp"
+
+namespace meniscus::membrane {
+
+/// Collective.
+Report make_report(const State& state, const Case& setup);
+/// The series "surface", "grid" and "bodies". Collective.
+std::vector<Frame> make_frames(const State& state, const Case& setup);
+
+}  // namespace meniscus::membrane

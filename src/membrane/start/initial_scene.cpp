@@ -1,0 +1,187 @@
+#include "membrane/start/initial_scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "membrane/corrections/repair.hpp"
+#include "membrane/solids.hpp"
+#include "membrane/system/freedoms.hpp"
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
+#include "meniscus/core/error.hpp"
+#include "meniscus/geometry/terrain.hpp"
+#include "meniscus/model/initial_liquid.hpp"
+#include "meniscus/surface/contour.hpp"
+#include "meniscus/surface/pieces.hpp"
+#include "meniscus/surface/remesh.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+/// The distance to a body whose walls are grown to some `thickness`, as far as that closes no gap between them.
+double distance_if_thickened(const RigidBody& body, const Vec3& point, double thickness, double reach) {
+  const double distance = body.distance(point, reach);
+  if (distance > thickness) return distance;
+  const Nearest wall = body.nearest(point);
+  const double shortfall = body.distance(wall.point - thickness * wall.normal, thickness);
+  if (shortfall <= 0.0) return distance;
+  const double room = body.distance(wall.point + shortfall * wall.normal, shortfall);
+  return distance - 0.5 * std::max(room, 0.0);
+}
+
+// A wall that is thinner than the diagonal of the samples would come out with holes. So it is thickened here, by about
+// a quarter of a cell at most on each side, and its mesh is then put back on the true surface.
+Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const Partition& partition) {
+  constexpr double most_divisions = 4.0;
+  const double spacing = setup.domain.spacing;
+  const double diagonal = std::sqrt(3.0) * spacing;
+  double divisions = 1.0;
+  for (const RigidBody& body : bodies) {
+    const double thickness = 2.0 / 3.0 * body.feature_radius();  // if it is a plate
+    divisions = std::max(
+        {divisions, spacing / (2.5 * edge_length_on(*body.shape, setup)), diagonal / (thickness + 0.5 * spacing)});
+  }
+  divisions = std::min(std::ceil(divisions), most_divisions);
+
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, bodies);
+  const double reach = 2.0 * spacing;
+  return contour(partition, static_cast<int>(divisions), [&](const Vec3& point) {
+    Levels levels{liquid.level(point), reach, tank_floor};
+    if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
+    solids.visit_bodies(point, reach, [&](int b) {
+      const double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
+      if (distance < levels.solid) levels = {levels.liquid, distance, first_body + b};
+    });
+    return levels;
+  });
+}
+
+/// Moves every vertex onto the true surfaces that it stands for. Collective.
+void snap_to_shapes(Scene& scene, const Case& setup) {
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Freedom> freedoms = find_freedoms(scene, solids);
+  scene.surface.change_vertices([&](int v, Vertex& vertex) {
+    const Freedom& freedom = freedoms[v];
+    solids.place(vertex, freedom.contact);
+    if (!freedom.contact.free) return;
+    const double limit = 0.2 * vertex.edge_length;
+    for (int iteration = 0; iteration < 2; ++iteration) {
+      vertex.position +=
+          std::clamp(liquid.offset(vertex.position, freedom.direction), -limit, limit) * freedom.direction;
+    }
+    solids.place(vertex, freedom.contact);
+  });
+}
+
+/// The volume between a triangle, whose corners lie on a true surface, and that surface. Each halving of the edges
+/// takes in three quarters of what is left on a smooth surface.
+template <class Snap>
+double volume_above(const Corners& corners, const Snap& snap, int halvings) {
+  const Vec3 area = area_vector(corners);
+  Corners middles;
+  double rise = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 chord = 0.5 * (corners[i] + corners[(i + 1) % 3]);
+    middles[i] = snap(chord, area.normalized());
+    rise += (middles[i] - chord).dot(area) / 3.0;
+  }
+  const bool smooth = std::abs(rise) < 0.05 * area.norm() * std::sqrt(area.norm());
+  if (smooth || halvings == 0) return rise;
+  double volume = 0.75 * rise + volume_above(middles, snap, halvings - 1);
+  for (int i = 0; i < 3; ++i) {
+    volume += volume_above({corners[i], middles[i], middles[(i + 2) % 3]}, snap, halvings - 1);
+  }
+  return volume;
+}
+
+/// The volumes of the shapes that the pieces' facets stand for. Collective.
+std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
+  const InitialShapes liquid(setup);
+  const Solids solids(setup, scene.bodies);
+  const Mesh& mesh = scene.surface.mesh();
+  std::vector<double> volumes(scene.volumes.size(), 0.0);
+  for (const int t : scene.surface.owned_triangles()) {
+    const Triangle& triangle = mesh.triangles[t];
+    const Vertex& corner = mesh.vertices[triangle.corners[0]];
+    const auto snap = [&](const Vec3& point, const Vec3& normal) -> Vec3 {
+      if (!triangle.is_free()) return solids.nearest(triangle.solid, point).point;
+      const double limit = 0.5 * corner.edge_length;
+      return point + std::clamp(liquid.offset(point, normal), -limit, limit) * normal;
+    };
+    volumes[corner.piece] += volume_above(mesh.positions(triangle), snap, 3);
+  }
+  scene.surface.ranks().sum_each(volumes);
+  const std::vector<Piece> pieces = measure_pieces(scene.surface, volumes.size());
+  for (std::size_t p = 0; p < pieces.size(); ++p) volumes[p] += pieces[p].volume;
+  return volumes;
+}
+
+/// A drop that is too small for the mesh to have caught, and that touches nothing, starts as a droplet.
+void add_small_drops(Scene& scene, const Case& setup) {
+  const Solids solids(setup, scene.bodies);
+  const Mesh& mesh = scene.surface.mesh();
+  for (const InitialLiquid& liquid : setup.initial) {
+    const Drop* drop = std::get_if<Drop>(&liquid.shape);
+    if (drop == nullptr || drop->radius > 2.0 * setup.domain.spacing) continue;
+    if (scene.surface.partition().owner(drop->center) != scene.surface.ranks().rank()) continue;
+    bool is_clear = sound(mesh, drop->center + 1e-8 * drop->radius * Vec3(1.0, std::numbers::sqrt2, 0.0)).winding <= 0;
+    for (int solid = 0; solid < first_body + std::ssize(scene.bodies); ++solid) {
+      is_clear = is_clear && solids.nearest(solid, drop->center).distance >= drop->radius;
+    }
+    if (is_clear) scene.droplets.push_back({drop->center, liquid.velocity, 4.0 / 3.0 * pi * cube(drop->radius)});
+  }
+}
+
+}  // namespace
+
+Scene make_scene(const Case& setup, const Partition& partition) {
+  std::vector<RigidBody> bodies = make_bodies(setup);
+  separate(bodies, Enclosure(setup.domain));
+  Scene scene{Surface(partition, rough_mesh(setup, bodies, partition)), bodies, {0.0}};
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  scene.surface.change_vertices([&](int v, Vertex& vertex) { solids.place(vertex, contacts[v]); });
+
+  constexpr int tidying_rounds = 3;
+  for (int round = 0; round <= tidying_rounds; ++round) {
+    const RemeshLimits limits = round < tidying_rounds ? RemeshLimits::tidying() : RemeshLimits::running();
+    remesh(scene.surface, solids, limits, open_edge_length(setup));
+    snap_to_shapes(scene, setup);
+  }
+  scene.volumes = label_pieces(scene.surface, scene.volumes);
+  if (scene.volumes.empty() && !setup.initial.empty()) {
+    throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
+  }
+  scene.volumes = exact_volumes(scene, setup);
+  scene.targets.resize(scene.volumes.size());
+  add_small_drops(scene, setup);
+  restore_volumes(scene, setup.domain);
+  redistribute(scene, partition);
+  return scene;
+}
+
+void set_in_motion(Scene& scene, const Case& setup) {
+  const Linkages linkages(scene.bodies);
+  for (int b = 0; b < std::ssize(scene.bodies); ++b) {
+    RigidBody& body = scene.bodies[b];
+    const Body& root = setup.bodies[linkages.root(b)];
+    body.velocity = body.mean_velocity = linkages.from_root(b, stacked(root.velocity, root.angular_velocity));
+    body.momentum = body.earlier_momentum = shifted(body.inertia() * body.velocity, linkages.to_centre(b));
+  }
+  const InitialShapes liquid(setup);
+  const std::vector<Freedom> freedoms = find_freedoms(scene, Solids(setup, scene.bodies));
+  scene.surface.change_vertices([&](int v, Vertex& vertex) {
+    const Freedom& freedom = freedoms[v];
+    Vec3 velocity = liquid.velocity(vertex.position);
+    if (const int b = freedom.contact.body(); b >= 0) {
+      velocity = scene.bodies[b].outline_motion_at(scene.bodies[b].velocity, vertex.position);
+    } else if (!freedom.contact.is_dry()) {
+      velocity = velocity.dot(freedom.direction) * freedom.direction;
+    }
+    vertex.mean_velocity = vertex.velocity = vertex.earlier_velocity = velocity;
+  });
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "membrane/scene.hpp"
+#include "meniscus/core/timers.hpp"
+
+namespace meniscus::membrane {
+
+/// Brings the liquid and the bodies to the nearest equilibrium, each body keeping its x, y and heading. It needs no
+/// grid. Throws RunError if they do not come to rest. Collective.
+void settle(Scene& scene, const Case& setup, Timers& timers);
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,142 @@
+#include "membrane/step/predictor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "membrane/corrections/repair.hpp"
+#include "membrane/droplets/droplets.hpp"
+#include "membrane/solids.hpp"
+#include "meniscus/bodies/collision.hpp"
+#include "meniscus/bodies/linkage.hpp"
+#include "meniscus/core/error.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+/// Sets the limbs' mean velocities from their roots' and from the hinges' mean rates between two times.
+void drive_limbs(std::vector<RigidBody>& bodies, const Case& setup, double from, double to) {
+  const Linkages linkages(bodies);
+  const std::vector<Vec6> strokes = limb_velocities(bodies, setup, from, to);
+  for (int b = 0; b < std::ssize(bodies); ++b) {
+    if (bodies[b].root)
+      bodies[b].mean_velocity = linkages.from_root(b, bodies[linkages.root(b)].mean_velocity) + strokes[b];
+  }
+}
+
+bool a_hinge_changes_rate(const Case& setup, double time, double dt) {
+  return std::ranges::any_of(setup.bodies, [&](const Body& body) {
+    if (!body.hinge) return false;
+    const TimeTable& angle = body.hinge->angle;
+    const double turn = angle(time + dt) - angle(time);
+    const double turn_at_the_old_rate = 100.0 * (angle(time) - angle(time - 0.01 * dt));
+    return std::abs(turn - turn_at_the_old_rate) > 1e-3 * std::abs(turn) + 1e-12;
+  });
+}
+
+/// Changes the linkages' mean velocities so that they have the momenta that they had `before`.
+void recoil(std::vector<RigidBody>& bodies, const std::vector<RigidBody>& before) {
+  std::vector<Vec6> impulses;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    impulses.emplace_back(bodies[b].inertia() * (before[b].mean_velocity - bodies[b].mean_velocity));
+  }
+  const std::vector<Vec6> changes = Linkages(bodies).response(impulses);
+  for (std::size_t b = 0; b < bodies.size(); ++b) bodies[b].mean_velocity += changes[b];
+}
+
+/// Returns whether any body loses much of its mean velocity.
+bool collide(std::vector<RigidBody>& bodies, const Enclosure& enclosure, double dt) {
+  std::vector<Vec6> displacements;
+  displacements.reserve(bodies.size());
+  for (const RigidBody& body : bodies) displacements.emplace_back(dt * body.mean_velocity);
+  if (limit_displacements(bodies, enclosure, displacements).empty()) return false;
+  bool struck = false;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    const Vec6 lost = dt * bodies[b].mean_velocity - displacements[b];
+    struck |= bodies[b].reach_of(lost) > 0.01 * skin(bodies[b]);
+    bodies[b].mean_velocity -= lost / dt;
+  }
+  return struck;
+}
+
+/// Calls visit(gap, closing speed, edge length on the body) where a body would reach a free vertex within `dt`.
+template <class Visit>
+void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit visit) {
+  if (scene.bodies.empty()) return;
+  double fastest = 0.0;
+  for (const RigidBody& body : scene.bodies) fastest = std::max(fastest, body.reach_of(body.mean_velocity));
+  const Solids solids(setup, scene.bodies);
+  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  for (const int v : scene.surface.owned_vertices()) {
+    if (!contacts[v].is_dry()) continue;
+    const Vertex& vertex = scene.surface.mesh().vertices[v];
+    solids.visit_bodies(vertex.position, dt * (fastest + vertex.mean_velocity.norm()), [&](int b) {
+      const RigidBody& body = scene.bodies[b];
+      const Vec3 relative = body.motion_at(body.mean_velocity, vertex.position) - vertex.mean_velocity;
+      const double travel = dt * relative.norm();
+      if (body.distance(vertex.position, travel) >= travel) return;
+      const Nearest nearest = body.nearest(vertex.position);
+      const double closing = relative.dot(nearest.normal);
+      const double gap = std::max(nearest.distance, 0.0);
+      if (dt * closing > gap) visit(gap, closing, solids.edge_length_near(b, vertex.position));
+    });
+  }
+}
+
+/// So many that in each a vertex moves under 0.3 edges against its neighbours and into a body, within reason. A thin
+/// body that came on faster would push the vertex out of its far side.
+int count_substeps(const Scene& scene, const Case& setup, double dt) {
+  constexpr double most = 12.0;
+  double rate = distortion(scene.surface, [&](int v) { return scene.surface.mesh().vertices[v].mean_velocity; });
+  for_each_strike(scene, setup, dt,
+                  [&](double, double closing, double edge) { rate = std::max(rate, closing / edge); });
+  return static_cast<int>(std::clamp(std::ceil(dt * scene.surface.ranks().max(rate) / 0.3), 1.0, most));
+}
+
+double count_triangles(const Surface& surface) {
+  return surface.ranks().sum(static_cast<double>(surface.owned_triangles().size()));
+}
+
+}  // namespace
+
+double foreseeable_step(const Scene& scene, const Case& setup, double time, double step) {
+  double steps = 1.0;
+  const std::vector<Vec6> strokes = limb_velocities(scene.bodies, setup, time, time + step);
+  for (std::size_t b = 0; b < strokes.size(); ++b) {
+    steps = std::max(steps, step * scene.bodies[b].reach_of(strokes[b]) / setup.domain.spacing);
+  }
+  for_each_strike(scene, setup, step, [&](double gap, double closing, double edge) {
+    steps = std::max(steps, step * closing / (gap + edge));
+  });
+  return step / std::ceil(scene.surface.ranks().max(steps));
+}
+
+Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers) {
+  const auto predicting = timers.time("predict");
+  std::vector<RigidBody> bodies = scene.bodies;
+  drive_limbs(bodies, setup, time, time + dt);
+  const bool jerked = a_hinge_changes_rate(setup, time, dt);
+  if (jerked) recoil(bodies, scene.bodies);
+  const bool jolted = collide(bodies, Enclosure(setup.domain), dt) || jerked;
+  if (jolted) move_scene(scene, setup, bodies, [](int, Vertex&) -> Vec3 { return Vec3::Zero(); });
+
+  const int substeps = count_substeps(scene, setup, dt);
+  const double h = dt / substeps;
+  const double most_triangles = 1.5 * count_triangles(scene.surface) + 5000.0;  // only a tangle grows so fast
+  for (int substep = 1; substep <= substeps; ++substep) {
+    for (RigidBody& body : bodies) body.displace(h * body.mean_velocity);
+    pose_limbs(bodies, setup, time + substep * h);
+    drive_limbs(bodies, setup, time, time + dt);
+    move_scene(
+        scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.mean_velocity; }, h);
+    fly_droplets(scene, setup, h);
+    const auto remeshing = timers.time("remesh");
+    repair_surface(scene, setup);
+    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup);
+    if (count_triangles(scene.surface) > most_triangles) {
+      throw StepError("the surface tangles near " + fastest_place(scene.surface));
+    }
+  }
+  return jolted ? Impact::happened : Impact::none;
+}
+
+}  // namespace meniscus::membrane

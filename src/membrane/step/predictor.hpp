@@ -1,0 +1,19 @@
+#pragma once
+
+#include "membrane/scene.hpp"
+#include "meniscus/core/timers.hpp"
+
+namespace meniscus::membrane {
+
+/// A jump in some body's velocity.
+enum class Impact { none, happened };
+
+/// `step`, or a share of it so short that no limb travels over a cell, and no body plunges far into the surface before
+/// the liquid has felt it. Collective.
+double foreseeable_step(const Scene& scene, const Case& setup, double time, double step);
+
+/// Moves the surface and the bodies on by their mean velocities from `time` for dt, turning hinges, stopping bodies at
+/// other solids and repairing the mesh on the way. Collective.
+Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers);
+
+}  // namespace meniscus::membrane

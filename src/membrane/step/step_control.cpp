@@ -1,0 +1,88 @@
+#include "membrane/step/step_control.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace meniscus::membrane {
+namespace {
+
+double next_corner(const Case& setup, double time) {
+  double corner = setup.liquid.surface_tension.next_corner(time);
+  const auto watch = [&](const TimeTable& table) { corner = std::min(corner, table.next_corner(time)); };
+  const auto watch_angles = [&](const auto& solid) {
+    watch(solid.contact_angle);
+    if (solid.receding_angle) watch(*solid.receding_angle);
+  };
+  watch_angles(setup.domain.walls);
+  watch_angles(setup.domain.floor);
+  for (const Body& body : setup.bodies) {
+    watch_angles(body);
+    std::ranges::for_each(body.force, watch);
+    if (body.hinge) watch(body.hinge->angle);
+  }
+  return corner;
+}
+
+/// Times this close together are the same.
+double instant(const Case& setup) { return 1e-3 * shortest_step(setup); }
+
+}  // namespace
+
+double shortest_step(const Case& setup) {
+  const double k = pi / setup.domain.spacing;
+  const double omega =
+      std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+  if (omega > 0.0) return 0.5 / omega;
+  return setup.time.end > 0.0 ? setup.time.end / 1000.0 : 1.0;  // there are no waves to set a time scale
+}
+
+StepControl::StepControl(const Case& setup, double speed)
+    : step_(std::min(shortest_step(setup), 0.5 * setup.domain.spacing / speed)) {}
+
+StepControl::StepControl(const std::vector<double>& values)
+    : step_(values.at(0)),
+      steps_taken_(values.at(1)),
+      peak_energy_(values.at(2)),
+      mean_{values.at(3), values.at(4), values.at(5), values.at(6), values.at(7)} {}
+
+std::vector<double> StepControl::values() const {
+  return {step_,          steps_taken_, peak_energy_,      mean_.energy,
+          mean_.stirring, mean_.jerk,   mean_.dissipation, mean_.stiffness};
+}
+
+double StepControl::suggestion(const Case& setup, double time) const {
+  const double left = next_corner(setup, time + instant(setup)) - time;
+  return left < 4.0 * step_ ? left / std::ceil(left / step_) : step_;
+}
+
+void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
+  const double shortest = shortest_step(setup);
+  // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
+  const double for_mesh = std::max(0.25 * shortest, dt * std::sqrt(0.3 / activity.distortion));
+  const double travel_limit = std::min(setup.domain.spacing / activity.speed, for_mesh);
+  if (next_corner(setup, time + instant(setup)) < time + dt + instant(setup)) {
+    *this = StepControl(setup, activity.speed);  // the past says nothing of what the table does next
+    return;
+  }
+  peak_energy_ = std::max(peak_energy_, activity.energy);
+  if (++steps_taken_ < 3.0) {
+    step_ = std::min({shortest, 1.25 * dt, travel_limit});
+    return;
+  }
+  for (double Activity::*sum :
+       {&Activity::energy, &Activity::stirring, &Activity::jerk, &Activity::dissipation, &Activity::stiffness}) {
+    mean_.*sum = 0.9 * mean_.*sum + 0.1 * activity.*sum;
+  }
+
+  // Motion with less energy than this is not worth following.
+  const double negligible =
+      std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.spacing / shortest));
+  const auto root_of_ratio = [](double a, double b) { return b > 0.0 ? std::sqrt(a / b) : HUGE_VAL; };
+  const double for_oscillation = 0.1 * root_of_ratio(mean_.stirring + negligible, mean_.jerk);
+  // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.
+  const double for_stiffness =
+      0.25 * root_of_ratio(mean_.energy + negligible + 10.0 * dt * mean_.dissipation, mean_.stiffness);
+  step_ = std::min({1.25 * dt, travel_limit, std::max(shortest, std::min(for_oscillation, for_stiffness))});
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "meniscus/input/case.hpp"
+
+namespace meniscus::membrane {
+
+/// Sums over the liquid and the bodies after a step. Products of velocities are weighted by mass.
+struct Activity {
+  double energy = 0.0;       ///< twice the kinetic energy
+  double stirring = 0.0;     ///< u . u at the step's start, in the frame of a liquid that moves as a whole
+  double jerk = 0.0;         ///< |u . u''| along the particles' paths
+  double dissipation = 0.0;  ///< the viscous power
+  double stiffness = 0.0;    ///< y . K y
+  double mass = 0.0;
+  double speed = 0.0;       ///< the greatest, of the liquid or a body
+  double distortion = 0.0;  ///< the most, in edges, by which the solve moved neighbours against each other
+};
+
+/// Half a radian of the shortest wave that the grid can hold: the first automatic step, and the shortest that
+/// the accuracy of waves ever asks for.
+double shortest_step(const Case& setup);
+
+/// Chooses the automatic step: about 65 to a period of whatever holds the energy, and a cell's travel at most.
+class StepControl {
+ public:
+  StepControl(const Case& setup, double speed);
+  /// From what `values` returned.
+  explicit StepControl(const std::vector<double>& values);
+  std::vector<double> values() const;
+
+  /// It lands on the corners of the case's tables in time.
+  double suggestion(const Case& setup, double time) const;
+  void record(const Case& setup, double time, double dt, const Activity& activity);
+
+ private:
+  double step_ = 0.0;
+  double steps_taken_ = 0.0;
+  double peak_energy_ = 0.0;
+  Activity mean_;
+};
+
+}  // namespace meniscus::membrane

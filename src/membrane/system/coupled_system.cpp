@@ -1,0 +1,234 @@
+#include "membrane/system/coupled_system.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "membrane/flow/viscosity.hpp"
+#include "membrane/system/contacts.hpp"
+
+namespace meniscus::membrane {
+
+Numbering CoupledSystem::number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
+                                bool with_velocities) {
+  const std::array<int, 2> counts = SurfaceUnknowns::counts(scene, freedoms);
+  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()), counts[0], counts[1], 0, 0, 0};
+  for (const Link& link : coupling.links) blocks[velocity_block + link.axis] += with_velocities ? 1 : 0;
+  return {scene.surface.ranks(), blocks};
+}
+
+CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& numbering, const SurfaceUnknowns& unknowns,
+                             const ConservativeForces& conservative, const std::vector<VertexInertia>& inertias)
+    : problem_(problem),
+      unknowns_(unknowns),
+      scene_(unknowns.scene()),
+      rho_(problem.setup.liquid.density),
+      dx_(problem.grid.spacing()),
+      tau_(problem.weights.tau),
+      system_(numbering),
+      pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
+  CellFinder cell_at(problem.grid);
+  for (const Node& node : problem.coupling.nodes) {
+    system_.guess(pressures_(node), tau_ * problem.guess[node]);
+    system_.locate(pressures_(node), cell_at(node.cell));
+  }
+  if (problem.strain == nullptr) {
+    add_projection();
+  } else {
+    add_momentum_and_continuity();
+  }
+  conservative.add_to(system_, tau_);
+  add_inertia(inertias);
+  add_fluxes(inertias);
+  add_body_fluxes();
+  add_bodies();
+  precondition_surface(inertias);
+  if (problem.strain != nullptr) precondition_viscosity(inertias);
+}
+
+double CoupledSystem::aperture(const Link& link) const { return link.volume * square(dx_); }
+
+void CoupledSystem::add_projection() {
+  const double per_mass = 1.0 / (rho_ * dx_);
+  system_.reserve(pressure_block, pressure_block, problem_.coupling.links.size());
+  for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
+    const Link& link = problem_.coupling.links[l];
+    const Unknown lower = pressures_(link.lower);
+    const Unknown upper = pressures_(link.upper);
+    const double conductance = per_mass * aperture(link);
+    system_.add(lower, lower, conductance);
+    system_.add(upper, upper, conductance);
+    system_.add_pair(lower, upper, -conductance);
+    system_.add_to_right_side(lower, -aperture(link) * problem_.velocities[l]);
+    system_.add_to_right_side(upper, aperture(link) * problem_.velocities[l]);
+  }
+  for (const Inflow& inflow : problem_.inflows) system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
+}
+
+void CoupledSystem::add_momentum_and_continuity() {
+  const Grid& grid = problem_.grid;
+  FaceField<Unknown> faces = grid.face_field(no_unknown);
+  std::array<Unknown, 3> next;
+  for (int axis = 0; axis < 3; ++axis) next[axis] = system_.numbering().first(velocity_block + axis);
+  for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
+    const Link& link = problem_.coupling.links[l];
+    const Unknown velocity = velocities_.emplace_back(next[link.axis]++);
+    if (std::ssize(velocities_) <= problem_.coupling.main_links) faces[link.face] = velocity;
+    const Unknown lower = pressures_(link.lower);
+    const Unknown upper = pressures_(link.upper);
+    const double mass = rho_ * dx_ * aperture(link);
+    system_.add(velocity, velocity, -mass);
+    system_.add_to_right_side(velocity, -mass * problem_.velocities[l]);
+    system_.guess(velocity, problem_.velocities[l]);
+    system_.locate(velocity, grid.cell(link.lower.cell));
+    system_.add_pair(velocity, lower, aperture(link));
+    system_.add_pair(velocity, upper, -aperture(link));
+    add_to_preconditioner(system_, std::array{Term{lower, 1.0}, Term{upper, -1.0}}, aperture(link) / (rho_ * dx_));
+  }
+  grid.fill_halo(faces);
+  add_viscosity(system_, *problem_.strain, faces, unknowns_, tau_);
+  for (const Strain::Tie& tie : problem_.strain->ties()) {
+    Terms slip;
+    slip.push_back({velocities_[tie.link], 1.0});
+    slip.push_back({velocities_[tie.main_link], -1.0});
+    add_resistance(system_, slip, slip, tau_ * tie.friction);
+  }
+  for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
+    for (int c = 0; c < 4; ++c) {
+      for (const Strain::Term& term : swirl.vorticity) {
+        system_.add_pair(pressures_(swirl.corners[c]), faces[term.face], -Strain::Swirl::sign[c] * term.weight);
+      }
+    }
+  }
+}
+
+void CoupledSystem::add_inertia(const std::vector<VertexInertia>& inertias) {
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (inertias[v].mass == 0.0) continue;
+    const Terms rise = unknowns_.along(v, unknowns_.freedom(v).free_area.normalized());
+    add_resistance(system_, rise, rise, inertias[v].mass);
+    add_force(system_, rise, inertias[v].momentum);
+  }
+}
+
+void CoupledSystem::add_fluxes(const std::vector<VertexInertia>& inertias) {
+  system_.reserve(SurfaceUnknowns::surface_block, pressure_block, problem_.coupling.fluxes.count());
+  for (const int v : scene_.surface.owned_vertices()) {
+    const Vec3 direction = unknowns_.freedom(v).direction;
+    const Unknown own = unknowns_.speed_unknown(v);
+    const Vec3 expected = inertias[v].expected;
+    const Vec3 carried = expected - unknowns_.own_mean_speed(v) * direction;
+    for (const Flux& flux : problem_.coupling.fluxes[v]) {
+      const Unknown pressure = pressures_(flux.node);
+      if (pressure == no_unknown) continue;
+      if (!flux.wet && own != no_unknown) system_.add_pair(own, pressure, flux.area.dot(direction));
+      system_.add_to_right_side(pressure, -flux.area.dot(flux.wet ? carried : expected));
+    }
+  }
+}
+
+// Many vertices of a body share each node, so their fluxes are summed first.
+void CoupledSystem::add_body_fluxes() {
+  if (scene_.bodies.empty()) return;
+  std::vector<std::vector<int>> vertices(scene_.bodies.size());
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) vertices[b].push_back(v);
+  }
+  std::vector slots(problem_.coupling.most_parts, problem_.grid.cell_field(-1));
+  for (int b = 0; b < std::ssize(vertices); ++b) {
+    const RigidBody& body = scene_.bodies[b];
+    std::vector<std::pair<Node, Vec6>> sums;
+    for (const int v : vertices[b]) {
+      for (const Flux& flux : problem_.coupling.fluxes[v]) {
+        int& slot = slots[flux.node.part][flux.node.cell];
+        if (slot < 0) {
+          slot = static_cast<int>(sums.size());
+          sums.emplace_back(flux.node, Vec6::Zero());
+        }
+        sums[slot].second += body.wrench(flux.area, scene_.surface.mesh().vertices[v].position);
+      }
+    }
+    for (const auto& [node, flux] : sums) {
+      slots[node.part][node.cell] = -1;
+      add_body_flux(b, node, body.without_symmetric_turn(flux));
+    }
+  }
+  for (const BodyFlux& part : problem_.coupling.body_fluxes) {
+    const RigidBody& body = scene_.bodies[part.body];
+    const Vec6 flux = body.outline_wrench(part.flux.area, part.point);
+    add_body_flux(part.body, part.flux.node, flux);
+    system_.add_to_right_side(pressures_(part.flux.node), -flux.dot(body.mean_velocity));
+  }
+}
+
+void CoupledSystem::add_body_flux(int body, const Node& node, const Vec6& flux) {
+  if (pressures_(node) == no_unknown) return;
+  for (const Term& term : unknowns_.of_body(body, flux)) system_.add_pair(pressures_(node), term.unknown, term.weight);
+}
+
+void CoupledSystem::add_bodies() {
+  if (!system_.numbering().ranks().is_root()) return;
+  std::vector<Vec6> impulses;  // likely ones, with the last step's force of the liquid
+  std::vector<Vec6> slid;
+  Outlook outlook;
+  for (int b = 0; b < std::ssize(scene_.bodies); ++b) {
+    const RigidBody& body = scene_.bodies[b];
+    const Mat6 inertia = body.inertia();
+    add_resistance(system_, unknowns_, b, b, inertia);
+    add_force(system_, unknowns_.of_body(b, problem_.momenta[b] - inertia * body.mean_velocity), 1.0);
+
+    const double added_mass = body.liquid_force.isZero(0.0) ? 0.0 : 0.5 * rho_ * body.shape->mass_properties().volume;
+    for (int k = 0; k < 6; ++k) {
+      const Terms motion = unknowns_.of_body(b, Vec6::Unit(k));
+      add_to_preconditioner(system_, motion, added_mass / body.mass * inertia(k, k));
+    }
+    const Vec6 force = body.liquid_force + applied_force(problem_.setup, b, problem_.time);
+    impulses.emplace_back(problem_.momenta[b] - inertia * body.mean_velocity + tau_ * force);
+    slid.emplace_back(tau_ * body.mean_velocity);
+    outlook.resistances.push_back(unknowns_.linkages().mass(b) + added_mass);
+  }
+  outlook.displacements = unknowns_.linkages().response(impulses);
+  for (Vec6& displacement : outlook.displacements) displacement *= tau_;
+  outlook.collisions =
+      limit_displacements(scene_.bodies, Enclosure(problem_.setup.domain), outlook.displacements, slid);
+  add_contacts(system_, unknowns_, outlook, tau_);
+}
+
+CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
+  using Kind = BlockMethod::Kind;
+  constexpr int membrane = SurfaceUnknowns::surface_block;
+  constexpr int body = SurfaceUnknowns::body_block;
+  constexpr int u = velocity_block;
+  const SolverSettings settings{"",
+                                {{"pressure", Kind::lattice_aggregation, 1.0},
+                                 {"membrane", Kind::mesh_aggregation, -1.0},
+                                 {"body", Kind::direct, -1.0},
+                                 {"velocity", Kind::lattice_aggregation, -1.0},
+                                 {"velocity", Kind::lattice_aggregation, -1.0},
+                                 {"velocity", Kind::lattice_aggregation, -1.0}},
+                                {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
+                                tolerance};
+
+  const Numbering numbering = system_.numbering();
+  const Solution solution = std::move(system_).solve(settings, timers);
+
+  CoupledAnswer answer{problem_.coupling.node_field(problem_.grid.cell_field()), problem_.velocities,
+                       std::vector<double>(scene_.surface.mesh().vertices.size()), unknowns_.body_motions(solution),
+                       solution.iterations};
+  for (const Node& node : problem_.coupling.nodes) {
+    answer.pressure[node] = solution.values[pressures_(node) - numbering.first()] / tau_;
+  }
+  for (CellField<>& part : answer.pressure.parts) problem_.grid.fill_halo(part);
+  const double per_mass = tau_ / (rho_ * dx_);
+  for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
+    const Link& link = problem_.coupling.links[l];
+    if (problem_.strain != nullptr) {
+      answer.velocities[l] = solution.values[velocities_[l] - numbering.first()];
+    } else {
+      answer.velocities[l] -= per_mass * (answer.pressure[link.upper] - answer.pressure[link.lower]);
+    }
+  }
+  for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);
+  return answer;
+}
+
+}  // namespace meniscus::membrane

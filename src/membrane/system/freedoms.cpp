@@ -1,0 +1,186 @@
+#include "membrane/system/freedoms.hpp"
+
+#include <algorithm>
+
+namespace meniscus::membrane {
+namespace {
+
+/// The contact line's chord through a vertex, on each of its solids: the sum over the wet triangles (v, b, c) of b - c.
+using Chords = std::array<Vec3, 3>;
+
+void free_on_solids(Freedom& freedom, const Vec3& position, const Chords& chords, const Solids& solids) {
+  const Contact& contact = freedom.contact;
+  const int count = contact.solids.size();
+  std::array<Nearest, 3> nearest;
+  std::array<Vec3, 3> area_gradient;
+  Vec3 spreading = Vec3::Zero();
+  int main = 0;
+  for (int s = 0; s < count; ++s) {
+    nearest[s] = solids.nearest(contact.solids[s], position);
+    area_gradient[s] = 0.5 * nearest[s].normal.cross(chords[s]);
+    spreading += area_gradient[s];
+    if (contact.solids[s] == first_body + contact.body()) main = s;
+  }
+  freedom.solid_normal = nearest[main].normal;
+  if (!contact.free || count == 3) return;
+
+  freedom.direction = spreading.normalized();
+  if (count == 2) {
+    const Vec3 crease = nearest[0].normal.cross(nearest[1].normal).normalized();
+    freedom.direction = crease.dot(spreading) < 0.0 ? Vec3(-crease) : crease;
+  }
+  freedom.curvature = freedom.direction.dot(nearest[main].curvature * freedom.direction);
+  for (int s = 0; s < count; ++s) {
+    freedom.wetting.push_back(area_gradient[s].dot(freedom.direction));
+    freedom.line_length += std::abs(freedom.wetting[s]);
+  }
+}
+
+}  // namespace
+
+std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids) {
+  const Mesh& mesh = scene.surface.mesh();
+  std::vector<Freedom> freedoms(mesh.vertices.size());
+  std::vector<Chords> chords(mesh.vertices.size(), {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
+  for (const Triangle& triangle : mesh.triangles) {
+    const Corners corners = mesh.positions(triangle);
+    const Vec3 third = area_vector(corners) / 3.0;
+    for (int i = 0; i < 3; ++i) {
+      const int v = triangle.corners[i];
+      Contact& contact = freedoms[v].contact;
+      contact.add(triangle.solid);
+      freedoms[v].volume_gradient += third;
+      if (triangle.is_free()) freedoms[v].free_area += third;
+      for (int s = 0; s < contact.solids.size(); ++s) {
+        if (contact.solids[s] == triangle.solid) chords[v][s] += corners[(i + 1) % 3] - corners[(i + 2) % 3];
+      }
+    }
+  }
+  for (const int v : scene.surface.owned_vertices()) {
+    Freedom& freedom = freedoms[v];
+    if (freedom.contact.is_dry()) {
+      freedom.direction = freedom.volume_gradient.normalized();
+    } else if (freedom.contact.free || freedom.contact.body() >= 0) {
+      free_on_solids(freedom, mesh.vertices[v].position, chords[v], solids);
+    }
+  }
+  scene.surface.share(freedoms);
+  return freedoms;
+}
+
+std::array<int, 2> SurfaceUnknowns::counts(const Scene& scene, const std::vector<Freedom>& freedoms) {
+  std::array<int, 2> counts = {0, 0};
+  for (const int v : scene.surface.owned_vertices()) counts[0] += freedoms[v].has_speed() ? 1 : 0;
+  if (!scene.surface.ranks().is_root()) return counts;
+  for (const RigidBody& body : scene.bodies) {
+    if (!body.root) counts[1] += static_cast<int>(std::count(body.locked.begin(), body.locked.end(), false));
+  }
+  return counts;
+}
+
+SurfaceUnknowns::SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering)
+    : scene_(scene),
+      linkages_(scene.bodies),
+      freedoms_(freedoms),
+      first_(numbering.first()),
+      speeds_(freedoms.size(), no_unknown) {
+  Unknown next = numbering.first(surface_block);
+  for (const int v : scene.surface.owned_vertices()) {
+    if (freedoms[v].has_speed()) speeds_[v] = next++;
+  }
+  scene.surface.share(speeds_);
+  next = numbering.first(body_block, 0);
+  for (const RigidBody& body : scene.bodies) {
+    std::array<Unknown, 6>& unknowns = body_unknowns_.emplace_back();
+    for (int k = 0; k < 6; ++k) unknowns[k] = body.locked[k] || body.root ? no_unknown : next++;
+  }
+}
+
+Terms SurfaceUnknowns::along(int v, const Push& push) const {
+  const int body = freedoms_[v].contact.body();
+  Terms terms = body >= 0 ? of_body(body, wrench(v, push.whole)) : Terms();
+  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], push.free().dot(freedoms_[v].direction)});
+  return terms;
+}
+
+Terms SurfaceUnknowns::speed(int v, double weight) const {
+  Terms terms;
+  if (speeds_[v] != no_unknown) terms.push_back({speeds_[v], weight});
+  return terms;
+}
+
+Terms SurfaceUnknowns::of_body(int body, const Vec6& wrench) const {
+  const std::array<Unknown, 6>& unknowns = body_unknowns_[linkages_.root(body)];
+  const Vec6 weights = linkages_.at_root(body, wrench);
+  Terms terms;
+  for (int k = 0; k < 6; ++k) {
+    if (unknowns[k] != no_unknown && weights[k] != 0.0) terms.push_back({unknowns[k], weights[k]});
+  }
+  return terms;
+}
+
+Vec6 SurfaceUnknowns::wrench(int v, const Vec3& force) const {
+  const RigidBody& body = scene_.bodies[freedoms_[v].contact.body()];
+  return body.outline_wrench(force, scene_.surface.mesh().vertices[v].position);
+}
+
+Vec3 SurfaceUnknowns::carried(int v, const std::vector<Vec6>& motions) const {
+  const int b = freedoms_[v].contact.body();
+  if (b < 0) return Vec3::Zero();
+  return scene_.bodies[b].outline_motion_at(motions[b], scene_.surface.mesh().vertices[v].position);
+}
+
+double SurfaceUnknowns::own_mean_speed(int v) const {
+  const Vertex& vertex = scene_.surface.mesh().vertices[v];
+  Vec3 mean_velocity = vertex.mean_velocity;
+  if (const int b = freedoms_[v].contact.body(); b >= 0) {
+    mean_velocity -= scene_.bodies[b].outline_motion_at(scene_.bodies[b].mean_velocity, vertex.position);
+  }
+  return mean_velocity.dot(freedoms_[v].direction);
+}
+
+std::vector<Vec6> SurfaceUnknowns::body_motions(const Solution& solution) const {
+  std::vector<Vec6> motions(body_unknowns_.size(), Vec6::Zero());
+  for (std::size_t b = 0; scene_.surface.ranks().is_root() && b < motions.size(); ++b) {
+    for (int k = 0; k < 6; ++k) {
+      if (body_unknowns_[b][k] != no_unknown) motions[b][k] = solution.values[body_unknowns_[b][k] - first_];
+    }
+  }
+  sum_wrenches(scene_.surface.ranks(), motions);
+  for (int b = 0; b < std::ssize(motions); ++b) motions[b] = linkages_.from_root(b, motions[linkages_.root(b)]);
+  return motions;
+}
+
+double SurfaceUnknowns::solved_speed(int v, const Solution& solution) const {
+  return speeds_[v] == no_unknown ? 0.0 : solution.values[speeds_[v] - first_];
+}
+
+void add_force(BlockSystem& system, const Terms& terms, double force) {
+  for (const Term& term : terms) system.add_to_right_side(term.unknown, -force * term.weight);
+}
+
+void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight) {
+  for (const Term& row : rows) {
+    for (const Term& column : columns) system.add(row.unknown, column.unknown, -weight * (row.weight * column.weight));
+  }
+}
+
+void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix) {
+  for (int k = 0; k < 6; ++k) {
+    add_resistance(system, unknowns.of_body(body, Vec6::Unit(k)), unknowns.of_body(other, matrix.row(k)), 1.0);
+  }
+}
+
+void add_to_preconditioner(BlockSystem& system, std::span<const Term> terms, double weight) {
+  for (const Term& row : terms) {
+    for (const Term& column : terms) {
+      system.add_to_preconditioner(row.unknown, column.unknown, weight * (row.weight * column.weight));
+    }
+  }
+}
+
+void sum_wrenches(const Communicator& ranks, std::vector<Vec6>& wrenches) {
+  if (!wrenches.empty()) ranks.sum_each({wrenches.front().data(), 6 * wrenches.size()});
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "membrane/cut_cells/coupling.hpp"
+#include "membrane/cut_cells/scraps.hpp"
+
+namespace meniscus::membrane {
+
+/// Where a thin solid or a gap cuts the liquid under a cell's basis function into parts, gives each part a node, links
+/// and fluxes of its own. `integrator` has had all of the surface. Collective.
+void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, const Scraps& scraps,
+                 const VolumeIntegrator& integrator);
+
+}  // namespace meniscus::membrane
