@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "console.hpp"
 #include "meniscus/map_files/map_file.hpp"
@@ -62,12 +63,14 @@ void warn_of_units(const Case& setup, Warnings& warnings) {
         fmt::format("{}.contact_angle: {:g} is in degrees; if radians were meant, write rad", key, degrees));
   };
   check_density("liquid", setup.liquid.density);
-  check_angle("domain.walls", setup.domain.walls.contact_angle);
-  check_angle("domain.floor", setup.domain.floor.contact_angle);
+  std::set<std::string> keys;
+  for (const Side& side : setup.domain.sides) {
+    if (keys.insert(side.key).second) check_angle(side.key, side.wetting.contact_angle);
+  }
   for (std::size_t i = 0; i < setup.bodies.size(); ++i) {
     const Body& body = setup.bodies[i];
     check_density(fmt::format("bodies.{}", i), body.mass / body.shape->mass_properties().volume);
-    check_angle(fmt::format("bodies.{}", i), body.contact_angle);
+    check_angle(fmt::format("bodies.{}", i), body.wetting.contact_angle);
   }
   if (const double tension = setup.liquid.surface_tension.largest(); tension > 3.0) {
     warnings.push_back(fmt::format(

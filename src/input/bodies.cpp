@@ -35,15 +35,14 @@ void read_motion(const Entry& entry, Body& body) {
 
 /// All but the hinge and the mass, which depend on the other bodies.
 Body read_body(const Entry& entry, ModelKind model, ShapeReader& shapes, std::set<std::string>& names) {
-  entry.expect_keys({"name", "shape", "density", "mass", "contact_angle", "position", "rotation", "velocity",
-                     "angular_velocity", "lock", "force", "friction", "attach"});
+  entry.expect_keys(with_wetting_keys({"name", "shape", "density", "mass", "position", "rotation", "velocity",
+                                       "angular_velocity", "lock", "force", "friction", "attach"}));
   if (model != ModelKind::membrane) refuse_in_model(entry["attach"], model);
   Body body;
   body.name = read_new_name(entry["name"], names);
   body.shape = shapes.read(entry["shape"]);
-  const ContactAngles angles = read_contact_angles(entry["contact_angle"], model);
-  body.contact_angle = angles.advancing;
-  body.receding_angle = angles.receding;
+  if (model != ModelKind::membrane && entry["slip"].flag(false)) refuse_in_model(entry["slip"], model);
+  body.wetting = read_wetting(entry, model);
   body.position = entry["position"].vector(quantity::length);
   body.rotation = read_rotation(entry["rotation"]);
   read_motion(entry, body);

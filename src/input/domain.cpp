@@ -14,11 +14,6 @@ namespace {
 
 constexpr std::string_view axis_names = "xyz";
 
-Wall read_wall(const Entry& entry, ModelKind model) {
-  const ContactAngles angles = read_contact_angles(entry["contact_angle"], model);
-  return {angles.advancing, angles.receding, entry["slip"].flag(Wall().slip)};
-}
-
 /// Only the membrane model numbers its cells for PETSc. The others count in 64 bits, but for a place along one axis.
 void refuse_too_many(const Entry& spacing, const Vec3& cells, ModelKind model) {
   const auto refuse_over = [&](double count, const char* what, double limit, const char* indices,
@@ -54,9 +49,7 @@ void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
   domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
   domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
   domain.cells = count_cells(entry, size, domain.spacing, model);
-  entry["walls"].expect_keys({"contact_angle", "slip"});
-  domain.walls = read_wall(entry["walls"], model);
-  domain.floor = read_wall(entry["floor"], model);
+  read_sides(entry, model, domain);
 }
 
 /// An ESRI grid does not name its unit. One in degrees lies on the globe, and is far higher than it is wide.
@@ -80,9 +73,8 @@ void default_to_map(const Entry& entry, const MapSurvey& map, const MapPlace& pl
 
 /// The domain of the cellular model.
 void read_plan(const Entry& entry, Domain& domain) {
-  for (const Entry& idle : {entry["walls"], entry["floor"]["contact_angle"], entry["floor"]["slip"]}) {
-    refuse_in_model(idle, ModelKind::cellular);
-  }
+  for (const Entry& idle : {entry["walls"], entry["sides"]}) refuse_in_model(idle, ModelKind::cellular);
+  for (const std::string_view key : with_wetting_keys({})) refuse_in_model(entry["floor"][key], ModelKind::cellular);
   if (const MapFile* map = domain.heightmap.get(); map != nullptr && map->survey.place) {
     default_to_map(entry, map->survey, *map->survey.place);
   }
@@ -97,9 +89,9 @@ void read_plan(const Entry& entry, Domain& domain) {
 }  // namespace
 
 Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder) {
-  entry.expect_keys({"size", "origin", "spacing", "walls", "floor"});
+  entry.expect_keys({"size", "origin", "spacing", "walls", "floor", "sides"});
   const Entry floor = entry["floor"];
-  floor.expect_keys({"contact_angle", "slip", "heightmap", "height"});
+  floor.expect_keys(with_wetting_keys({"heightmap", "height"}));
   Domain domain;
   if (floor["heightmap"].is_given()) {
     domain.heightmap = read_map(floor["heightmap"], floor["height"], folder);

@@ -35,13 +35,11 @@ std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFo
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
 void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setup);
 
-struct ContactAngles {
-  TimeTable advancing;
-  std::optional<TimeTable> receding;
-};
-
-/// One angle, {advancing, receding} or `pinned`.
-ContactAngles read_contact_angles(const Entry& entry, ModelKind model);
+Words with_wetting_keys(Words keys);
+/// From those keys of a solid's entry. What is left out is `inherited`, or else the default.
+Wetting read_wetting(const Entry& entry, ModelKind model, const std::optional<Wetting>& inherited = {});
+/// Fills in `domain.sides` of a tank, from its walls, its floor and its single sides.
+void read_sides(const Entry& entry, ModelKind model, Domain& domain);
 Quaternion read_rotation(const Entry& entry);
 
 /// Fails if `entry` is given, since the model has no use for it.

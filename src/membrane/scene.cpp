@@ -43,8 +43,8 @@ class Carrier {
 
   /// Moves a vertex from `start` by as much of `own` as the solids allow.
   void slide(Vertex& vertex, const Contact& contact, const Vec3& start, Vec3 own, double duration) const {
-    const int rough = contact.body() >= 0 ? first_body + contact.body() : tank_floor;
-    if (contact.free && contact.solids.contains(rough) && !is_plane(domain_, rough)) {
+    const SolidId rough = contact.body() >= 0 ? SolidId::of_body(contact.body()) : tank_floor;
+    if (contact.free && contact.solids.contains(rough) && !domain_.is_plane(rough)) {
       const Vec3 held_back = (1.0 - solids_.slide_share(rough, start, start + own)) * own;
       own -= held_back;
       if (duration > 0.0) vertex.mean_velocity -= held_back / duration;

@@ -36,13 +36,11 @@ Solids::Solids(const Case& setup, const std::vector<RigidBody>& bodies)
   if (!boxes.empty()) tree_.emplace(boxes);
 }
 
-Nearest Solids::nearest(int solid, const Vec3& point) const {
-  if (solid >= first_body) return bodies_[solid - first_body].nearest(point);
-  if (!is_plane(setup_.domain, solid)) return setup_.domain.terrain->nearest(point);
-  const int axis = solid / 2;
-  const bool lower = solid % 2 == 0;
-  Nearest nearest{0.0, point, (lower ? 1.0 : -1.0) * Vec3::Unit(axis)};
-  nearest.point[axis] = lower ? tank_.min()[axis] : tank_.max()[axis];
+Nearest Solids::nearest(SolidId solid, const Vec3& point) const {
+  if (solid.is_body()) return bodies_[solid.body()].nearest(point);
+  if (!setup_.domain.is_plane(solid)) return setup_.domain.terrain->nearest(point);
+  Nearest nearest{0.0, point, solid.inward()};
+  nearest.point[solid.axis()] = solid.coordinate(tank_);
   nearest.distance = (point - nearest.point).dot(nearest.normal);
   return nearest;
 }
@@ -60,12 +58,12 @@ Vec3 Solids::grounded(const Vec3& point) const {
 
 // The planes come last, so that the point is in the tank even if the rounds do not settle.
 Vec3 Solids::projected(Vec3 point, const Contact& contact) const {
-  const auto plane = [&](int solid) { return is_plane(setup_.domain, solid); };
+  const auto plane = [&](SolidId solid) { return setup_.domain.is_plane(solid); };
   if (contact.solids.size() == 1 && contact.solids.contains(tank_floor) && !plane(tank_floor)) return grounded(point);
   const int rounds = contact.solids.size() > 1 && !std::ranges::all_of(contact.solids, plane) ? 8 : 1;
   for (int round = 0; round < rounds; ++round) {
     for (const bool planes : {false, true}) {
-      for (const int solid : contact.solids) {
+      for (const SolidId solid : contact.solids) {
         if (plane(solid) == planes) point = nearest(solid, point).point;
       }
     }
@@ -108,7 +106,7 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
   const double open = open_edge_length(setup_);
   const double touch = 1e-6 * open;
   Contact stops = contact;
-  const auto meet = [&](int solid, double distance) {
+  const auto meet = [&](SolidId solid, double distance) {
     if (!contact.free || distance >= touch || contact.solids.contains(solid)) return;
     vertex.touching = solid;
     stops.add(solid);
@@ -120,13 +118,14 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
     if (distance >= reach) return;
     const double graded = edge_length_near(b, vertex.position) + grading * std::max(distance, 0.0);
     vertex.edge_length = std::min(vertex.edge_length, graded);
-    meet(first_body + b, distance);
+    meet(SolidId::of_body(b), distance);
   });
   const Terrain* ground = setup_.domain.terrain.get();
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool on_ground = 2 * axis == tank_floor && ground != nullptr;
-    meet(2 * axis, on_ground ? ground->distance(vertex.position, touch) : vertex.position[axis] - tank_.min()[axis]);
-    meet(2 * axis + 1, tank_.max()[axis] - vertex.position[axis]);
+  for (const SolidId side : tank_sides) {
+    const double beyond = vertex.position[side.axis()] - side.coordinate(tank_);
+    meet(side, !setup_.domain.is_plane(side) ? ground->distance(vertex.position, touch)
+               : side.is_upper()             ? -beyond
+                                             : beyond);
   }
   // The tank's wet planes take no part in the flow.
   if (!contact.free && (ground == nullptr || !contact.solids.contains(tank_floor))) vertex.edge_length *= 2.0;
@@ -147,7 +146,7 @@ Vec3 Solids::stopped_by(int body, const Vec3& from, const Vec3& to) const {
   return to;
 }
 
-double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
+double Solids::slide_share(SolidId solid, const Vec3& from, const Vec3& to) const {
   const double sharp = std::cos(0.35);
   const Vec3 start = nearest(solid, from).normal;
   const auto turns_sharply = [&](double share) {
@@ -164,18 +163,18 @@ double Solids::slide_share(int solid, const Vec3& from, const Vec3& to) const {
 // Where two sides meet whose angles sum to under 90 degrees, liquid climbs the corner without end in an ever thinner
 // thread (Concus and Finn 1969), and over 270 degrees air does. Within an edge or so of such a corner the angles are
 // eased, which ends the thread where the mesh can no longer follow it.
-ContactAngles Solids::contact_angles(int solid, const Vec3& point, double time) const {
+ContactAngles Solids::contact_angles(SolidId solid, const Vec3& point, double time) const {
   const auto of = [&](const auto& given) -> ContactAngles {
     return {given.contact_angle(time), (given.receding_angle ? *given.receding_angle : given.contact_angle)(time)};
   };
-  if (solid >= first_body) return of(setup_.bodies[solid - first_body]);
+  if (solid.is_body()) return of(setup_.wetting(solid));
   constexpr double widest_departure = 85.0 * pi / 180.0;
-  const ContactAngles own = of(wall_of(setup_.domain, solid));
+  const ContactAngles own = of(setup_.domain.side(solid).wetting);
   double raise = 0.0;
   double lower = 0.0;
-  for (int side = 0; side < first_body; ++side) {
-    if (side / 2 == solid / 2) continue;
-    const ContactAngles other = of(wall_of(setup_.domain, side));
+  for (const SolidId side : tank_sides) {
+    if (side.axis() == solid.axis()) continue;
+    const ContactAngles other = of(setup_.domain.side(side).wetting);
     const double too_small = pi - widest_departure - own.advancing - other.advancing;
     const double too_large = own.receding + other.receding - pi - widest_departure;
     if (too_small <= 0.0 && too_large <= 0.0) continue;

@@ -18,13 +18,6 @@ inline double open_edge_length(const Case& setup) { return setup.domain.spacing 
 /// Their target length on a body as a whole; on a union it follows the part.
 double edge_length_on(const Shape& shape, const Case& setup);
 
-/// What the case says of one of the tank's six sides.
-inline const Wall& wall_of(const Domain& domain, int side) { return side == tank_floor ? domain.floor : domain.walls; }
-/// Whether a solid is a plane side of the tank. A floor with a heightmap is not.
-inline bool is_plane(const Domain& domain, int solid) {
-  return solid < first_body && (solid != tank_floor || !domain.terrain);
-}
-
 /// In radians. A line stays put at any angle between the two.
 struct ContactAngles {
   double advancing;
@@ -36,7 +29,7 @@ class Solids : public Surroundings {
  public:
   Solids(const Case& setup, const std::vector<RigidBody>& bodies);
 
-  Nearest nearest(int solid, const Vec3& point) const override;
+  Nearest nearest(SolidId solid, const Vec3& point) const override;
   void place(Vertex& vertex, const Contact& contact) const override;
 
   /// Calls visit(index) for each body that may be within `reach` of a point.
@@ -48,14 +41,14 @@ class Solids : public Surroundings {
 
   /// How much of the way from one point on a solid to another a contact line may slide at once: all of it, unless the
   /// solid falls away sharply on the way. A line must land on an edge to be held by it.
-  double slide_share(int solid, const Vec3& from, const Vec3& to) const;
+  double slide_share(SolidId solid, const Vec3& from, const Vec3& to) const;
   /// How far along its way from one point to another a vertex gets, in the frame of a body: to its end, unless that
   /// would take it deep into the body, or through it.
   Vec3 stopped_by(int body, const Vec3& from, const Vec3& to) const;
   /// The target length of edges on the part of a body that is nearest to a point.
   double edge_length_near(int body, const Vec3& point) const;
   /// At a point on the solid.
-  ContactAngles contact_angles(int solid, const Vec3& point, double time) const;
+  ContactAngles contact_angles(SolidId solid, const Vec3& point, double time) const;
 
  private:
   Vec3 grounded(const Vec3& point) const;

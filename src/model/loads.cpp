@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <tuple>
 
 namespace meniscus {
@@ -14,16 +15,18 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
   const auto add = [&](const TimeTable& table, const auto&... path) {
     if (!table.is_constant()) loads.push_back({fmt::to_string(fmt::join(std::tie(path...), ".")), table});
   };
-  const auto add_angles = [&](const auto& solid, const auto&... path) {
+  const auto add_angles = [&](const Wetting& solid, const auto&... path) {
     add(solid.contact_angle, path..., "contact_angle");
     if (solid.receding_angle) add(*solid.receding_angle, path..., "contact_angle.receding");
   };
   add(setup.liquid.surface_tension, "liquid.surface_tension");
-  add_angles(setup.domain.walls, "domain.walls");
-  add_angles(setup.domain.floor, "domain.floor");
+  std::set<std::string> keys;
+  for (const Side& side : setup.domain.sides) {
+    if (keys.insert(side.key).second) add_angles(side.wetting, side.key);
+  }
   for (std::size_t b = 0; b < setup.bodies.size(); ++b) {
     const Body& body = setup.bodies[b];
-    add_angles(body, "bodies", b);
+    add_angles(body.wetting, "bodies", b);
     for (const TimeTable& component : body.force) add(component, "bodies", b, "force");
     if (body.hinge) add(body.hinge->angle, "bodies", b, "attach.angle");
   }

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "meniscus/core/solid_id.hpp"
 #include "meniscus/particles/particle_set.hpp"
 
 namespace meniscus::sph {
 
-// Solids are numbered: the tank's sides as 2 axis + (0 below, 1 above), then the bodies. The ground counts as the
-// floor.
-inline constexpr int floor_solid = 4;
-inline constexpr int first_body = 6;
+// Solids go by the number of their SolidId. The ground counts as the floor.
+inline constexpr int floor_solid = tank_floor.number();
+inline constexpr int first_body = SolidId::sides;
 
 /// No particle comes closer to a solid than this, in spacings.
 inline constexpr float clearance = 0.25F;

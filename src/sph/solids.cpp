@@ -95,14 +95,12 @@ void Solids::touch_tank(int slot, const Vec3& position, std::vector<Contact>& co
 }
 
 std::vector<double> contact_angles(const Case& setup, double time) {
-  std::vector<double> angles(first_body, setup.domain.walls.contact_angle(time));
-  angles[floor_solid] = setup.domain.floor.contact_angle(time);
-  for (const Body& body : setup.bodies) angles.push_back(body.contact_angle(time));
+  std::vector<double> angles;
+  for (const Side& side : setup.domain.sides) angles.push_back(side.wetting.contact_angle(time));
+  for (const Body& body : setup.bodies) angles.push_back(body.wetting.contact_angle(time));
   return angles;
 }
 
-bool is_slippery(const Case& setup, int solid) {
-  return solid < first_body && (solid == floor_solid ? setup.domain.floor : setup.domain.walls).slip;
-}
+bool is_slippery(const Case& setup, int solid) { return setup.wetting(SolidId::from_number(solid)).slip; }
 
 }  // namespace meniscus::sph

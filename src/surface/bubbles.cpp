@@ -7,7 +7,7 @@
 namespace meniscus {
 namespace {
 
-bool is_off_the_tank(const Triangle& triangle) { return triangle.is_free() || triangle.solid >= first_body; }
+bool is_off_the_tank(const Triangle& triangle) { return !triangle.solid.is_side(); }
 
 /// Sums over a connected part of the surface that does not lie on the tank.
 struct Sheet {
@@ -15,14 +15,15 @@ struct Sheet {
   Vec3 area = Vec3::Zero();
   double outflow = 0.0;   ///< of the liquid through it, at the mean velocity
   double dry_area = 0.0;  ///< the gain of volume when its dry vertices move by a unit along their normals
-  std::array<double, first_body> touches = {};  ///< positive for the tank's sides on which it ends
+  std::array<double, SolidId::sides> touches = {};  ///< positive for the tank's sides on which it ends
 
   /// Its cone from the corner of the tank at which it lies is the liquid's volume behind it, or minus the air's.
   bool traps_air(const Vec3& half_tank) const {
     Vec3 corner = Vec3::Zero();
     for (int axis = 0; axis < 3; ++axis) {
-      if (touches[2 * axis] > 0.0 && touches[2 * axis + 1] > 0.0) return false;
-      corner[axis] = touches[2 * axis] > 0.0 ? -half_tank[axis] : half_tank[axis];
+      const bool at_lower = touches[SolidId::lower_side(axis).number()] > 0.0;
+      if (at_lower && touches[SolidId::upper_side(axis).number()] > 0.0) return false;
+      corner[axis] = at_lower ? -half_tank[axis] : half_tank[axis];
     }
     return dry_area > 0.0 && cone < area.dot(corner) / 3.0;
   }
@@ -48,8 +49,8 @@ bool hold_back_bubbles(Surface& surface, double dt) {
     sheet.area += areas[v];
     sheet.outflow += areas[v].dot(mesh.vertices[v].mean_velocity);
     if (contacts[v].is_dry()) sheet.dry_area += areas[v].norm();
-    for (const int solid : contacts[v].solids) {
-      if (solid < first_body) sheet.touches[solid] = 1.0;
+    for (const SolidId solid : contacts[v].solids) {
+      if (solid.is_side()) sheet.touches[solid.number()] = 1.0;
     }
   }
   if (sheets.empty()) return false;

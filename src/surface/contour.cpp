@@ -17,7 +17,7 @@ struct Node {
   Index3 index;
   Vec3 position;
   std::array<double, 2> fields;
-  int solid;
+  SolidId solid;
 };
 
 /// A corner of that polyhedron: where the `fields` vanish between the `nodes`, both as sets of bits.
@@ -147,19 +147,20 @@ class Contourer {
                                             [](const Node* a, const Node* b) { return a->fields[1] < b->fields[1]; });
     add(tetrahedron, clipped(tetrahedron, level_set(tetrahedron, 0), 1), no_solid);
     add(tetrahedron, clipped(tetrahedron, level_set(tetrahedron, 1), 0), deepest->solid);
-    for (int side = 0; side < first_body; ++side) {
-      const int axis = side / 2;
+    for (const SolidId side : tank_sides) {
+      const int axis = side.axis();
       Polygon face;
       for (unsigned n = 0; n < 4; ++n) {
-        if (tetrahedron[n]->index[axis] == side % 2 * divisions_ * lattice_.cells[axis]) face.push_back({1U << n, 0});
+        if (tetrahedron[n]->index[axis] == (side.is_upper() ? divisions_ * lattice_.cells[axis] : 0))
+          face.push_back({1U << n, 0});
       }
       if (face.size() < 3) continue;
-      face = facing(tetrahedron, face, (side % 2 == 0 ? -1.0 : 1.0) * Vec3::Unit(axis));
+      face = facing(tetrahedron, face, -side.inward());
       add(tetrahedron, clipped(tetrahedron, clipped(tetrahedron, face, 0), 1), side);
     }
   }
 
-  void add(const Tetrahedron& tetrahedron, const Polygon& polygon, int solid) {
+  void add(const Tetrahedron& tetrahedron, const Polygon& polygon, SolidId solid) {
     for (int i = 2; i < polygon.size(); ++i) {
       const Index3 corners = {vertex(tetrahedron, polygon[0]), vertex(tetrahedron, polygon[i - 1]),
                               vertex(tetrahedron, polygon[i])};

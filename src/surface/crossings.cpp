@@ -102,9 +102,7 @@ class CrossingSearch {
     constexpr double upright = 0.3;
     const double cosine = facet.normal.dot(normal);
     if (!facet.on_plane) return cosine > aligned;
-    const int side = mesh_.triangles[facet.triangle].solid;
-    const double outward = side % 2 == 0 ? -1.0 : 1.0;
-    return std::abs(cosine) < upright && outward * facet.normal[side / 2] > 0.0;
+    return std::abs(cosine) < upright && facet.normal.dot(mesh_.triangles[facet.triangle].solid.inward()) < 0.0;
   }
 
   void compare(std::vector<int>& present) {
@@ -139,7 +137,7 @@ class CrossingSearch {
   /// Whether a contact line has run over a part of the tank's side that is wet already.
   bool stands_on(const Facet& facet, const Facet& plane) const {
     const Triangle& wet = mesh_.triangles[plane.triangle];
-    const int axis = wet.solid / 2;
+    const int axis = wet.solid.axis();
     return std::ranges::any_of(mesh_.triangles[facet.triangle].corners, [&](int v) {
       const Vertex& vertex = mesh_.vertices[v];
       return vertex.position[axis] == plane.box.min()[axis] && !wet.has(v) && vertex.touching != wet.solid &&

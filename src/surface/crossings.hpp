@@ -11,9 +11,9 @@ using TrianglePair = std::array<int, 2>;
 
 /// Whether a triangle lies on a plane side of the tank.
 inline bool is_on_plane(const Mesh& mesh, const Triangle& triangle) {
-  if (triangle.is_free() || triangle.solid >= first_body) return false;
+  if (!triangle.solid.is_side()) return false;
   const Corners x = mesh.positions(triangle);
-  const int axis = triangle.solid / 2;
+  const int axis = triangle.solid.axis();
   return x[0][axis] == x[1][axis] && x[0][axis] == x[2][axis];
 }
 

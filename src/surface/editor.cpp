@@ -117,7 +117,7 @@ void Editor::mark_changed(int t) {
   for (const int v : triangle(t).corners) changed_[v] = 1;
 }
 
-void Editor::add_triangle(const Index3& corners, int solid) {
+void Editor::add_triangle(const Index3& corners, SolidId solid) {
   const int t = static_cast<int>(mesh_.triangles.size());
   mesh_.triangles.push_back({corners, solid});
   for (const int v : corners) fans_[v].push_back(t);
@@ -143,7 +143,7 @@ void Editor::set_vertex(int v, const Vertex& vertex) {
   for (const int t : fan(v)) mark_changed(t);
 }
 
-void Editor::set_solid(int t, int solid) {
+void Editor::set_solid(int t, SolidId solid) {
   mesh_.triangles[t].solid = solid;
   changed_topology_ = true;
   mark_changed(t);
@@ -169,8 +169,8 @@ void Editor::flip(const Edge& edge) {
   replace_corner(edge.right, edge.from, edge.left_tip);
 }
 
-int Editor::common_solid(const Index3& triangles) const {
-  const int solid = triangle(triangles[0]).solid;
+SolidId Editor::common_solid(const Index3& triangles) const {
+  const SolidId solid = triangle(triangles[0]).solid;
   return triangle(triangles[1]).solid == solid && triangle(triangles[2]).solid == solid ? solid : no_solid;
 }
 
@@ -200,10 +200,10 @@ void Editor::cut(const Index3& loop) {
 
 void Editor::bridge(const Edge& one, const Edge& other) {
   changed_topology_ = true;
-  const int left_solid = triangle(one.left).solid;
-  const int right_solid = triangle(one.right).solid;
+  const SolidId left_solid = triangle(one.left).solid;
+  const SolidId right_solid = triangle(one.right).solid;
   for (const int t : {one.left, one.right, other.left, other.right}) remove_triangle(t);
-  const auto add_wall = [&](int a, int b, int facing_b, int facing_a, int solid) {
+  const auto add_wall = [&](int a, int b, int facing_b, int facing_a, SolidId solid) {
     add_triangle({a, b, facing_b}, solid);
     add_triangle({a, facing_b, facing_a}, solid);
   };

@@ -54,7 +54,7 @@ class Editor {
   std::optional<int> third_neighbour(const Edge& edge) const;
 
   void set_vertex(int v, const Vertex& vertex);
-  void set_solid(int t, int solid);
+  void set_solid(int t, SolidId solid);
   void split(const Edge& edge, const Vertex& middle);
   /// Merges `edge.from` into `edge.to`.
   void collapse(const Edge& edge);
@@ -69,13 +69,13 @@ class Editor {
   static constexpr int removed = -1;
 
   int add_vertex(const Vertex& vertex, Id tile);
-  void add_triangle(const Index3& corners, int solid);
+  void add_triangle(const Index3& corners, SolidId solid);
   void remove_triangle(int t);
   void replace_corner(int t, int old_vertex, int new_vertex);
   void mark_changed(int t);
   /// The triangle that holds the directed edge, or -1.
   int triangle_along(int v, int to) const;
-  int common_solid(const Index3& triangles) const;
+  SolidId common_solid(const Index3& triangles) const;
 
   Mesh mesh_;
   std::vector<std::vector<int>> fans_;

@@ -15,7 +15,7 @@ constexpr double opposed = -0.7;  // the cosine between two fronts that face eac
 /// A vertex where the liquid ends smoothly, and the way that it would advance.
 struct Front {
   int vertex;
-  int solid;  ///< that its contact line lies on, if it has one
+  SolidId solid;  ///< that its contact line lies on, if it has one
   Vec3 direction;
 };
 

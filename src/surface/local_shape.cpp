@@ -4,7 +4,7 @@
 
 namespace meniscus {
 
-Vec3 vertex_normal(const Editor& editor, int v, int solid) {
+Vec3 vertex_normal(const Editor& editor, int v, SolidId solid) {
   Vec3 sum = Vec3::Zero();
   for (const int t : editor.fan(v)) {
     if (editor.triangle(t).solid == solid) sum += area_vector(editor.mesh().positions(editor.triangle(t)));
@@ -12,7 +12,7 @@ Vec3 vertex_normal(const Editor& editor, int v, int solid) {
   return sum.normalized();
 }
 
-Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, int solid) {
+Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, SolidId solid) {
   Vec3 chord = Vec3::Zero();
   for (const int t : editor.fan(v)) {
     const Index3 corners = editor.triangle(t).from(v);
@@ -28,7 +28,7 @@ double soundness(const Corners& corners, const Vec3& direction) {
   return sides > 0.0 ? area.dot(direction) / (area.norm() + 0.005 * sides) : 0.0;
 }
 
-Vec3 into_solid(const Surroundings& surroundings, int solid, const Corners& corners) {
+Vec3 into_solid(const Surroundings& surroundings, SolidId solid, const Corners& corners) {
   return -surroundings.nearest(solid, centroid(corners)).normal;
 }
 

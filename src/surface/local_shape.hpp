@@ -19,16 +19,16 @@ inline bool is_seam(const Editor& editor, const Edge& edge) {
 }
 
 /// The unit normal at a vertex of its triangles on one surface.
-Vec3 vertex_normal(const Editor& editor, int v, int solid);
+Vec3 vertex_normal(const Editor& editor, int v, SolidId solid);
 
 /// The unit vector along a solid that leaves its wet triangles, at a vertex on their border.
-Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, int solid);
+Vec3 across_seam(const Editor& editor, const Surroundings& surroundings, int v, SolidId solid);
 
 /// From 1 for a sound triangle that faces `direction`, through 0 for a sliver, to -1 for one turned over.
 double soundness(const Corners& corners, const Vec3& direction);
 
 /// The direction that a wet triangle should face: into its solid.
-Vec3 into_solid(const Surroundings& surroundings, int solid, const Corners& corners);
+Vec3 into_solid(const Surroundings& surroundings, SolidId solid, const Corners& corners);
 
 /// The least soundness of a vertex's triangles if it were at `place`, leaving out those that hold `except`.
 double soundness_if_moved(const Editor& editor, const Surroundings& surroundings, int v, const Vec3& place, int except);

@@ -17,7 +17,7 @@ double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
 }
 
 bool share_a_solid(const Contact& a, const Contact& b) {
-  return std::any_of(a.solids.begin(), a.solids.end(), [&](int solid) { return b.solids.contains(solid); });
+  return std::any_of(a.solids.begin(), a.solids.end(), [&](SolidId solid) { return b.solids.contains(solid); });
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ bool share_a_solid(const Contact& a, const Contact& b) {
 Vec3 Remesher::curved_middle(const Edge& edge) const {
   const Vec3 along = editor_.position(edge.to) - editor_.position(edge.from);
   const Vec3 middle = editor_.position(edge.from) + 0.5 * along;
-  const int solid = std::max(editor_.triangle(edge.left).solid, editor_.triangle(edge.right).solid);
+  const SolidId solid = std::max(editor_.triangle(edge.left).solid, editor_.triangle(edge.right).solid);
   if (!editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) return middle;
   const auto bulge = [&](int v) -> Vec3 {
     if (editor_.contact(v).solids.size() > 1 && solid != no_solid) return Vec3::Zero();  // the line has a corner here
@@ -143,7 +143,7 @@ void Remesher::clear_contact_line(int v) {
   if (!editor_.is_editable(v)) return;
   const Contact contact = editor_.contact(v);
   if (contact.on_contact_line()) return;
-  const int entered = editor_.vertex(v).touching;
+  const SolidId entered = editor_.vertex(v).touching;
   const std::vector<int>& fan = editor_.fan(v);
   const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) { return is_in_the_way(v, t); });
   if (!in_the_way && (!contact.free || entered == no_solid)) return;
@@ -167,7 +167,7 @@ void Remesher::clear_contact_line(int v) {
 
 bool Remesher::should_flip(const Edge& edge) const {
   if (is_seam(editor_, edge)) return false;
-  const int solid = editor_.triangle(edge.left).solid;
+  const SolidId solid = editor_.triangle(edge.left).solid;
   const Vec3& a = editor_.position(edge.from);
   const Vec3& b = editor_.position(edge.to);
   const Vec3& c = editor_.position(edge.left_tip);

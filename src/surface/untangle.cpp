@@ -76,7 +76,7 @@ class Untangler {
     const bool first_is_free = editor_.triangle(pair[0]).is_free();
     const Triangle film = editor_.triangle(pair[first_is_free ? 0 : 1]);
     const Triangle& wet = editor_.triangle(pair[first_is_free ? 1 : 0]);
-    const int solid = wet.solid;
+    const SolidId solid = wet.solid;
     if (!film.is_free() || wet.is_free() || is_on_plane(editor_.mesh(), wet)) return false;
     const Corners corners = editor_.mesh().positions(film);
     if (area_vector(corners).normalized().dot(into_solid(surroundings_, solid, corners)) > -0.5) return false;
@@ -95,7 +95,7 @@ class Untangler {
     for (const int t : pair) {
       if (editor_.triangle(t).is_free()) continue;
       for (const int v : editor_.triangle(t).corners) {
-        const int solid = editor_.vertex(v).touching;
+        const SolidId solid = editor_.vertex(v).touching;
         if (!editor_.is_editable(v) || (solid == no_solid && !lifted.contains(v))) continue;
         found = true;
         if (lifted.insert(v).second) lift(v, solid);
@@ -104,7 +104,7 @@ class Untangler {
     return found;
   }
 
-  void lift(int v, int solid) {
+  void lift(int v, SolidId solid) {
     Vertex moved = editor_.vertex(v);
     moved.position += 0.04 * moved.edge_length * surroundings_.nearest(solid, moved.position).normal;
     surroundings_.place(moved, editor_.contact(v));

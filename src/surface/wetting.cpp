@@ -11,7 +11,7 @@ void wet_triangles(Editor& editor, const Surroundings& surroundings, int v) {
   Contact reached = editor.contact(v);
   if (!reached.free) return;
   reached.add(editor.vertex(v).touching);
-  for (const int solid : reached.solids) {
+  for (const SolidId solid : reached.solids) {
     const auto is_on_solid = [&](int corner) {
       return editor.is_editable(corner) &&
              (editor.vertex(corner).touching == solid || editor.contact(corner).solids.contains(solid));

@@ -85,7 +85,7 @@ TEST(CaseFile, LeftOutKeysGetTheirDefaults) {
   EXPECT_EQ(setup.liquid.surface_tension(0.0), 0.0728);
   EXPECT_EQ(setup.gravity, Vec3(0.0, 0.0, -9.81));
   EXPECT_EQ(setup.domain.cells, (Index3{16, 16, 16}));
-  EXPECT_EQ(setup.bodies.at(0).contact_angle(0.0), pi / 2);
+  EXPECT_EQ(setup.bodies.at(0).wetting.contact_angle(0.0), pi / 2);
   EXPECT_NEAR(setup.bodies.at(0).mass, 400.0 * 4.0 / 3.0 * pi * cube(1.5e-3), 1e-18);
   EXPECT_FALSE(setup.time.step);
   EXPECT_EQ(setup.output.every, 0.1 / 50);
@@ -111,8 +111,8 @@ TEST(CaseFile, EveryKeyReachesTheCase) {
   EXPECT_EQ(setup.gravity, Vec3(1.0, 0.0, -9.81));
   EXPECT_EQ(setup.domain.cells, (Index3{40, 20, 20}));
   EXPECT_EQ(setup.domain.origin.x(), -0.0127);
-  EXPECT_EQ(setup.domain.walls.contact_angle(0.0), 1.0);
-  EXPECT_DOUBLE_EQ(setup.domain.floor.contact_angle(2.0), 2.0 * pi / 3.0);
+  EXPECT_EQ(setup.domain.side(tank_lid).wetting.contact_angle(0.0), 1.0);
+  EXPECT_DOUBLE_EQ(setup.domain.side(tank_floor).wetting.contact_angle(2.0), 2.0 * pi / 3.0);
   EXPECT_EQ(std::get<Pool>(setup.initial.at(0).shape).mode, (std::array{1, 2}));
   EXPECT_EQ(std::get<Drop>(setup.initial.at(1).shape).amplitude, 1e-4);
   EXPECT_EQ(setup.initial.at(1).velocity.z(), -0.02);
@@ -139,8 +139,8 @@ TEST(CaseFile, ItsTextReadsBackToTheSameBits) {
   const CaseFile second = parse(first.text);
   EXPECT_EQ(second.text, first.text);
   EXPECT_EQ(second.setup.domain.spacing, first.setup.domain.spacing);
-  EXPECT_EQ(second.setup.domain.floor.contact_angle.integral(0.0, 1e3),
-            first.setup.domain.floor.contact_angle.integral(0.0, 1e3));
+  EXPECT_EQ(second.setup.domain.side(tank_floor).wetting.contact_angle.integral(0.0, 1e3),
+            first.setup.domain.side(tank_floor).wetting.contact_angle.integral(0.0, 1e3));
   for (std::size_t i = 0; i < first.setup.bodies.size(); ++i) {
     EXPECT_EQ(second.setup.bodies.at(i).name, first.setup.bodies[i].name);
     EXPECT_EQ(second.setup.bodies.at(i).mass, first.setup.bodies[i].mass);
@@ -152,7 +152,8 @@ TEST(CaseFile, AnyAngleReadsBackToTheSameBits) {
   for (int i = 1; i < 180; i += 3) {
     for (const std::string& angle : {fmt::format("{}", i / 1.1), fmt::format("{} rad", i / 60.0)}) {
       const CaseFile first = parse(plain_case, {"domain.walls.contact_angle=" + angle, "bodies=[]"});
-      EXPECT_EQ(parse(first.text).setup.domain.walls.contact_angle(0.0), first.setup.domain.walls.contact_angle(0.0));
+      EXPECT_EQ(parse(first.text).setup.domain.side(tank_lid).wetting.contact_angle(0.0),
+                first.setup.domain.side(tank_lid).wetting.contact_angle(0.0));
     }
   }
 }
@@ -178,7 +179,7 @@ TEST(CaseFile, SetChangesAddsAndRemoves) {
   EXPECT_EQ(setup.time.end, 2.0);
   EXPECT_EQ(setup.bodies.at(0).mass, 1e-6);
   EXPECT_EQ(setup.bodies.at(0).position.z(), 6e-3);
-  EXPECT_DOUBLE_EQ(setup.domain.floor.contact_angle(0.0), pi / 3);
+  EXPECT_DOUBLE_EQ(setup.domain.side(tank_floor).wetting.contact_angle(0.0), pi / 3);
   EXPECT_EQ(setup.probes.at(0).name, "p");
   EXPECT_TRUE(setup.initial.empty());
 }
@@ -293,11 +294,11 @@ TEST(CaseFile, StickingLinesForcesAndHingesReachTheCase) {
   const CaseFile file = parse(jointed_case);
   EXPECT_EQ(parse(file.text).text, file.text);
   const Domain& domain = file.setup.domain;
-  EXPECT_FALSE(domain.walls.slip);
-  EXPECT_EQ(domain.walls.contact_angle(0.0), pi);
-  EXPECT_EQ(domain.walls.receding_angle.value_or(pi)(0.0), 0.0);
-  EXPECT_DOUBLE_EQ(domain.floor.contact_angle(1.0 / 3.0), 2.0 * pi / 3.0);
-  EXPECT_DOUBLE_EQ(domain.floor.receding_angle.value_or(0.0)(0.0), pi / 1.8);
+  EXPECT_FALSE(domain.side(tank_lid).wetting.slip);
+  EXPECT_EQ(domain.side(tank_lid).wetting.contact_angle(0.0), pi);
+  EXPECT_EQ(domain.side(tank_lid).wetting.receding_angle.value_or(pi)(0.0), 0.0);
+  EXPECT_DOUBLE_EQ(domain.side(tank_floor).wetting.contact_angle(1.0 / 3.0), 2.0 * pi / 3.0);
+  EXPECT_DOUBLE_EQ(domain.side(tank_floor).wetting.receding_angle.value_or(0.0)(0.0), pi / 1.8);
   const Hinge hinge = file.setup.bodies.at(0).hinge.value_or(Hinge());
   EXPECT_EQ(hinge.parent, 1);
   EXPECT_EQ(hinge.axis, Vec3::UnitY());

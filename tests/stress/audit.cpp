@@ -75,15 +75,11 @@ std::optional<Vec3> find_crossing(const WholeSurface& surface, double graze) {
 
 /// sigma (A_free - cos(theta) A_wet)
 double surface_energy(const WholeSurface& surface, const Case& setup) {
-  constexpr int floor = 4;
-  constexpr int sides = 6;
   double area = 0.0;
   for (std::size_t t = 0; t < surface.facets.size(); ++t) {
-    const int solid = static_cast<int>(surface.solids[t]);
-    const TimeTable& angle = solid >= sides   ? setup.bodies[solid - sides].contact_angle
-                             : solid == floor ? setup.domain.floor.contact_angle
-                                              : setup.domain.walls.contact_angle;
-    area += surface.area(surface.facets[t]).norm() * (solid < 0 ? 1.0 : -std::cos(angle(0.0)));
+    const SolidId solid = SolidId::from_number(static_cast<int>(surface.solids[t]));
+    area += surface.area(surface.facets[t]).norm() *
+            (solid == no_solid ? 1.0 : -std::cos(setup.wetting(solid).contact_angle(0.0)));
   }
   return setup.liquid.surface_tension(0.0) * area;
 }

@@ -60,7 +60,7 @@ void carry(Surface& surface, int steps, const std::function<Vec3(const Vec3&)>& 
 TEST(Contour, ClosesAPoolAroundASolidWithSharpEdgesOnTheTank) {
   const Partition partition(Communicator::world(), lattice);
   const Surface surface(partition, contour(partition, 1, [](const Vec3& x) {
-                          return Levels{x.z() - 10.0, ball(x, {20.0, 12.0, 10.0}, 7.0), first_body};
+                          return Levels{x.z() - 10.0, ball(x, {20.0, 12.0, 10.0}, 7.0), SolidId::of_body(0)};
                         }));
   EXPECT_EQ(euler_characteristic(gathered(surface)), 2);
   const Piece pool = measure_pieces(surface, 1).front();

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "meniscus/core/solid_id.hpp"
 #include "meniscus/core/time_table.hpp"
 #include "meniscus/core/vec.hpp"
 #include "meniscus/geometry/shape.hpp"
@@ -24,10 +25,23 @@ struct Liquid {
 class Terrain;
 struct MapFile;
 
-struct Wall {
+/// How the liquid meets a solid.
+struct Wetting {
   TimeTable contact_angle = pi / 2;         ///< through the liquid; with a receding angle, the advancing one
   std::optional<TimeTable> receding_angle;  ///< `pinned` advances at pi and recedes at 0
   bool slip = false;
+  double slip_length = 0.0;          ///< m, Navier's
+  double microscopic_length = 1e-8;  ///< m, in Cox's law
+  double line_friction = 0.0;        ///< Pa s: a force on a contact line, per length and speed
+};
+
+/// One of the tank's six sides. A mirror has slip and a right angle.
+struct Side {
+  enum class Kind { wall, mirror };
+
+  Kind kind = Kind::wall;
+  Wetting wetting;
+  std::string key = "domain.walls";  ///< that gave it, for messages
 };
 
 /// The tank: a closed box of cubic cells. For the cellular model it is one cell high, and has no lid.
@@ -35,13 +49,15 @@ struct Domain {
   Vec3 origin = Vec3::Zero();
   Index3 cells = {0, 0, 0};
   double spacing = 0.0;
-  Wall walls;  ///< the sides and the lid
-  Wall floor;
+  std::array<Side, SolidId::sides> sides;
   std::shared_ptr<const MapFile> heightmap;  ///< if the floor has one
   std::shared_ptr<const Terrain> terrain;    ///< the heightmap as a solid, for the membrane and sph models
 
   Vec3 size() const { return spacing * Vec3(cells[0], cells[1], cells[2]); }
   Bounds bounds() const { return {origin, origin + size()}; }
+  const Side& side(SolidId solid) const { return sides[solid.number()]; }
+  /// Whether a solid is a plane side of the tank. A floor with a heightmap is not.
+  bool is_plane(SolidId solid) const { return solid.is_side() && (solid != tank_floor || !terrain); }
 };
 
 /// Liquid below z = level + amplitude cos(m pi x / Lx) cos(n pi y / Ly), with x and y from the tank's origin.
@@ -89,15 +105,14 @@ struct Body {
   std::string name;
   std::shared_ptr<const Shape> shape;
   double mass = 0.0;  ///< kg
-  TimeTable contact_angle = pi / 2;
+  Wetting wetting;
   Vec3 position = Vec3::Zero();  ///< of the centre of mass
   Quaternion rotation = Quaternion::Identity();
   Vec3 velocity = Vec3::Zero();
   Vec3 angular_velocity = Vec3::Zero();
   std::array<bool, 6> locked = {};  ///< x, y, z, rx, ry, rz in the tank's axes: these keep their initial velocity
-  std::optional<TimeTable> receding_angle;  ///< as for a wall
-  std::array<TimeTable, 3> force;           ///< N, at the centre of mass, in the tank's axes
-  double friction = 0.3;                    ///< Coulomb's coefficient; two bodies take the smaller of theirs
+  std::array<TimeTable, 3> force;   ///< N, at the centre of mass, in the tank's axes
+  double friction = 0.3;            ///< Coulomb's coefficient; two bodies take the smaller of theirs
   std::optional<Hinge> hinge;
 };
 
@@ -190,6 +205,10 @@ struct Case {
   MembraneSettings membrane;
   SphSettings sph;
   CellularSettings cellular;
+
+  const Wetting& wetting(SolidId solid) const {
+    return solid.is_body() ? bodies[solid.body()].wetting : domain.side(solid).wetting;
+  }
 };
 
 }  // namespace meniscus

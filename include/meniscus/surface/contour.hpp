@@ -11,7 +11,7 @@ namespace meniscus {
 struct Levels {
   double liquid;
   double solid;
-  int nearest_solid;
+  SolidId nearest_solid;
 };
 
 /// This rank's part of a closed mesh around the liquid less the solids, within the tank. The triangles are rough: they

@@ -9,17 +9,11 @@
 
 #include "meniscus/core/id.hpp"
 #include "meniscus/core/short_list.hpp"
-#include "meniscus/core/vec.hpp"
+#include "meniscus/core/solid_id.hpp"
 
 namespace meniscus {
 
 // The liquid's whole boundary is one closed mesh that faces outward. A triangle is free, or wet: it lies on a solid.
-// Solids are numbered: the tank's lower and upper sides along x, y and z, then the bodies.
-
-inline constexpr int no_solid = -1;
-inline constexpr int tank_floor = 4;
-inline constexpr int tank_lid = 5;
-inline constexpr int first_body = 6;
 
 struct Vertex {
   Id id = 0;
@@ -29,14 +23,14 @@ struct Vertex {
   Vec3 earlier_velocity = Vec3::Zero();  ///< at its start
   double edge_length = 0.0;              ///< the length that edges should have here
   int piece = 0;                         ///< of liquid
-  int touching = no_solid;               ///< a solid that it has run into, and does not yet wet
+  SolidId touching = no_solid;           ///< a solid that it has run into, and does not yet wet
   bool inspected = false;                ///< by an earlier pass of the remeshing that is under way
   float travel = 1.0F;                   ///< in edges, since the remeshing last looked at it
 };
 
 struct Triangle {
   Index3 corners;  ///< anticlockwise seen from outside the liquid
-  int solid = no_solid;
+  SolidId solid = no_solid;
 
   bool is_free() const { return solid == no_solid; }
   bool has(int vertex) const { return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex; }
@@ -51,9 +45,9 @@ struct Triangle {
 /// The surfaces that a vertex lies on: those of its triangles.
 struct Contact {
   bool free = false;
-  ShortList<int, 3> solids;
+  ShortList<SolidId, 3> solids;
 
-  void add(int solid) {
+  void add(SolidId solid) {
     if (solid == no_solid) {
       free = true;
     } else if (!solids.contains(solid) && !solids.full()) {
@@ -65,12 +59,12 @@ struct Contact {
   bool on_contact_line() const { return free && !solids.empty(); }
   bool includes(const Contact& other) const {
     return (free || !other.free) &&
-           std::all_of(other.solids.begin(), other.solids.end(), [&](int solid) { return solids.contains(solid); });
+           std::all_of(other.solids.begin(), other.solids.end(), [&](SolidId solid) { return solids.contains(solid); });
   }
   /// The index of the body that it lies on, or -1.
   int body() const {
-    for (const int solid : solids) {
-      if (solid >= first_body) return solid - first_body;
+    for (const SolidId solid : solids) {
+      if (solid.is_body()) return solid.body();
     }
     return -1;
   }

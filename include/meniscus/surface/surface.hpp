@@ -16,7 +16,7 @@ Mesh deliver(Mesh mesh, const Communicator& ranks,
 
 struct NamedTriangle {
   std::array<Id, 3> corners;
-  int solid;
+  SolidId solid;
 };
 
 /// Makes a mesh of this rank's triangles, whose vertices may have been given by any rank. Collective.

@@ -9,11 +9,11 @@ namespace {
 Eigen::Array3Xd pushed_axes(const Scene& scene, const Case& setup) {
   const Mesh& mesh = scene.surface.mesh();
   Eigen::Array3Xd pushed = Eigen::Array3Xd::Zero(3, std::ssize(scene.volumes));
-  const auto meet = [&](int piece, int solid) {
+  const auto meet = [&](int piece, SolidId solid) {
     if (solid == no_solid) return;
-    const auto is_smooth = [&](const Wall& wall) { return wall.slip && !wall.receding_angle; };
-    if (is_plane(setup.domain, solid) && is_smooth(wall_of(setup.domain, solid))) {
-      pushed(solid / 2, piece) = 1.0;
+    const auto is_smooth = [&](const Wetting& wall) { return wall.slip && !wall.receding_angle; };
+    if (setup.domain.is_plane(solid) && is_smooth(setup.domain.side(solid).wetting)) {
+      pushed(solid.axis(), piece) = 1.0;
     } else {
       pushed.col(piece) = 1.0;
     }

@@ -51,14 +51,16 @@ void restore_volumes(Scene& scene, const Domain& domain) {
   const std::vector<Contact> contacts = mesh.contacts();
   const std::vector<Vec3> free_area = free_areas(mesh);
   // Each vertex moves by a multiple of its normal, or of the normal's part along the planes that it may slide on.
-  const auto holds = [&](int solid) { return !is_plane(domain, solid) || wall_of(domain, solid).receding_angle; };
+  const auto holds = [&](SolidId solid) {
+    return !domain.is_plane(solid) || domain.side(solid).wetting.receding_angle;
+  };
   std::vector<Vec3> shift(mesh.vertices.size(), Vec3::Zero());
   std::vector<double> gain(scene.volumes.size(), 0.0);
   for (const int v : scene.surface.owned_vertices()) {
     if (!contacts[v].free || std::ranges::any_of(contacts[v].solids, holds)) continue;
     if (mesh.vertices[v].touching != no_solid) continue;
     shift[v] = free_area[v].normalized();
-    for (const int side : contacts[v].solids) shift[v][side / 2] = 0.0;
+    for (const SolidId side : contacts[v].solids) shift[v][side.axis()] = 0.0;
     gain[mesh.vertices[v].piece] += shift[v].dot(free_area[v]);
   }
   scene.surface.ranks().sum_each(gain);

@@ -12,11 +12,11 @@ namespace {
 
 /// The walls and a plane floor do not move, and hold no liquid beneath them.
 bool cuts_grid(const Triangle& triangle, const Domain& domain) {
-  return triangle.is_free() || triangle.solid == tank_lid || !is_plane(domain, triangle.solid);
+  return triangle.is_free() || triangle.solid == tank_lid || !domain.is_plane(triangle.solid);
 }
 
 bool has_no_slip(const Triangle& triangle, const Domain& domain) {
-  return !triangle.is_free() && (triangle.solid >= first_body || !wall_of(domain, triangle.solid).slip);
+  return !triangle.is_free() && (triangle.solid.is_body() || !domain.side(triangle.solid).wetting.slip);
 }
 
 void clip(const Corners& x, const Lattice& lattice, std::vector<Fragment>& fragments) {
@@ -29,7 +29,7 @@ class Patches {
  public:
   explicit Patches(const Grid& grid) : grid_(grid) {}
 
-  void add(int solid, const Corners& x, const std::vector<Fragment>& fragments) {
+  void add(SolidId solid, const Corners& x, const std::vector<Fragment>& fragments) {
     const double area = area_vector(x).norm();
     for (const Fragment& fragment : fragments) {
       const Index3 home = grid_.clamped(fragment.dual_cell);
@@ -51,7 +51,7 @@ class Patches {
  private:
   static constexpr int none = -1;
 
-  WetPatch& find(const Index3& dual_cell, int solid) {
+  WetPatch& find(const Index3& dual_cell, SolidId solid) {
     if (latest_.values.empty()) latest_ = grid_.cell_field(none);
     int& latest = latest_[grid_.index(dual_cell)];
     for (int p = latest; p != none; p = earlier_[p]) {

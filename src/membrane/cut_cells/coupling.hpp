@@ -94,7 +94,7 @@ struct BodyFlux {
 /// The part of a solid's wet surface in one dual cell, if the liquid sticks to it.
 struct WetPatch {
   Index3 dual_cell;
-  int solid;
+  SolidId solid;
   double area = 0.0;
   Vec3 moment = Vec3::Zero();  ///< the area times the centroid
 };

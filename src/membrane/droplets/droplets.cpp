@@ -114,9 +114,9 @@ void keep_out_of_solids(Droplet& droplet, const Scene& scene, const Solids& soli
     const RigidBody& body = scene.bodies[b];
     stop_at(droplet, body.nearest(droplet.position), body.motion_at(body.velocity, droplet.position));
   });
-  for (int side = 0; side < first_body; ++side) {
+  for (const SolidId side : tank_sides) {
     const bool touches = stop_at(droplet, solids.nearest(side, droplet.position), Vec3::Zero());
-    if (touches && !wall_of(domain, side).slip) droplet.velocity.setZero();
+    if (touches && !domain.side(side).wetting.slip) droplet.velocity.setZero();
   }
 }
 

@@ -48,7 +48,7 @@ ConservativeForces::ConservativeForces(const SurfaceUnknowns& unknowns, const So
     lines_.respond(v, forces_[v].free() + pushes[v].free(), solids, time, step);
   add_turning_stiffness();
   for (const int t : scene_.surface.owned_triangles()) {
-    if (mesh_.triangles[t].solid < first_body) continue;
+    if (!mesh_.triangles[t].solid.is_body()) continue;
     add_waterplane_stiffness(mesh_.triangles[t]);
     add_sliver_buoyancy(mesh_.triangles[t]);
   }
@@ -125,7 +125,7 @@ void ConservativeForces::add_turning_stiffness() {
 // Archimedes: a body that sinks by a little displaces more by the area inside its waterline, which is the shadow of its
 // wet surface. The rule of the edges' middles is exact for the square of that sinking.
 void ConservativeForces::add_waterplane_stiffness(const Triangle& triangle) {
-  const int b = triangle.solid - first_body;
+  const int b = triangle.solid.body();
   const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
   const double weight = -setup_.liquid.density * setup_.gravity.dot(area_vector(x)) / 3.0;
@@ -138,7 +138,7 @@ void ConservativeForces::add_waterplane_stiffness(const Triangle& triangle) {
 
 // A facet cuts a sliver off a convex body, 1% of a sphere in all, and that sliver displaces liquid too.
 void ConservativeForces::add_sliver_buoyancy(const Triangle& triangle) {
-  const int b = triangle.solid - first_body;
+  const int b = triangle.solid.body();
   const RigidBody& body = scene_.bodies[b];
   const Corners x = mesh_.positions(triangle);
   wrenches_[b] += body.outline_wrench(-sliver_volume(body, x) * setup_.liquid.density * setup_.gravity, centroid(x));

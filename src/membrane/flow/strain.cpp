@@ -22,12 +22,13 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
   slips_.reserve(2 * coupling.patches.size());
   terms_.reserve(72 * coupling.patches.size());
   for (const WetPatch& patch : coupling.patches) {
-    if (is_plane(setup.domain, patch.solid)) continue;
+    if (setup.domain.is_plane(patch.solid)) continue;
     const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
-    add_slip(patch, normal, patch.solid >= first_body ? &bodies[patch.solid - first_body] : nullptr);
+    add_slip(patch, normal, patch.solid.is_body() ? &bodies[patch.solid.body()] : nullptr);
   }
   for (int normal = 0; normal < 3; ++normal) {
-    const bool sticks = !setup.domain.walls.slip || !wall_of(setup.domain, 2 * normal).slip;
+    const bool sticks =
+        !setup.wetting(SolidId::lower_side(normal)).slip || !setup.wetting(SolidId::upper_side(normal)).slip;
     if (sticks) add_slip_on_planes(coupling, setup.domain, normal);
   }
   if (coupling.most_parts == 1) return;
@@ -157,7 +158,7 @@ void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody
     if (body == nullptr) {
       end_slip();
     } else {
-      end_slip(BodyTerm{patch.solid - first_body, body->wrench(-weight * tangent, centre)});
+      end_slip(BodyTerm{patch.solid.body(), body->wrench(-weight * tangent, centre)});
     }
   }
 }
@@ -167,7 +168,7 @@ void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody
 void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal) {
   FaceField<> wetted = grid_.face_field();
   for (const WetPatch& patch : coupling.patches) {
-    if (patch.solid / 2 != normal || !is_plane(domain, patch.solid)) continue;
+    if (patch.solid.axis() != normal || !domain.is_plane(patch.solid)) continue;
     const Vec3 place = grid_.lattice().coordinates(patch.moment / patch.area) - to_vector(patch.dual_cell);
     for (const int axis : {(normal + 1) % 3, (normal + 2) % 3}) {
       const int across = 3 - normal - axis;

@@ -45,7 +45,7 @@ void save_surface(const Surface& surface, StateWriter& writer) {
   for (const int v : surface.owned_vertices()) {
     const Vertex& vertex = mesh.vertices[v];
     for_each_real(vertex, [&](double number) { reals.push_back(number); });
-    integers.insert(integers.end(), {vertex.id, vertex.piece, vertex.touching});
+    integers.insert(integers.end(), {vertex.id, vertex.piece, vertex.touching.number()});
   }
   writer.put_rows("surface/vertex_motion", vertex_reals, reals);
   writer.put_rows("surface/vertex_labels", vertex_integers, integers);
@@ -55,7 +55,7 @@ void save_surface(const Surface& surface, StateWriter& writer) {
   integers.clear();
   for (const int t : surface.owned_triangles()) {
     for (const int v : mesh.triangles[t].corners) integers.push_back(mesh.vertices[v].id);
-    integers.push_back(mesh.triangles[t].solid);
+    integers.push_back(mesh.triangles[t].solid.number());
   }
   writer.put_rows("surface/triangles", triangle_integers, integers);
 }
@@ -70,7 +70,7 @@ Surface load_surface(const StateReader& reader, const Partition& partition) {
     for_each_real(vertex, [&](double& number) { number = *real++; });
     vertex.id = *label++;
     vertex.piece = static_cast<int>(*label++);
-    vertex.touching = static_cast<int>(*label++);
+    vertex.touching = SolidId::from_number(static_cast<int>(*label++));
   }
   if (reader.format_version() >= 3) {  // otherwise every vertex is due for remeshing
     const std::vector<double> travels = reader.real_rows("surface/vertex_travel", 1);
@@ -79,7 +79,7 @@ Surface load_surface(const StateReader& reader, const Partition& partition) {
   const std::vector<std::int64_t> rows = reader.integer_rows("surface/triangles", triangle_integers);
   std::vector<NamedTriangle> triangles;
   for (auto row = rows.begin(); row != rows.end(); row += triangle_integers) {
-    triangles.push_back({{row[0], row[1], row[2]}, static_cast<int>(row[3])});
+    triangles.push_back({{row[0], row[1], row[2]}, SolidId::from_number(static_cast<int>(row[3]))});
   }
   return {partition, join_by_id(vertices, triangles, partition.ranks())};
 }

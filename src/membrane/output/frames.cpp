@@ -22,7 +22,7 @@ MeshFrame surface_frame(const Scene& scene) {
   const auto add_triangle = [&](const Triangle& triangle, std::int64_t piece) {
     const Index3& v = triangle.corners;
     frame.triangles.push_back({numbers[v[0]], numbers[v[1]], numbers[v[2]]});
-    frame.triangle_data[0].values.push_back(triangle.solid);
+    frame.triangle_data[0].values.push_back(triangle.solid.number());
     frame.triangle_data[1].values.push_back(static_cast<double>(piece));
   };
   for (const int v : surface.owned_vertices()) numbers[v] = add_point(mesh.vertices[v]);

@@ -78,7 +78,7 @@ void warn_of_liquid(const Case& setup, std::vector<std::string>& warnings) {
 
 // The tank's gravest wave has the thickest boundary layer that an oscillation gives.
 void warn_of_walls(const Case& setup, std::vector<std::string>& warnings) {
-  if (setup.domain.walls.slip && setup.domain.floor.slip) return;
+  if (std::ranges::all_of(setup.domain.sides, [](const Side& side) { return side.wetting.slip; })) return;
   const Liquid& liquid = setup.liquid;
   if (liquid.viscosity == 0.0) {
     warnings.emplace_back("a liquid without viscosity slips on every wall, whatever `slip` says");

@@ -51,7 +51,7 @@ Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const P
     if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
     solids.visit_bodies(point, reach, [&](int b) {
       const double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
-      if (distance < levels.solid) levels = {levels.liquid, distance, first_body + b};
+      if (distance < levels.solid) levels = {levels.liquid, distance, SolidId::of_body(b)};
     });
     return levels;
   });
@@ -127,8 +127,8 @@ void add_small_drops(Scene& scene, const Case& setup) {
     if (drop == nullptr || drop->radius > 2.0 * setup.domain.spacing) continue;
     if (scene.surface.partition().owner(drop->center) != scene.surface.ranks().rank()) continue;
     bool is_clear = sound(mesh, drop->center + 1e-8 * drop->radius * Vec3(1.0, std::numbers::sqrt2, 0.0)).winding <= 0;
-    for (int solid = 0; solid < first_body + std::ssize(scene.bodies); ++solid) {
-      is_clear = is_clear && solids.nearest(solid, drop->center).distance >= drop->radius;
+    for (int number = 0; number < SolidId::sides + std::ssize(scene.bodies); ++number) {
+      is_clear = is_clear && solids.nearest(SolidId::from_number(number), drop->center).distance >= drop->radius;
     }
     if (is_clear) scene.droplets.push_back({drop->center, liquid.velocity, 4.0 / 3.0 * pi * cube(drop->radius)});
   }

@@ -3,25 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "meniscus/model/loads.hpp"
+
 namespace meniscus::membrane {
 namespace {
-
-double next_corner(const Case& setup, double time) {
-  double corner = setup.liquid.surface_tension.next_corner(time);
-  const auto watch = [&](const TimeTable& table) { corner = std::min(corner, table.next_corner(time)); };
-  const auto watch_angles = [&](const auto& solid) {
-    watch(solid.contact_angle);
-    if (solid.receding_angle) watch(*solid.receding_angle);
-  };
-  watch_angles(setup.domain.walls);
-  watch_angles(setup.domain.floor);
-  for (const Body& body : setup.bodies) {
-    watch_angles(body);
-    std::ranges::for_each(body.force, watch);
-    if (body.hinge) watch(body.hinge->angle);
-  }
-  return corner;
-}
 
 /// Times this close together are the same.
 double instant(const Case& setup) { return 1e-3 * shortest_step(setup); }
@@ -51,7 +36,7 @@ std::vector<double> StepControl::values() const {
 }
 
 double StepControl::suggestion(const Case& setup, double time) const {
-  const double left = next_corner(setup, time + instant(setup)) - time;
+  const double left = next_corner_of_loads(setup, time + instant(setup)) - time;
   return left < 4.0 * step_ ? left / std::ceil(left / step_) : step_;
 }
 
@@ -60,7 +45,7 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
   // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
   const double for_mesh = std::max(0.25 * shortest, dt * std::sqrt(0.3 / activity.distortion));
   const double travel_limit = std::min(setup.domain.spacing / activity.speed, for_mesh);
-  if (next_corner(setup, time + instant(setup)) < time + dt + instant(setup)) {
+  if (next_corner_of_loads(setup, time + instant(setup)) < time + dt + instant(setup)) {
     *this = StepControl(setup, activity.speed);  // the past says nothing of what the table does next
     return;
   }

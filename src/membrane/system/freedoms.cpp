@@ -19,7 +19,7 @@ void free_on_solids(Freedom& freedom, const Vec3& position, const Chords& chords
     nearest[s] = solids.nearest(contact.solids[s], position);
     area_gradient[s] = 0.5 * nearest[s].normal.cross(chords[s]);
     spreading += area_gradient[s];
-    if (contact.solids[s] == first_body + contact.body()) main = s;
+    if (contact.solids[s] == SolidId::of_body(contact.body())) main = s;
   }
   freedom.solid_normal = nearest[main].normal;
   if (!contact.free || count == 3) return;

@@ -195,8 +195,7 @@ class Splitter {
     });
 
     std::map<Index3, Vec3> fluxes;  // by vertex, part and whether they are wet
-    std::array<int, Division::most_parts> walls;
-    walls.fill(no_solid);
+    std::array<SolidId, Division::most_parts> walls;
     hat.for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
       const int part = division.part(octant, shard.sub_cell);
       walls[part] = std::max(walls[part], shard.triangle.solid);
@@ -218,9 +217,9 @@ class Splitter {
     }
     for (int part = 0; part < division.parts; ++part) {
       coupling_.sided_nodes.push_back({{index, part}, amounts[part].side_of(whole)});
-      if (walls[part] < first_body) continue;
+      if (!walls[part].is_body()) continue;
       coupling_.body_fluxes.push_back({{{index, part}, -face_area * outflows.col(part)},
-                                       walls[part] - first_body,
+                                       walls[part].body(),
                                        grid_.lattice().point(to_vector(cell))});
     }
   }

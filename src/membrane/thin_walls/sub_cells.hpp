@@ -22,7 +22,7 @@ struct Shard {
   Tile tile;
   int sub_cell = 0;
 
-  bool is_on_body() const { return triangle.solid >= first_body; }
+  bool is_on_body() const { return triangle.solid.is_body(); }
 };
 
 /// Liquid that is connected within one dual cell.

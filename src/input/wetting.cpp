@@ -27,9 +27,8 @@ std::optional<double> first_time_above(const TimeTable& low, const TimeTable& hi
 
 TimeTable read_angle(const Entry& entry) { return entry.table(quantity::angle, Range::half_turn); }
 
-}  // namespace
-
-ContactAngles read_contact_angles(const Entry& entry, ModelKind model) {
+/// One angle, {advancing, receding} or `pinned`.
+Wetting read_contact_angles(const Entry& entry, ModelKind model) {
   const bool is_pinned = entry.is_word("pinned");
   const bool has_two = entry.is_map() && (entry["advancing"].is_given() || entry["receding"].is_given());
   if (!is_pinned && !has_two) return {read_angle(entry.or_number(pi / 2, quantity::angle)), std::nullopt};
@@ -42,6 +41,35 @@ ContactAngles read_contact_angles(const Entry& entry, ModelKind model) {
     entry["receding"].fail(fmt::format("must not exceed the advancing angle, but does at {:g} s", *time));
   }
   return {advancing, receding};
+}
+
+}  // namespace
+
+Words with_wetting_keys(Words keys) {
+  keys.insert(keys.end(), {"contact_angle", "slip", "slip_length", "microscopic_length", "line_friction"});
+  return keys;
+}
+
+Wetting read_wetting(const Entry& entry, ModelKind model, const std::optional<Wetting>& inherited) {
+  Wetting wetting = inherited.value_or(Wetting());
+  if (!inherited || entry["contact_angle"].is_given()) {
+    const Wetting angles = read_contact_angles(entry["contact_angle"], model);
+    wetting.contact_angle = angles.contact_angle;
+    wetting.receding_angle = angles.receding_angle;
+  }
+  if (!inherited || entry["slip"].is_given()) wetting.slip = entry["slip"].flag(wetting.slip);
+  const auto read = [&](std::string_view key, const Quantity& kind, Range range, double& value) {
+    if (model != ModelKind::membrane) refuse_in_model(entry[key], model);
+    if (entry[key].is_given()) value = entry[key].number(kind, range);
+    return entry[key].is_given();
+  };
+  if (read("slip_length", quantity::length, Range::not_negative, wetting.slip_length) && wetting.slip_length > 0.0) {
+    if (wetting.slip) entry["slip_length"].fail("has no effect where the liquid slips freely; give slip: false");
+    wetting.microscopic_length = wetting.slip_length;
+  }
+  read("microscopic_length", quantity::length, Range::positive, wetting.microscopic_length);
+  read("line_friction", quantity::viscosity, Range::not_negative, wetting.line_friction);
+  return wetting;
 }
 
 }  // namespace meniscus::input
