@@ -30,7 +30,7 @@ meniscus_layer(map_files meniscus_core PNG::PNG)
 meniscus_layer(parallel meniscus_core MPI::MPI_CXX PkgConfig::PETSC)
 meniscus_layer(solver meniscus_parallel)
 meniscus_layer(input meniscus_mesh_files meniscus_map_files meniscus_parallel yaml-cpp)
-meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB)
+meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB nlohmann_json::nlohmann_json)
 meniscus_layer(grid meniscus_parallel)
 target_compile_options(meniscus_grid PUBLIC -Wno-psabi)  # for vectors as arguments
 set_source_files_properties(src/geometry/triangle_tree.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)

@@ -38,12 +38,21 @@ if [[ -f $folder/overrides.txt ]]; then
   done <"$folder/overrides.txt"
 fi
 
+summary() { cat -- "$folder/summary.json" 2>/dev/null || true; }
+earlier_summary=$(summary)
 status=0
 export OMP_NUM_THREADS=1
 "${launcher[@]}" "$program" run "$case_file" --output "$folder" --restart "${overrides[@]}" "$@" || status=$?
 
-# 75 means stopped with a checkpoint. scancel ends this shell as well, so a cancelled job never gets here.
+# 75 means stopped. With KillOnBadExit the first rank to say so has the others killed, and srun reports their signal.
+if ((status > 128)) && [[ $(summary) != "$earlier_summary" && $(summary) == *'"status": "stopped"'* ]]; then status=75; fi
+# scancel ends this shell as well, so a cancelled job never gets here.
 ((status == 75)) || exit $status
+checkpoints=("$folder"/checkpoints/*.h5)
+if [[ ! -e ${checkpoints[0]} ]]; then
+  echo "The time was up before the run had settled, so there is no checkpoint. Submit it again with more time." >&2
+  exit $status
+fi
 if ((${SLURM_RESTART_COUNT:-0} >= max_requeues)); then
   echo "Not finished after $max_requeues requeues. Submit the job again to go on." >&2
   exit $status

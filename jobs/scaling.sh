@@ -12,6 +12,7 @@ for ranks in "${words[@]}"; do
   [[ $ranks =~ ^[1-9][0-9]*$ ]] || refuse "$ranks is not a number of ranks"
 done
 
+copy_case
 for ranks in $(printf '%s\n' "${words[@]}" | sort --numeric-sort --unique); do
   mkdir -p -- "$folder/$ranks"
   echo "output.every=never" >"$folder/$ranks/overrides.txt"

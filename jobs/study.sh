@@ -23,7 +23,16 @@ read_arguments() {
   [[ ! -e $folder ]] || refuse "$folder exists already; name a new folder"
 }
 
-# submit OUTPUT [SBATCH OPTIONS]
+# Jobs may wait and requeue for days, so they run a copy of the case as it is now.
+copy_case() {
+  mkdir -p -- "$folder"
+  cp -- "$case_file" "$folder/submitted.yaml"
+}
+
+# submit OUTPUT [SBATCH OPTIONS]. If Slurm refuses the job, OUTPUT is removed; this script has just made it.
 submit() {
-  sbatch "${@:2}" "${sbatch_options[@]}" "$(dirname "${BASH_SOURCE[0]}")/run.sbatch" "$case_file" "$1"
+  sbatch "${@:2}" "${sbatch_options[@]}" "$(dirname "${BASH_SOURCE[0]}")/run.sbatch" "$folder/submitted.yaml" "$1" \
+    --files "$(realpath -- "$(dirname -- "$case_file")")" && return
+  rm -r -- "$1"
+  refuse "Slurm refused the job for $1. An array has at most MaxArraySize tasks, often 1001."
 }

@@ -24,6 +24,7 @@ while (($#)); do
   runs=("${combined[@]}")
 done
 
+copy_case
 for index in "${!runs[@]}"; do
   mkdir -p -- "$folder/$index"
   printf '%s' "${runs[index]}" >"$folder/$index/overrides.txt"

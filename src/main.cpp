@@ -32,6 +32,7 @@ int main(int argc, char** argv) {
   const auto dashes = std::ranges::find(words, "--");
   const meniscus::Runtime runtime({dashes == words.end() ? dashes : dashes + 1, words.end()});
 
+  meniscus::catch_stop_signals();  // in case the MPI library has put in handlers of its own
   std::set_terminate(abort_on_lone_exception);
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);  // so that the write returns an error
   return static_cast<int>(meniscus::run_command({words.begin(), dashes}, meniscus::Communicator::world(), job));

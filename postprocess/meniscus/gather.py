@@ -7,8 +7,12 @@ from pathlib import Path
 
 from .command import run_command
 from .results import ResultsError, Run, Table, holds_results
+from .tables import inert
 
 Row = dict[str, str | float]
+
+# What reading a run whose files were cut or edited may raise.
+DAMAGE = (ResultsError, OSError, ValueError, KeyError, TypeError)
 
 
 def run_folders(study: Path) -> list[Path]:
@@ -29,40 +33,68 @@ def last_values(table: Table, prefix: str) -> Row:
     return {prefix + column: float(values[-1]) for column, values in table.items() if column != "time" and len(values)}
 
 
-def sweep_row(folder: Path) -> Row:
-    """What a run was given, and the last row of each of its tables."""
-    row: Row = {"run": folder.name, **overrides(folder), "status": "not started"}
+def outcome(folder: Path) -> Row:
+    """The status, and the last row of each table."""
     if not holds_results(folder):
-        return row
-    run = Run(folder)
-    row["status"] = run.summary.get("status", "unfinished")
-    row |= {"time": float(time) for time in run.diagnostics.get("time", [])[-1:]}
+        return {"status": "not started"}
+    run = Run(folder, last_only=True)
+    row: Row = {"status": run.summary.get("status", "unfinished")}
+    row |= {"time": float(time) for time in run.diagnostics.get("time", [])}
     row |= last_values(run.diagnostics, "") | last_values(run.probes, "probe.")
     for name, table in run.bodies.items():
         row |= last_values(table, f"body.{name}.")
     return row
 
 
+def sweep_row(folder: Path) -> Row:
+    """What a run was given, and how it ended."""
+    row: Row = {"run": folder.name}
+    try:
+        row |= overrides(folder)
+        return row | outcome(folder)
+    except DAMAGE as error:
+        print(f"{folder}: is damaged: {error}", file=sys.stderr)
+        return row | {"status": "damaged"}
+
+
+def cost(folder: Path) -> dict[str, float]:
+    """Of a run that has finished."""
+    summary = Run(folder).summary
+    if summary.get("status") != "finished" or summary["steps"] == 0:
+        raise ResultsError("it has not finished, or took no step")
+    figures = {key: summary[key] for key in ("ranks", "steps", "wall_seconds")}
+    figures["seconds_per_step"] = summary["wall_seconds"] / summary["steps"]
+    figures["peak_memory_bytes"] = max(summary["peak_memory_bytes"])
+    return figures | {f"seconds.{phase}": seconds for phase, seconds in summary["timers"].items()}
+
+
 def scaling_rows(folders: list[Path]) -> list[Row]:
     """Wall time per step, and the speed-up and efficiency against the finished run with the fewest ranks."""
-    summaries = []
+    costs = []
     for folder in folders:
-        summary = Run(folder).summary if holds_results(folder) else {}
-        if summary.get("status") == "finished" and summary["steps"] > 0:
-            summaries.append(summary | {"seconds_per_step": summary["wall_seconds"] / summary["steps"]})
-        else:
-            print(f"{folder}: left out, since it has not finished or took no step", file=sys.stderr)
-    if not summaries:
+        try:
+            costs.append(cost(folder))
+        except DAMAGE as error:
+            print(f"{folder}: is left out: {error}", file=sys.stderr)
+    if not costs:
         raise ResultsError("no run has finished")
-    summaries.sort(key=lambda summary: int(summary["ranks"]))
+    costs.sort(key=lambda figures: figures["ranks"])
     rows = []
-    for summary in summaries:
-        row: Row = {key: summary[key] for key in ("ranks", "steps", "wall_seconds", "seconds_per_step")}
-        speedup = summaries[0]["seconds_per_step"] / summary["seconds_per_step"]
-        row |= {"speedup": speedup, "efficiency": speedup * summaries[0]["ranks"] / summary["ranks"]}
-        row["peak_memory_bytes"] = max(summary["peak_memory_bytes"])
-        rows.append(row | {f"seconds.{phase}": seconds for phase, seconds in summary["timers"].items()})
+    for figures in costs:
+        row: Row = {key: figures[key] for key in ("ranks", "steps", "wall_seconds", "seconds_per_step")}
+        speedup = costs[0]["seconds_per_step"] / figures["seconds_per_step"]
+        row |= {"speedup": speedup, "efficiency": speedup * costs[0]["ranks"] / figures["ranks"]}
+        rows.append({**row, **figures})
     return rows
+
+
+def cell(value: str | float) -> str | float:
+    """A text that is no number stays text in a spreadsheet."""
+    try:
+        float(value)
+    except ValueError:
+        return inert(str(value))
+    return value
 
 
 def print_table(options: argparse.Namespace) -> None:
@@ -70,7 +102,7 @@ def print_table(options: argparse.Namespace) -> None:
     rows = scaling_rows(folders) if options.scaling else [sweep_row(folder) for folder in folders]
     writer = csv.DictWriter(sys.stdout, list({column: None for row in rows for column in row}), lineterminator="\n")
     writer.writeheader()
-    writer.writerows(rows)
+    writer.writerows({column: cell(value) for column, value in row.items()} for row in rows)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from .frames import Array, Series
+from .tables import all_rows, last_rows, plain
 
 Table = dict[str, Array]
 
@@ -24,10 +25,14 @@ def holds_results(folder: Path) -> bool:
 
 
 class Run:
-    """The results in a folder, also of a run that is still going. Each table is read once, when it is first used."""
+    """The results in a folder, also of a run that is still going. Each table is read once, when it is first used.
 
-    def __init__(self, folder: Path | str) -> None:
+    With `last_only` the tables hold only their latest time, and cost nothing however long they are.
+    """
+
+    def __init__(self, folder: Path | str, last_only: bool = False) -> None:
         self.folder = Path(folder)
+        self._read_rows = last_rows if last_only else all_rows
         if not holds_results(self.folder):
             raise ResultsError(f"{folder}: holds no results; name the output folder of a run")
 
@@ -47,11 +52,13 @@ class Run:
         header, rows = self._rows("bodies.csv")
         if not rows:
             return {}
+        if "name" not in header:
+            raise ResultsError(f"{self.folder / 'bodies.csv'}: has no column of names")
         name = header.index("name")
         del header[name]
         by_name: dict[str, list[list[str]]] = {}
         for row in rows:
-            by_name.setdefault(row.pop(name), []).append(row)
+            by_name.setdefault(plain(row.pop(name)), []).append(row)
         return {body: self._numbers("bodies.csv", header, rows) for body, rows in by_name.items()}
 
     @cached_property
@@ -60,7 +67,7 @@ class Run:
         path = self.folder / "summary.json"
         try:
             return dict(json.loads(path.read_bytes())) if path.exists() else {}
-        except ValueError as error:
+        except (ValueError, TypeError) as error:
             raise ResultsError(f"{path}: {error}") from error
 
     def series(self, name: str) -> Series:
@@ -74,15 +81,17 @@ class Run:
             raise ResultsError(f"{path}: {error}") from error
 
     def _rows(self, name: str) -> tuple[list[str], list[list[str]]]:
-        """The header and the rows, without a last line that is still being written."""
-        if not (self.folder / name).exists():
-            return [], []
-        with open(self.folder / name, encoding="utf-8-sig", errors="replace", newline="") as file:
-            rows = list(csv.reader(line for line in file if line.endswith("\n")))
+        """The header and the rows."""
+        path = self.folder / name
+        try:
+            rows = self._read_rows(path) if path.exists() else []
+        except (csv.Error, ValueError) as error:
+            raise ResultsError(f"{path}: is not a table of results ({error})") from error
         for number, row in enumerate(rows, start=1):
             if len(row) != len(rows[0]):
-                raise ResultsError(f"{self.folder / name}:{number}: {len(row)} values for {len(rows[0])} columns")
-        return (rows[0], rows[1:]) if rows else ([], [])
+                line = f":{number}" if self._read_rows is all_rows else ""
+                raise ResultsError(f"{path}{line}: {len(row)} values for {len(rows[0])} columns")
+        return ([plain(column) for column in rows[0]], rows[1:]) if rows else ([], [])
 
     def _numbers(self, name: str, header: list[str], rows: list[list[str]]) -> Table:
         try:

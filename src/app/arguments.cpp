@@ -23,6 +23,9 @@ CLI::App* add_verb(CLI::App& program, const std::string& name, const std::string
       ->expected(1)
       ->allow_extra_args(false)
       ->take_all();
+  verb->add_option("--files", arguments.files,
+                   "The folder in which the case's meshes and maps are found; its own if left out")
+      ->type_name("DIR");
   return verb;
 }
 

@@ -14,6 +14,7 @@ struct Arguments {
   Verb verb = Verb::reply;
   std::string reply;  ///< the help or the version
   std::filesystem::path case_path;
+  std::filesystem::path files;  ///< the folder of the meshes and maps, if it is not the case's
   std::vector<std::string> overrides;
   RunOptions run;
 };

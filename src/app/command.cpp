@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 #include "console.hpp"
+#include "meniscus/app/memory_limit.hpp"
 #include "meniscus/app/review.hpp"
 #include "meniscus/core/error.hpp"
 
@@ -19,9 +20,9 @@ ExitCode carry_out(const Arguments& arguments, const Communicator& ranks, Consol
     return ExitCode::finished;
   }
   const bool runs = arguments.verb == Arguments::Verb::run;
-  const CaseFile file = load_case(arguments.case_path, ranks, arguments.overrides);
+  const CaseFile file = load_case(arguments.case_path, ranks, arguments.overrides, arguments.files);
   const Forecast expected = forecast(file.setup);
-  const std::optional<std::string> shortage = memory_shortage(file, expected, installed_memory_bytes(ranks));
+  const std::optional<std::string> shortage = memory_shortage(file, expected, usable_memory_bytes(ranks));
   if (shortage && runs) throw InputError(*shortage);
   if (!runs) console.say(review_text(file, expected));
   if (shortage) console.warn(*shortage);  // a check is often made on a smaller machine than the job's

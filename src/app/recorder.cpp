@@ -10,62 +10,82 @@ namespace meniscus {
 
 namespace fs = std::filesystem;
 
-Recorder::Recorder(const fs::path& folder, std::string case_text, Simulation& simulation, const Communicator& ranks)
-    : folder_(folder), case_text_(std::move(case_text)), simulation_(simulation), ranks_(ranks) {
-  require_short_path(folder_.checkpoint(0), ranks_);
-  on_root<InputError>(ranks_, [&] { folder_.claim(); });
-}
-
-template <class Question>
-bool Recorder::ask_root(Question question) const {
-  bool answer = false;
-  on_root<InputError>(ranks_, [&] { answer = question(); });
-  return ranks_.any(answer);
-}
-
-bool Recorder::holds_results() const {
-  return ask_root([&] { return folder_.holds_results(); });
-}
-
-bool Recorder::holds_the_present() const {
-  return ask_root([&] { return Tables(folder_, simulation_).hold_the_present(); });
-}
-
-void Recorder::create_folder() {
-  on_root<InputError>(ranks_, [&] { folder_.create(); });
-}
-
-void Recorder::open_afresh() {
-  on_root(ranks_, [&] {
-    folder_.clear();
-    folder_.save_case(case_text_);
+Recorder::Recorder(const fs::path& folder, std::string case_text, Simulation& simulation, const Communicator& ranks,
+                   Console& console)
+    : folder_(folder), case_text_(std::move(case_text)), simulation_(simulation), ranks_(ranks), console_(console) {
+  require_parallel_path(folder_.checkpoint(0), ranks_);
+  on_root<InputError>(ranks_, [&] {
+    folder_.require_usable();
+    if (!lock_.emplace(folder).holds()) {
+      console_.warn(folder.string() + ": its file system has no locks, so take care that no other run uses it");
+    }
+    held_results_ = folder_.holds_results();
   });
-  is_open_ = true;
+  held_results_ = ranks_.any(held_results_);
 }
 
-// Later checkpoints go before the rows that lead to them, so that a kill at any point leaves a folder that restarts.
-void Recorder::open_at(const RestartPoint& point) {
-  const Moment& now = simulation_.moment();
+void Recorder::note_start() {
+  beginning_ = {simulation_.moment(), simulation_.report()};
+  beginning_->case_text = case_text_;
+  const auto timed = simulation_.timers().time("frames");
+  if (simulation_.setup().output.every) beginning_->frames = simulation_.frames();
+}
+
+void Recorder::note_resumption(const RestartPoint& point, std::string earlier, bool probes_change) {
+  beginning_ = {simulation_.moment(), simulation_.report(), {}, point, std::move(earlier)};
+  if (held_results_) beginning_->past = probes_change ? Tables::Past::other_probes : Tables::Past::same_probes;
+}
+
+void Recorder::open_empty() {
+  on_root(ranks_, [&] { folder_.retire(); });
+  write_start();
+}
+
+void Recorder::open_anew() {
+  on_root(ranks_, [&] {
+    constexpr Moment before_time_0 = {-1, -1.0, 0.0};
+    folder_.drop_checkpoints_after(before_time_0.step);
+    cut_back_frames(folder_, before_time_0);
+    Tables(folder_, simulation_.setup(), {}).discard();
+  });
+  write_start();
+}
+
+// A start that failed or was stopped has no rows.
+void Recorder::write_start() {
+  on_root(ranks_, [&] { folder_.save_case(case_text_); });
+  is_open_ = true;
+  if (!beginning_) return;
+  on_root(ranks_, [&] {
+    tables_.emplace(folder_, simulation_.setup(), beginning_->report).append(beginning_->moment, beginning_->report);
+  });
+  if (!simulation_.setup().output.every) return;
+  const auto timed = simulation_.timers().time("frames");
+  write_frames(folder_, ranks_, beginning_->moment, std::exchange(beginning_->frames, {}));
+}
+
+// Later checkpoints go before the rows that lead to them, and those before their case, so that a kill at any point
+// leaves a folder that restarts.
+void Recorder::open_at_resumption() {
+  const Beginning& then = beginning_.value();
   bool is_own_checkpoint = false;
   on_root(ranks_, [&] {
-    folder_.save_case(case_text_);
-    for (const fs::path& damaged : point.damaged) ResultsFolder::set_aside(damaged);
+    for (const fs::path& damaged : then.point.damaged) ResultsFolder::mark_damaged(damaged);
     std::error_code absent;
-    is_own_checkpoint = fs::equivalent(point.checkpoint, folder_.checkpoint(now.step), absent);
-    folder_.drop_checkpoints_after(now.step);
-    cut_back_frames(folder_, now);
-    tables_.emplace(folder_, simulation_).rejoin();
+    is_own_checkpoint = fs::equivalent(then.point.checkpoint, folder_.checkpoint(then.moment.step), absent);
+    folder_.drop_checkpoints_after(then.moment.step);
+    cut_back_frames(folder_, then.moment);
+    tables_.emplace(folder_, simulation_.setup(), then.report);
+    for (const std::string& warning : tables_->rejoin(then.moment, then.report, then.past)) console_.warn(warning);
+    folder_.change_case(then.moment.step, then.case_text, case_text_);
   });
   is_open_ = true;
-  if (ranks_.any(is_own_checkpoint)) checkpointed_step_ = now.step;
+  if (ranks_.any(is_own_checkpoint)) checkpointed_step_ = then.moment.step;
 }
 
 void Recorder::write_rows() {
   const auto timed = simulation_.timers().time("tables");
-  on_root(ranks_, [&] {
-    if (!tables_) tables_.emplace(folder_, simulation_);
-    tables_->append();
-  });
+  on_root(ranks_, [&] { tables_->append(simulation_.moment(), simulation_.report()); });
 }
 
 void Recorder::write_frame() {
@@ -78,10 +98,14 @@ void Recorder::write_checkpoint() {
   if (checkpointed_step_ == now.step) return;
   const auto timed = simulation_.timers().time("checkpoints");
   on_root(ranks_, [&] { tables_->sync(); });
-  meniscus::write_checkpoint(folder_.checkpoint(now.step), ranks_, {now, identity_of(simulation_.setup()), case_text_},
+  const std::string& its_case = now.step == beginning_->moment.step ? beginning_->case_text : case_text_;
+  meniscus::write_checkpoint(folder_.checkpoint(now.step), ranks_, {now, identity_of(simulation_.setup()), its_case},
                              [&](StateWriter& state) { simulation_.save(state); });
   checkpointed_step_ = now.step;
-  on_root(ranks_, [&] { folder_.keep_newest_checkpoints(simulation_.setup().output.keep_checkpoints); });
+  on_root(ranks_, [&] {
+    folder_.keep_newest_checkpoints(simulation_.setup().output.keep_checkpoints);
+    folder_.drop_retired();
+  });
 }
 
 void Recorder::write_summary(const Summary& summary) {

@@ -99,10 +99,9 @@ std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, co
     damaged.push_back(path);
   }
   on_root<InputError>(ranks, [&] {
-    const bool had_checkpoints =
-        !damaged.empty() || summary_has_status(folder.summary(), RunStatus::finished) ||
-        (summary_has_status(folder.summary(), RunStatus::stopped) && fs::exists(folder.table("diagnostics")));
-    if (had_checkpoints) {
+    const std::optional<RunStatus> status = status_in(folder.summary());
+    const bool has_begun = fs::exists(folder.table("diagnostics"));  // or else it was stopped while it settled
+    if (!damaged.empty() || status == RunStatus::finished || (status == RunStatus::stopped && has_begun)) {
       throw InputError(folder.path().string() + ": no sound checkpoint is left; --overwrite starts again from time 0");
     }
   });
@@ -110,14 +109,15 @@ std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, co
 }
 
 RestartPoint restart_point_at(const fs::path& checkpoint, const Communicator& ranks) {
-  require_short_path(checkpoint, ranks);
+  require_parallel_path(checkpoint, ranks);
   if (const std::optional<std::string> damage = checkpoint_damage(checkpoint, ranks)) {
     throw InputError(fmt::format("{}: is not a sound checkpoint: {}", checkpoint.string(), *damage));
   }
   return {checkpoint};
 }
 
-void resume_from(const fs::path& checkpoint, const Communicator& ranks, Simulation& simulation) {
+std::string resume_from(const fs::path& checkpoint, const Communicator& ranks, Simulation& simulation) {
+  std::string case_text;
   read_checkpoint(checkpoint, ranks, [&](const CheckpointLabel& label, const StateReader& state) {
     require_same_identity(checkpoint, label.identity, identity_of(simulation.setup()));
     const double end = simulation.setup().time.end;
@@ -127,7 +127,9 @@ void resume_from(const fs::path& checkpoint, const Communicator& ranks, Simulati
                       checkpoint.string(), label.moment.time, end));
     }
     simulation.resume(label.moment, state);
+    case_text = label.case_text;
   });
+  return case_text;
 }
 
 }  // namespace meniscus

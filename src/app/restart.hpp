@@ -26,6 +26,7 @@ std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, co
                                                  Console& console);
 RestartPoint restart_point_at(const std::filesystem::path& checkpoint, const Communicator& ranks);
 
-void resume_from(const std::filesystem::path& checkpoint, const Communicator& ranks, Simulation& simulation);
+/// Returns the case that the checkpoint was run with.
+std::string resume_from(const std::filesystem::path& checkpoint, const Communicator& ranks, Simulation& simulation);
 
 }  // namespace meniscus

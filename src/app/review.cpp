@@ -1,7 +1,6 @@
 #include "meniscus/app/review.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -134,20 +133,11 @@ std::vector<std::string> warnings_about(const Case& setup, const Forecast& forec
   return warnings;
 }
 
-double installed_memory_bytes(const Communicator& ranks) {
-  MPI_Comm machine = MPI_COMM_NULL;
-  check(MPI_Comm_split_type(ranks.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
-  const bool speaks_for_machine = Communicator(machine).is_root();
-  check(MPI_Comm_free(&machine));
-  const double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  return ranks.sum(speaks_for_machine ? bytes : 0.0);
-}
-
-std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double installed_bytes) {
-  if (forecast.memory_bytes <= installed_bytes) return std::nullopt;
+std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double usable_bytes) {
+  if (forecast.memory_bytes <= usable_bytes) return std::nullopt;
   return fmt::format("{}: {} cells need about {} of memory, and there are {} here; use a larger spacing or more nodes",
                      file.spacing_location, fmt::join(file.setup.domain.cells, " x "),
-                     memory_text(forecast.memory_bytes), memory_text(installed_bytes));
+                     memory_text(forecast.memory_bytes), memory_text(usable_bytes));
 }
 
 std::string review_text(const CaseFile& file, const Forecast& forecast) {

@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <string>
+#include <system_error>
 
 #include "meniscus/app/schedule.hpp"
 #include "meniscus/app/version.hpp"
+#include "meniscus/parallel/runtime.hpp"
 #include "progress.hpp"
+#include "provenance.hpp"
 #include "recorder.hpp"
 
 namespace meniscus {
@@ -28,7 +32,7 @@ class Run {
         ranks_(ranks),
         console_(ranks, options.quiet),
         simulation_(file.setup, ranks, make),
-        recorder_(options.output, file.text, simulation_, ranks),
+        recorder_(options.output, file.text, simulation_, ranks, console_),
         budget_(options.walltime) {}
 
   Summary carry_out() {
@@ -37,8 +41,7 @@ class Run {
       march();
     } catch (const Interrupted& reason) {
       stop(reason.what());
-      stopped_before_time_0_ = true;
-      if (!recorder_.holds_results()) attempt([&] { open_afresh(); });
+      was_interrupted_ = true;
     } catch (const RunError& error) {
       fail(error.what());
       if (recorder_.is_open()) attempt([&] { recorder_.write_frame(); });
@@ -50,6 +53,8 @@ class Run {
   }
 
  private:
+  using Earlier = RunOptions::Earlier;
+
   /// The one time loop.
   void march() {
     const OutputSettings& output = simulation_.setup().output;
@@ -60,12 +65,15 @@ class Run {
       simulation_.step();
       const Moment& now = simulation_.moment();
 
+      open();
       recorder_.write_rows();
       if (output.every && passes_multiple(before, now, *output.every)) recorder_.write_frame();
       budget_.note_step(this_step.seconds());
       if (checkpoint_is_due(before)) checkpoint();
       progress.update();
     }
+    if (simulation_.is_finished() && !has_resumed_) open();  // time 0 is the whole run
+    if (!recorder_.is_open()) return;
     if (output.every && simulation_.is_finished()) recorder_.write_frame();
     checkpoint();
   }
@@ -76,50 +84,63 @@ class Run {
   }
 
   std::optional<RestartPoint> restart_point() {
-    if (options_.earlier != RunOptions::Earlier::restart) return std::nullopt;
+    if (options_.earlier != Earlier::restart) return std::nullopt;
     if (!options_.checkpoint.empty()) return restart_point_at(options_.checkpoint, ranks_);
     return newest_restart_point(recorder_.folder(), ranks_, console_);
   }
 
-  /// The folder is opened after the model has started, which may yet refuse the case.
+  /// The folder is opened after the model has started, which may yet refuse the case. Results that are to be
+  /// overwritten stay until the first step.
   void start() {
     protect_earlier_results();
     say_beginning(simulation_.setup().time.settle ? "settling first" : "from time 0");
+    const bool waits = options_.earlier == Earlier::overwrite && recorder_.held_results();
     try {
       simulation_.start([&] {
         if (const std::optional<std::string> reason = reason_to_stop()) throw Interrupted(*reason);
       });
+    } catch (const Interrupted&) {
+      if (!waits) open();
+      throw;
     } catch (const RunError&) {
-      open_afresh();  // for a frame of what went wrong
+      if (!waits) open();  // for a frame of what went wrong
       throw;
     }
-    open_afresh();
-    recorder_.write_rows();
-    if (simulation_.setup().output.every) recorder_.write_frame();
-  }
-
-  void open_afresh() {
-    recorder_.create_folder();
-    protect_earlier_results();  // of a run that came and went while this one settled
-    recorder_.open_afresh();
+    recorder_.note_start();
+    if (!waits) open();
   }
 
   void protect_earlier_results() const {
-    if (options_.earlier != RunOptions::Earlier::refuse || !recorder_.holds_results()) return;
+    if (!recorder_.held_results() || options_.earlier == Earlier::overwrite) return;
+    if (options_.earlier == Earlier::restart) {
+      return on_root<InputError>(ranks_, [&] { require_results_of(recorder_.case_text(), recorder_.folder()); });
+    }
     throw InputError(fmt::format(
         "{}: holds results; add --restart to continue them or --overwrite to replace them, or choose another --output",
         options_.output.string()));
   }
 
+  /// A changed case takes over a folder with its first step.
   void resume(const RestartPoint& point) {
-    resume_from(point.checkpoint, ranks_, simulation_);
-    if (!options_.checkpoint.empty() && recorder_.holds_results() && !recorder_.holds_the_present()) {
-      throw InputError(fmt::format("{}: holds results that do not lead to {}; choose another --output",
-                                   options_.output.string(), point.checkpoint.string()));
+    const std::string earlier = resume_from(point.checkpoint, ranks_, simulation_);
+    has_resumed_ = true;
+    if (recorder_.held_results()) {
+      on_root<InputError>(
+          ranks_, [&] { require_results_leading_to(point.checkpoint, earlier, simulation_, recorder_.folder()); });
     }
     say_beginning("on from " + point.checkpoint.string());
-    recorder_.create_folder();
-    recorder_.open_at(point);
+    const std::vector<CaseChange> changes = changes_between(earlier, recorder_.case_text());
+    for (const CaseChange& change : changes) console_.warn(change_text(change, simulation_.moment()));
+    const auto is_of_a_probe = [](const CaseChange& change) { return change.key.starts_with("probes"); };
+    recorder_.note_resumption(point, earlier, std::ranges::any_of(changes, is_of_a_probe));
+    if (changes.empty() || !recorder_.held_results()) open();
+  }
+
+  void open() {
+    if (recorder_.is_open()) return;
+    has_touched_folder_ = true;
+    if (has_resumed_) return recorder_.open_at_resumption();
+    return options_.earlier == Earlier::overwrite ? recorder_.open_empty() : recorder_.open_anew();
   }
 
   std::optional<std::string> reason_to_stop() const {
@@ -174,6 +195,7 @@ class Run {
   void fill_in_summary() {
     summary_.model = model_name(simulation_.setup().model);
     summary_.version = version();
+    summary_.petsc_options = petsc_options_;
     summary_.moment = simulation_.moment();
     summary_.wall_seconds = options_.job.seconds();
     summary_.peak_memory_bytes = ranks_.gather_all(std::vector{peak_memory_bytes()});
@@ -189,16 +211,24 @@ class Run {
 
   void say_how_it_ended() {
     const std::string when = fmt::format("at time {:g} s, step {}", summary_.moment.time, summary_.moment.step);
+    const std::string untouched =
+        fmt::format("; it took no step, so the earlier results in {} are as they were", options_.output.string());
+    std::string ending = has_touched_folder_ ? "" : untouched;
+    if (std::error_code unreadable;
+        has_touched_folder_ && std::filesystem::exists(recorder_.folder().retired(), unreadable)) {
+      ending = "; the earlier results are in " + recorder_.folder().retired().string();
+    }
     if (summary_.status == RunStatus::failed) {
-      console_.complain(fmt::format("the run failed {}: {}", when, summary_.reason));
-    } else if (stopped_before_time_0_) {
-      console_.complain(fmt::format(
-          "Stopped before time 0, because {}; there is no checkpoint, so the next run starts again", summary_.reason));
-      return;
-    } else if (summary_.status == RunStatus::stopped) {
-      console_.say(fmt::format("Stopped {}, because {}; --restart continues", when, summary_.reason));
+      console_.complain(fmt::format("the run failed {}: {}{}", when, summary_.reason, ending));
+    } else if (summary_.status == RunStatus::finished) {
+      console_.say(fmt::format("Finished {}, in {}{}", when, duration_text(summary_.wall_seconds), ending));
+    } else if (!has_touched_folder_) {
+      console_.complain(fmt::format("Stopped {}, because {}{}", when, summary_.reason, untouched));
+    } else if (was_interrupted_) {
+      return console_.complain(fmt::format(
+          "Stopped before time 0, because {}; there is no checkpoint, so --restart begins again", summary_.reason));
     } else {
-      console_.say(fmt::format("Finished {}, in {}", when, duration_text(summary_.wall_seconds)));
+      console_.say(fmt::format("Stopped {}, because {}; --restart continues", when, summary_.reason));
     }
     if (recorder_.is_open()) say_results(console_, simulation_, recorder_.folder());
   }
@@ -210,8 +240,11 @@ class Run {
   Recorder recorder_;
   WallBudget budget_;
   Stopwatch since_checkpoint_;
+  std::string petsc_options_ = petsc_options_in_force();
   Summary summary_;
-  bool stopped_before_time_0_ = false;
+  bool has_resumed_ = false;
+  bool has_touched_folder_ = false;
+  bool was_interrupted_ = false;
 };
 
 }  // namespace

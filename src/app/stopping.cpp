@@ -3,20 +3,39 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 namespace meniscus {
 namespace {
 
 std::atomic<bool> stop_signalled = false;
+/// Seconds on the monotonic clock, or 0.
+std::atomic<double> first_interrupt = 0.0;
+
+// Programs such as `timeout` send their signal twice in a moment, which is not a user's impatience.
+void note_stop_signal(int signal) {
+  stop_signalled = true;
+  if (signal != SIGINT) return;
+  timespec clock = {};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const double now = static_cast<double>(clock.tv_sec) + 1e-9 * static_cast<double>(clock.tv_nsec);
+  if (first_interrupt == 0.0) first_interrupt = now;
+  if (now < first_interrupt + 1.0) return;
+  std::signal(SIGINT, SIG_DFL);
+  std::raise(SIGINT);
+}
 
 }  // namespace
 
 void catch_stop_signals() {
+  first_interrupt = 0.0;
   struct sigaction action = {};
-  action.sa_handler = [](int) { stop_signalled = true; };
+  sigaction(SIGHUP, nullptr, &action);
+  const bool ignores_hangups = action.sa_handler == SIG_IGN;
+  action.sa_handler = note_stop_signal;
   action.sa_flags = SA_RESTART;
-  sigaction(SIGUSR1, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
+  for (const int signal : {SIGUSR1, SIGTERM, SIGINT}) sigaction(signal, &action, nullptr);
+  if (!ignores_hangups) sigaction(SIGHUP, &action, nullptr);
 }
 
 bool take_stop_signal() { return stop_signalled.exchange(false); }

@@ -87,16 +87,16 @@ Frame surface_frame(const Domain& domain, const Strip& strip) {
     return axis < 2 && h > strip.film() ? strip(axis == 0 ? momentum_x : momentum_y, j)[i] / h : 0.0;
   };
   GridFrame grid{{domain.origin.x(), domain.origin.y(), strip.datum()}, domain.spacing, strip.block(), {}};
-  const auto add = [&](const char* name, int components, auto value) {
-    grid.cell_data.push_back(attribute(name, components, strip, value));
+  const auto add = [&](const char* name, int components, auto value) -> Attribute& {
+    return grid.cell_data.emplace_back(attribute(name, components, strip, value));
   };
   add("level", 1, [&](int i, int j, int) { return ground(i, j, 0) + strip(depth, j)[i]; });
   add("depth", 1, [&](int i, int j, int) { return strip(depth, j)[i]; });
-  add("bed", 1, ground);
+  add("bed", 1, ground).is_fixed = true;
   add("velocity", 3, velocity);
   add("greatest_depth", 1, [&](int i, int j, int) { return strip(greatest_depth, j)[i]; });
   if (domain.heightmap && domain.heightmap->survey.gaps > 0) {
-    add("solid", 1, [&](int i, int j, int) { return strip.is_solid(i, j) ? 1.0 : 0.0; });
+    add("solid", 1, [&](int i, int j, int) { return strip.is_solid(i, j) ? 1.0 : 0.0; }).is_fixed = true;
   }
   return {"surface", std::move(grid)};
 }

@@ -10,19 +10,19 @@ namespace meniscus {
 using namespace input;
 
 CaseFile load_case(const std::filesystem::path& path, const Communicator& ranks,
-                   const std::vector<std::string>& overrides) {
-  return parse_case(read_input_file(path, max_case_file_bytes, ranks), path, ranks, overrides);
+                   const std::vector<std::string>& overrides, const std::filesystem::path& files) {
+  return parse_case(read_input_file(path, max_case_file_bytes, ranks), path, ranks, overrides, files);
 }
 
 CaseFile parse_case(const std::string& text, const std::filesystem::path& path, const Communicator& ranks,
-                    const std::vector<std::string>& overrides) {
+                    const std::vector<std::string>& overrides, const std::filesystem::path& files) {
   Node document = parse_document(text, path.string());
   if (document.kind != Node::Kind::map) {
     throw InputError(path.string() + ": holds no case; expected YAML with the keys domain, initial and time");
   }
   for (const std::string& assignment : overrides) override_value(document, assignment);
   const Entry root(document);
-  Case setup = read_case(root, {path.parent_path(), ranks});
+  Case setup = read_case(root, {files.empty() ? path.parent_path() : files, ranks});
   return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location()};
 }
 

@@ -8,6 +8,8 @@
 #include <system_error>
 #include <utility>
 
+#include "meniscus/core/text.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -15,11 +17,20 @@ namespace fs = std::filesystem;
 
 std::string field(double number) { return fmt::format("{:.17g}", number); }
 
-/// Quoted as in RFC 4180, where that is needed. Some readers take a bare # for the start of a comment.
+/// A spreadsheet would run a text that starts like a formula, so that gets an apostrophe. So does one with apostrophes
+/// before such a start, which lets a reader take one off.
+std::string inert(const std::string& text) {
+  const std::size_t start = text.find_first_not_of("' ");
+  const bool is_formula = start != std::string::npos && text.find_first_of("=+-@") == start;
+  return is_formula ? '\'' + text : text;
+}
+
+/// Quoted as in RFC 4180, where that is needed. Some readers take a bare # for the start of a comment, and some
+/// spreadsheets a semicolon for that of a cell.
 std::string field(const std::string& text) {
-  if (text.find_first_of(",\"#\r\n") == std::string::npos) return text;
+  if (text.find_first_of(",;\"#\r\n") == std::string::npos) return inert(text);
   std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  for (const char letter : inert(text)) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
 }
 
@@ -43,19 +54,55 @@ double CsvTable::time_of(std::string_view row) const {
   return leading_number(row);
 }
 
-bool CsvTable::has_row_at(double time) const {
-  std::ifstream text(path_);
-  for (std::string row; std::getline(text, row);) {
-    if (time_of(row) == time) return true;
-  }
-  return false;
+std::string CsvTable::header_in_file() const {
+  std::string header;
+  std::getline(std::ifstream(path_, std::ios::binary), header);
+  return header;
 }
 
-std::optional<std::size_t> CsvTable::leading_columns_in(std::string_view header) const {
-  for (Row leading = columns_; !leading.empty(); leading.pop_back()) {
-    if (line(leading) == header) return leading.size();
+bool CsvTable::starts_with_its_columns() const {
+  return (header_in_file() + ',').starts_with(header_.substr(0, header_.size() - 1) + ',');
+}
+
+std::vector<std::string> CsvTable::lines_at(double time) const {
+  std::vector<std::string> lines;
+  std::ifstream text(path_, std::ios::binary);
+  for (std::string row; std::getline(text, row) && !text.eof();) {
+    if (time_of(row) == time) lines.push_back(row);
   }
-  return std::nullopt;
+  return lines;
+}
+
+std::map<std::string, double> CsvTable::numbers_at(double time) const {
+  const std::vector<std::string> lines = lines_at(time);
+  if (lines.empty()) return {};
+  const std::string header = header_in_file();
+  const Words names = split(header, ',');
+  const Words cells = split(lines.front(), ',');
+  std::map<std::string, double> numbers;
+  for (std::size_t i = 0; i < std::min(names.size(), cells.size()); ++i)
+    numbers.emplace(names[i], leading_number(cells[i]));
+  return numbers;
+}
+
+void CsvTable::cut_back(double time) {
+  file_.reset();
+  bool has_reached = false;
+  GrowingFile::cut_back(path_, header_in_file() + '\n', "", [&](std::string_view row) {
+    const bool is_at_time = time_of(row) == time;
+    has_reached |= is_at_time;
+    return is_at_time || !has_reached;
+  });
+}
+
+bool CsvTable::widen() const {
+  const std::string header = header_in_file() + '\n';
+  for (Row leading = columns_; !leading.empty(); leading.pop_back()) {
+    if (line(leading) != header) continue;
+    if (leading.size() < columns_.size()) add_empty_cells(columns_.size() - leading.size());
+    return true;
+  }
+  return false;
 }
 
 void CsvTable::add_empty_cells(std::size_t count) const {
@@ -72,22 +119,6 @@ void CsvTable::add_empty_cells(std::size_t count) const {
   if (!text.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path_.string());
   wider.file().write(wider.file().size(), batch);
   wider.publish();
-}
-
-void CsvTable::cut_back(const Moment& moment) {
-  file_.reset();
-  if (!is_started()) return;
-  std::string old_header;
-  std::getline(std::ifstream(path_), old_header);
-  old_header += '\n';
-  const auto is_kept = [&](std::string_view row) { return time_of(row) <= moment.time; };
-  if (GrowingFile::cut_back(path_, old_header, "", is_kept) == 0) {
-    fs::remove(path_);
-  } else if (const std::optional<std::size_t> count = leading_columns_in(old_header)) {
-    if (*count < columns_.size()) add_empty_cells(columns_.size() - *count);
-  } else {
-    fs::rename(path_, path_.parent_path() / fmt::format("{}_until_step_{}.csv", path_.stem().string(), moment.step));
-  }
 }
 
 void CsvTable::append(const std::vector<Row>& rows) {

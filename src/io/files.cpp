@@ -2,8 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,6 +20,7 @@ namespace fs = std::filesystem;
 
 int open_flags(File::Mode mode) {
   if (mode == File::Mode::read) return O_RDONLY;
+  if (mode == File::Mode::change_or_create) return O_RDWR | O_CREAT;
   return mode == File::Mode::change ? O_RDWR : O_RDWR | O_CREAT | O_TRUNC;
 }
 
@@ -31,9 +32,13 @@ const fs::path& created_if_absent(const fs::path& path, std::string_view head, s
 }  // namespace
 
 // Open MPI 4.1 overflows a buffer of 256 bytes that holds the path, with a draft's suffix and one of its own.
-void require_short_path(const fs::path& path, const Communicator& ranks) {
+void require_parallel_path(const fs::path& path, const Communicator& ranks) {
   constexpr std::size_t longest = 230;
-  if (ranks.size() == 1 || path.native().size() <= longest) return;
+  if (ranks.size() == 1) return;
+  if (path.filename().native().find(':') != std::string::npos) {
+    throw InputError(path.string() + ": MPI-IO cannot take a colon in a file's own name; rename it");
+  }
+  if (path.native().size() <= longest) return;
   throw InputError(fmt::format("{}: MPI-IO cannot take a path of over {} bytes; give a shorter or a relative one",
                                path.string(), longest));
 }
@@ -88,8 +93,21 @@ void File::sync() {
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write", errno);  // some file systems cannot sync a folder
 }
 
-bool File::try_lock() {
-  return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;  // some file systems have no locks
+// NFS and Lustre carry the locks of fcntl between nodes, but not those of flock. This kind belongs to the open file,
+// so closing another descriptor of the process does not drop it.
+File::Lock File::try_lock() {
+  struct flock whole = {};
+  whole.l_type = F_WRLCK;
+  whole.l_whence = SEEK_SET;
+  if (::fcntl(descriptor_, F_OFD_SETLK, &whole) == 0) return Lock::taken;
+  return errno == EAGAIN || errno == EACCES ? Lock::held_by_another : Lock::unsupported;
+}
+
+bool File::has_its_name() const {
+  struct stat opened = {};
+  struct stat named = {};
+  return ::fstat(descriptor_, &opened) == 0 && ::stat(path_.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+         opened.st_ino == named.st_ino;
 }
 
 Draft::Draft(fs::path target) : target_(std::move(target)), file_(path_for(target_), File::Mode::create) {}
@@ -131,7 +149,20 @@ std::int64_t GrowingFile::cut_back(const fs::path& path, std::string_view head, 
   return lines;
 }
 
+void GrowingFile::require_untouched() const {
+  if (file_.has_its_name() && file_.size() == tail_offset_ + std::ssize(tail_)) return;
+  throw std::runtime_error(
+      file_.path().string() +
+      " was changed, replaced or removed by another program; --restart goes on from the last checkpoint");
+}
+
+void GrowingFile::sync() {
+  require_untouched();
+  file_.sync();
+}
+
 void GrowingFile::append(std::string_view lines) {
+  require_untouched();
   try {
     file_.write(tail_offset_, fmt::format("{}{}", lines, tail_));
   } catch (const std::system_error&) {
@@ -140,6 +171,13 @@ void GrowingFile::append(std::string_view lines) {
     throw;
   }
   tail_offset_ += std::ssize(lines);
+}
+
+std::string file_contents(const fs::path& path) {
+  const File file(path, File::Mode::read);
+  std::string contents(file.size(), '\0');
+  file.read(0, contents);
+  return contents;
 }
 
 bool file_starts_with(const fs::path& path, std::string_view head) {

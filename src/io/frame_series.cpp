@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
+#include <optional>
 #include <string>
-#include <utility>
 
 #include "hdf5_file.hpp"
 #include "xdmf.hpp"
@@ -21,11 +22,61 @@ std::span<const Value> flattened(const std::vector<Triple>& triples) {
   return {reinterpret_cast<const Value*>(triples.data()), 3 * triples.size()};
 }
 
+bool exists_on_root(const fs::path& path, const Communicator& ranks) {
+  bool exists = false;
+  on_root(ranks, [&] { exists = fs::exists(path); });
+  return ranks.any(exists);
+}
+
+/// The HDF5 file of one frame. What never changes is in a file of its own, which the first frame writes.
+class FrameFiles {
+ public:
+  FrameFiles(const ResultsFolder& folder, const Communicator& ranks, const Moment& moment)
+      : folder_(folder),
+        ranks_(ranks),
+        path_(folder.frame(moment.step)),
+        file_(path_, ranks),
+        has_fixed_arrays_(exists_on_root(folder.fixed_arrays(), ranks)) {
+    file_.set("step", moment.step);
+    file_.set("time", moment.time);
+  }
+
+  template <class Value>
+  xdmf::Array write(const std::string& dataset, const Slab& slab, std::span<const Value> values, bool is_fixed) {
+    if (is_fixed) {
+      if (!has_fixed_arrays_ && !fixed_) fixed_.emplace(folder_.fixed_arrays(), ranks_);
+      if (fixed_) fixed_->write(dataset, slab, values);
+      file_.link(dataset, folder_.fixed_arrays());
+    } else {
+      file_.write(dataset, slab, values);
+    }
+    const fs::path holder = (is_fixed ? folder_.fixed_arrays() : path_).lexically_relative(folder_.path());
+    return {holder.string() + ":" + dataset, {slab.whole.begin(), slab.whole.end()}};
+  }
+
+  void publish() {
+    if (fixed_) {
+      fixed_->close();
+      fixed_->publish();
+    }
+    file_.close();
+    file_.publish();
+  }
+
+ private:
+  const ResultsFolder& folder_;
+  Communicator ranks_;
+  fs::path path_;
+  Hdf5Writer file_;
+  bool has_fixed_arrays_;
+  std::optional<Hdf5Writer> fixed_;
+};
+
 /// Writes one series' arrays to its group of a frame's file, and returns the XDMF that describes them.
 class GroupWriter {
  public:
-  GroupWriter(Hdf5Writer& file, const Communicator& ranks, std::string file_name, std::string group)
-      : file_(file), ranks_(ranks), file_name_(std::move(file_name)), group_(std::move(group)) {}
+  GroupWriter(FrameFiles& files, const Communicator& ranks, const Frame& frame)
+      : files_(files), ranks_(ranks), frame_(frame) {}
 
   std::string operator()(const MeshFrame& mesh) {
     const xdmf::Array points = write("points", rows(mesh.points.size(), 3), flattened<double>(mesh.points));
@@ -65,42 +116,32 @@ class GroupWriter {
   Slab rows(std::size_t count, int width) const { return Slab::stacked_rows(ranks_, count, width); }
 
   template <class Value>
-  xdmf::Array write(const std::string& name, const Slab& slab, std::span<const Value> values) {
-    const std::string dataset = fmt::format("/{}/{}", group_, name);
-    file_.write(dataset, slab, values);
-    return {file_name_ + ":" + dataset, {slab.whole.begin(), slab.whole.end()}};
+  xdmf::Array write(const std::string& name, const Slab& slab, std::span<const Value> values, bool is_fixed = false) {
+    return files_.write(fmt::format("/{}/{}", frame_.series, name), slab, values, is_fixed || frame_.is_fixed);
   }
 
   std::string write_attribute(const Attribute& data, xdmf::Center center, const Slab& slab) {
     const std::string name = (center == xdmf::Center::node ? "point_data/" : "cell_data/") + data.name;
-    return xdmf::attribute(data.name, data.components, center, write<double>(name, slab, data.values));
+    return xdmf::attribute(data.name, data.components, center, write<double>(name, slab, data.values, data.is_fixed));
   }
 
-  Hdf5Writer& file_;
+  FrameFiles& files_;
   Communicator ranks_;
-  std::string file_name_;
-  std::string group_;
+  const Frame& frame_;
 };
 
 }  // namespace
 
 void write_frames(const ResultsFolder& folder, const Communicator& ranks, const Moment& moment,
                   const std::vector<Frame>& frames) {
-  const fs::path path = folder.frame(moment.step);
-  bool exists = false;
-  on_root(ranks, [&] { exists = fs::exists(path); });
-  if (ranks.any(exists)) return;
-
-  Hdf5Writer file(path, ranks);
-  file.set("step", moment.step);
-  file.set("time", moment.time);
+  if (exists_on_root(folder.frame(moment.step), ranks)) return;
+  FrameFiles files(folder, ranks, moment);
   std::vector<std::string> lines;
   for (const Frame& frame : frames) {
-    GroupWriter group(file, ranks, path.lexically_relative(folder.path()).string(), frame.series);
+    GroupWriter group(files, ranks, frame);
     lines.push_back(xdmf::frame_line(frame.series, moment.time, std::visit(group, frame.data)));
   }
-  file.close();
-  file.publish();
+  files.publish();
   on_root(ranks, [&] {
     for (std::size_t i = 0; i < frames.size(); ++i) {
       GrowingFile series(folder.series(frames[i].series), xdmf::head, std::string(xdmf::tail));
@@ -114,7 +155,11 @@ void cut_back_frames(const ResultsFolder& folder, const Moment& moment) {
   const auto is_kept = [&](std::string_view line) { return xdmf::time_of_line(line) <= moment.time; };
   for (const std::string_view name : ResultsFolder::series_names) {
     const fs::path path = folder.series(name);
-    if (fs::exists(path) && GrowingFile::cut_back(path, xdmf::head, xdmf::tail, is_kept) == 0) fs::remove(path);
+    if (file_starts_with(path, xdmf::head)) {
+      if (GrowingFile::cut_back(path, xdmf::head, xdmf::tail, is_kept) == 0) fs::remove(path);
+    } else if (fs::exists(path)) {
+      ResultsFolder::set_aside(path, std::max<std::int64_t>(moment.step, 0));  // another program wrote it
+    }
   }
   folder.drop_frames_after(moment.step);
 }

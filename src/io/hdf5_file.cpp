@@ -53,6 +53,24 @@ Properties file_access(const Communicator& ranks) {
   return access;
 }
 
+Properties making_groups() {
+  Properties links(checked(H5Pcreate(H5P_LINK_CREATE)));
+  checked(H5Pset_create_intermediate_group(links.get(), 1));
+  return links;
+}
+
+/// Returns open(name). ROMIO takes what stands before a colon for the kind of file system, and has no way to quote one,
+/// so such a file is opened from within its folder.
+template <class Open>
+hid_t open_by_name(const fs::path& path, const Communicator& ranks, Open open) {
+  if (ranks.size() == 1 || path.native().find(':') == std::string::npos) return open(path.c_str());
+  const fs::path before = fs::current_path();
+  fs::current_path(path.parent_path());
+  const hid_t file = open(path.filename().c_str());
+  fs::current_path(before);
+  return file;
+}
+
 Space whole_space(const std::vector<hsize_t>& extents) {
   return Space(checked(H5Screate_simple(static_cast<int>(extents.size()), extents.data(), nullptr)));
 }
@@ -118,9 +136,9 @@ Hdf5Writer::Hdf5Writer(const fs::path& path, const Communicator& ranks, hsize_t 
   reserve(user_block + record_bytes);
   const Properties creation(checked(H5Pcreate(H5P_FILE_CREATE)));
   checked(H5Pset_userblock(creation.get(), user_block));
-  const fs::path draft = Draft::path_for(path);
-  file_ = H5Owned<H5Fclose>(
-      checked(H5Fcreate(draft.c_str(), H5F_ACC_TRUNC, creation.get(), file_access(ranks_).get()), task_));
+  file_ = H5Owned<H5Fclose>(open_by_name(Draft::path_for(path), ranks_, [&](const char* name) {
+    return checked(H5Fcreate(name, H5F_ACC_TRUNC, creation.get(), file_access(ranks_).get()), task_);
+  }));
 }
 
 void Hdf5Writer::reserve(std::size_t more_bytes) {
@@ -130,8 +148,7 @@ void Hdf5Writer::reserve(std::size_t more_bytes) {
 
 void Hdf5Writer::write(const std::string& name, const Slab& slab, hid_t type, const void* values) {
   reserve(product(slab.whole) * H5Tget_size(type) + record_bytes);
-  const Properties links(checked(H5Pcreate(H5P_LINK_CREATE)));
-  checked(H5Pset_create_intermediate_group(links.get(), 1));
+  const Properties links = making_groups();
   const Transfer transfer(slab, ranks_);
   H5Owned<H5Dclose> dataset(checked(
       H5Dcreate2(file_.get(), name.c_str(), type, transfer.file.get(), links.get(), H5P_DEFAULT, H5P_DEFAULT), task_));
@@ -139,6 +156,13 @@ void Hdf5Writer::write(const std::string& name, const Slab& slab, hid_t type, co
   checked(H5Dwrite(dataset.get(), type, transfer.memory.get(), transfer.file.get(), transfer.properties.get(), values),
           task_);
   checked(H5Dclose(dataset.release()), task_);  // which writes what HDF5 has buffered
+}
+
+void Hdf5Writer::link(const std::string& name, const fs::path& other_file) {
+  reserve(record_bytes);
+  checked(H5Lcreate_external(other_file.filename().c_str(), name.c_str(), file_.get(), name.c_str(),
+                             making_groups().get(), H5P_DEFAULT),
+          task_);
 }
 
 void Hdf5Writer::set(const std::string& name, hid_t type, const void* value) {
@@ -165,7 +189,9 @@ Hdf5Reader::Hdf5Reader(const fs::path& path, const Communicator& ranks)
     : ranks_(ranks),
       path_(path.string()),
       task_("reading " + path_),
-      file_(checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access(ranks).get()), task_)) {}
+      file_(open_by_name(path, ranks, [&](const char* name) {
+        return checked(H5Fopen(name, H5F_ACC_RDONLY, file_access(ranks).get()), task_);
+      })) {}
 
 H5Owned<H5Dclose> Hdf5Reader::open(const std::string& name) const {
   H5Owned<H5Dclose> dataset(H5Dopen2(file_.get(), name.c_str(), H5P_DEFAULT));

@@ -80,6 +80,9 @@ class Hdf5Writer {
     write(name, slab, hdf5_type<Value>(), values.data());
   }
 
+  /// Makes `name` stand for the dataset of that name in another file of the same folder.
+  void link(const std::string& name, const std::filesystem::path& other_file);
+
   /// Sets an attribute of the root group.
   template <class Value>
   void set(const std::string& name, Value value) {

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <regex>
+#include <system_error>
 
 namespace meniscus {
 namespace {
@@ -14,6 +16,7 @@ namespace fs = std::filesystem;
 /// Tells the saved case from a user's own file of the same name.
 constexpr std::string_view case_title = "# The case as run by Meniscus, in SI with every default.\n";
 
+const std::string until_step = "_until_step_";
 const std::string step_prefix = "step_";
 const std::string whole_file = step_prefix + R"(\d{12}\.h5)";
 const std::string draft_file = whole_file + R"(\.partial)";
@@ -45,6 +48,20 @@ void drop_after(const fs::path& folder, std::int64_t step) {
   }
 }
 
+void write_case(const fs::path& file, std::string_view text) {
+  replace_file(file, fmt::format("{}{}", case_title, text));
+}
+
+/// By the last step that each was in force.
+std::map<std::int64_t, fs::path> earlier_cases(const fs::path& folder) {
+  const std::string prefix = "case" + until_step;
+  std::map<std::int64_t, fs::path> cases;
+  for (const fs::path& file : files_matching(folder, prefix + R"(\d{1,18}\.yaml)")) {
+    if (file_starts_with(file, case_title)) cases[std::stoll(file.stem().string().substr(prefix.size()))] = file;
+  }
+  return cases;
+}
+
 }  // namespace
 
 fs::path ResultsFolder::table(std::string_view name) const { return path_ / fmt::format("{}.csv", name); }
@@ -52,38 +69,45 @@ fs::path ResultsFolder::series(std::string_view name) const { return path_ / fmt
 fs::path ResultsFolder::frame(std::int64_t step) const { return frames_folder() / step_file(step); }
 fs::path ResultsFolder::checkpoint(std::int64_t step) const { return checkpoints_folder() / step_file(step); }
 
-void ResultsFolder::claim() {
+void ResultsFolder::require_usable() const {
   fs::path existing = fs::absolute(path_);
   while (!fs::exists(existing)) existing = existing.parent_path();
   if (!fs::is_directory(existing) || ::access(existing.c_str(), W_OK | X_OK) != 0) {
     throw InputError(
         fmt::format("{}: is not a folder that can be written to; choose another --output", existing.string()));
   }
-  const fs::path saved_case = path_ / "case.yaml";
-  if (fs::exists(saved_case) && !file_starts_with(saved_case, case_title)) {
+  if (fs::exists(saved_case()) && !file_starts_with(saved_case(), case_title)) {
     throw InputError(fmt::format("{}: was not written by Meniscus, and a run would replace it; choose another --output",
-                                 saved_case.string()));
+                                 saved_case().string()));
   }
-  if (fs::exists(path_)) lock();
 }
 
-void ResultsFolder::create() {
-  fs::create_directories(path_);
-  lock();
+std::optional<std::string> ResultsFolder::case_at(std::int64_t step) const {
+  const std::map<std::int64_t, fs::path> earlier = earlier_cases(path_);
+  const auto in_force = earlier.lower_bound(step);
+  const fs::path file = in_force == earlier.end() ? saved_case() : in_force->second;
+  if (!file_starts_with(file, case_title)) return std::nullopt;
+  return file_contents(file).substr(case_title.size());
 }
 
-void ResultsFolder::save_case(std::string_view case_text) const {
-  replace_file(path_ / "case.yaml", fmt::format("{}{}", case_title, case_text));
+void ResultsFolder::save_case(std::string_view text) const {
+  for (const auto& [last_step, file] : earlier_cases(path_)) fs::remove(file);
+  write_case(saved_case(), text);
 }
 
-void ResultsFolder::lock() {
-  if (lock_ || lock_.emplace(path_, File::Mode::read).try_lock()) return;
-  lock_.reset();
-  throw InputError(path_.string() + ": another run is using this folder; wait for it, or choose another --output");
+// In this order `case_at(step)` is right at every moment.
+void ResultsFolder::change_case(std::int64_t step, std::string_view earlier, std::string_view text) const {
+  const fs::path kept = path_ / fmt::format("case{}{}.yaml", until_step, step);
+  write_case(kept, earlier);
+  for (const auto& [last_step, file] : earlier_cases(path_)) {
+    if (last_step > step) fs::remove(file);  // their results are gone
+  }
+  write_case(saved_case(), text);
+  if (earlier == text) fs::remove(kept);
 }
 
 std::vector<fs::path> ResultsFolder::tables_and_series() const {
-  return files_matching(path_, fmt::format(R"((diagnostics|bodies|probes)(_until_step_\d+)?\.csv|({})\.xdmf)",
+  return files_matching(path_, fmt::format(R"((diagnostics|bodies|probes)({}\d+(_\d+)?)?\.csv|({})\.xdmf)", until_step,
                                            fmt::join(series_names, "|")));
 }
 
@@ -94,11 +118,44 @@ bool ResultsFolder::holds_results() const {
 
 std::vector<fs::path> ResultsFolder::checkpoints() const { return files_matching(checkpoints_folder(), whole_file); }
 
-void ResultsFolder::clear() const {
-  drop_checkpoints_after(-1);
-  remove_files(files_matching(checkpoints_folder(), damaged_file));
-  remove_files(tables_and_series());
-  drop_frames_after(-1);
+std::vector<fs::path> ResultsFolder::own_files() const {
+  const std::string step_files = fmt::format("{}|{}|{}", whole_file, draft_file, damaged_file);
+  std::vector<fs::path> files = {summary()};
+  for (const std::vector<fs::path>& more : {files_matching(checkpoints_folder(), step_files), tables_and_series(),
+                                            files_matching(frames_folder(), step_files)}) {
+    files.insert(files.end(), more.begin(), more.end());
+  }
+  files.push_back(fixed_arrays());
+  for (const auto& [last_step, file] : earlier_cases(path_)) files.push_back(file);
+  if (file_starts_with(saved_case(), case_title)) files.push_back(saved_case());
+  std::erase_if(files, [](const fs::path& file) { return !fs::exists(file); });
+  return files;
+}
+
+void ResultsFolder::clear() const { remove_files(own_files()); }
+
+void ResultsFolder::retire() const {
+  if (!checkpoints().empty()) drop_retired();
+  if (ResultsFolder(retired()).holds_results()) return clear();
+  for (const fs::path& file : own_files()) {
+    const fs::path target = retired() / file.lexically_relative(path_);
+    fs::create_directories(target.parent_path());
+    std::error_code error;
+    fs::rename(file, target, error);
+    if (error == std::errc::cross_device_link) {
+      fs::remove(file);  // frames and checkpoints may be links to another disk
+    } else if (error) {
+      throw fs::filesystem_error("cannot move", file, target, error);
+    }
+  }
+}
+
+void ResultsFolder::drop_retired() const {
+  const ResultsFolder old(retired());
+  old.clear();
+  std::error_code not_empty;
+  for (const fs::path& folder : {old.frames_folder(), old.checkpoints_folder(), old.path_})
+    fs::remove(folder, not_empty);
 }
 
 void ResultsFolder::drop_checkpoints_after(std::int64_t step) const {
@@ -106,7 +163,10 @@ void ResultsFolder::drop_checkpoints_after(std::int64_t step) const {
   drop_after(checkpoints_folder(), step);
 }
 
-void ResultsFolder::drop_frames_after(std::int64_t step) const { drop_after(frames_folder(), step); }
+void ResultsFolder::drop_frames_after(std::int64_t step) const {
+  drop_after(frames_folder(), step);
+  if (files_matching(frames_folder(), whole_file).empty()) fs::remove(fixed_arrays());
+}
 
 void ResultsFolder::keep_newest_checkpoints(int count) const {
   std::vector<fs::path> old = checkpoints();
@@ -114,8 +174,17 @@ void ResultsFolder::keep_newest_checkpoints(int count) const {
   remove_files(old);
 }
 
-void ResultsFolder::set_aside(const fs::path& damaged_checkpoint) {
-  fs::rename(damaged_checkpoint, fs::path(damaged_checkpoint) += ".damaged");
+void ResultsFolder::mark_damaged(const fs::path& checkpoint) {
+  fs::rename(checkpoint, fs::path(checkpoint) += ".damaged");
+}
+
+fs::path ResultsFolder::set_aside(const fs::path& file, std::int64_t step) {
+  const std::string stem = fmt::format("{}{}{}", file.stem().string(), until_step, step);
+  const std::string extension = file.extension().string();
+  fs::path aside = file.parent_path() / (stem + extension);
+  for (int n = 2; fs::exists(aside); ++n) aside.replace_filename(fmt::format("{}_{}{}", stem, n, extension));
+  fs::rename(file, aside);
+  return aside;
 }
 
 }  // namespace meniscus

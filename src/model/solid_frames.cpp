@@ -35,7 +35,7 @@ MeshFrame terrain_frame(const Terrain& terrain, const Communicator& ranks) {
 void add_solid_frames(std::vector<Frame>& frames, const Domain& domain, const std::vector<RigidBody>& bodies,
                       const Communicator& ranks) {
   if (!bodies.empty()) frames.push_back({"bodies", bodies_frame(bodies, ranks)});
-  if (domain.terrain) frames.push_back({"terrain", terrain_frame(*domain.terrain, ranks)});
+  if (domain.terrain) frames.push_back({"terrain", terrain_frame(*domain.terrain, ranks), true});
 }
 
 }  // namespace meniscus

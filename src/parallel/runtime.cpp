@@ -7,8 +7,13 @@
 #include <cstdlib>
 #include <utility>
 
+#include "meniscus/core/text.hpp"
+
 namespace meniscus {
 namespace {
+
+/// A forgotten file must not change a result, and PETSc's handlers would end a run that should write a checkpoint.
+constexpr std::array starting_options = {"-skip_petscrc", "-no_signal_handler"};
 
 /// Whether mpirun, srun or the like started this process.
 bool was_launched() {
@@ -45,14 +50,24 @@ class LoneStart {
 
 Runtime::Runtime(std::vector<std::string> petsc_options) : words_(std::move(petsc_options)) {
   words_.insert(words_.begin(), "meniscus");
+  words_.insert(words_.end(), starting_options.begin(), starting_options.end());
   for (std::string& word : words_) arguments_.push_back(word.data());
   arguments_.push_back(nullptr);
   int count = static_cast<int>(words_.size());
   char** arguments = arguments_.data();
   const LoneStart settings;
   check(PetscInitialize(&count, &arguments, nullptr, nullptr));
+  for (const char* option : starting_options) check(PetscOptionsClearValue(nullptr, option));
 }
 
 Runtime::~Runtime() { PetscFinalize(); }
+
+std::string petsc_options_in_force() {
+  char* all = nullptr;
+  check(PetscOptionsGetAll(nullptr, &all));
+  std::string options(trimmed(all));
+  check(PetscFree(all));
+  return options;
+}
 
 }  // namespace meniscus

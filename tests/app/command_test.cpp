@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "app/fixtures.hpp"
+#include "meniscus/app/memory_limit.hpp"
 #include "meniscus/app/review.hpp"
 #include "meniscus/app/version.hpp"
 #include "support/scratch.hpp"
@@ -91,6 +92,24 @@ TEST_F(Command, RunStopsWith75AndFinishesWith0) {
   EXPECT_PRED2(contains, text_of("runs/ball/summary.json"), "\"steps\": 1,");
 }
 
+TEST_F(Command, FindsFilesInTheFolderThatItIsGiven) {
+  write_text(scratch / "maps/ground.csv", "0.001,0.002\n0.002,0.001\n");
+  const std::string map = "--set=domain.floor.heightmap=ground.csv";
+  EXPECT_EQ(call({"check", "ball.yaml", map}), ExitCode::bad_input);
+  EXPECT_EQ(call({"check", "ball.yaml", map, "--files", "maps"}), ExitCode::finished) << errors;
+}
+
+TEST_F(Command, SeesTheMemoryLimitOfItsControlGroup) {
+  EXPECT_TRUE(std::isinf(cgroup_memory_bytes(scratch)));
+  write_text(scratch / "proc/self/cgroup", "0::/slurm/job/task\n");
+  write_text(scratch / "sys/fs/cgroup/slurm/job/task/memory.max", "max\n");
+  write_text(scratch / "sys/fs/cgroup/slurm/job/memory.max", "4096\n");
+  EXPECT_EQ(cgroup_memory_bytes(scratch), 4096.0);
+  write_text(scratch / "proc/self/cgroup", "5:cpu:/other\n4:memory:/job\n");
+  write_text(scratch / "sys/fs/cgroup/memory/job/memory.limit_in_bytes", "8192\n");
+  EXPECT_EQ(cgroup_memory_bytes(scratch), 8192.0);
+}
+
 TEST(Review, TheNumbersUseTheBodysRadiusAndSpeed) {
   const Regime regime = regime_of(ball({"bodies.0.velocity=[0.3, 0, 0.4]"}).setup);
   EXPECT_NEAR(regime.bond, 1000 * 9.81 * square(2e-3) / 0.0728, 1e-12);
@@ -118,10 +137,10 @@ TEST(Review, EachSlipGetsOneWarning) {
 }
 
 TEST(Review, AGridTooLargeForMemoryIsNamed) {
-  const double installed = installed_memory_bytes(Communicator::world());
-  EXPECT_EQ(installed, installed_memory_bytes(Communicator::self()));  // one machine is counted once
-  EXPECT_FALSE(memory_shortage(ball(), {0.5 * installed, 1.0, {}}, installed));
-  EXPECT_PRED2(contains, memory_shortage(ball(), {2.0 * installed, 1.0, {}}, installed).value_or(""),
+  const double usable = usable_memory_bytes(Communicator::world());
+  EXPECT_EQ(usable, usable_memory_bytes(Communicator::self()));  // one machine is counted once
+  EXPECT_FALSE(memory_shortage(ball(), {0.5 * usable, 1.0, {}}, usable));
+  EXPECT_PRED2(contains, memory_shortage(ball(), {2.0 * usable, 1.0, {}}, usable).value_or(""),
                "ball.yaml:1: domain.spacing: 16 x 16 x 16 cells need");
 }
 

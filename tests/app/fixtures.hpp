@@ -12,7 +12,8 @@ namespace meniscus {
 using Overrides = std::vector<std::string>;
 
 /// Ten steps, with a frame every two and a checkpoint every three.
-inline const std::string ball_case = R"(domain: {size: [8 mm, 8 mm, 8 mm], spacing: 0.5 mm}
+inline const std::string ball_case =
+    R"(domain: {size: [8 mm, 8 mm, 8 mm], spacing: 0.5 mm, walls: {slip: true}, floor: {slip: true}}
 initial: [{pool: {level: 5.2 mm}}]
 bodies: [{name: "ball, red", shape: {sphere: {radius: 2 mm}}, density: 400, position: [4 mm, 4 mm, 5 mm]}]
 probes: [{name: edge, height: [1 mm, 1 mm]}]

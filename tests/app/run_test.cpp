@@ -1,9 +1,11 @@
 #include "meniscus/app/run.hpp"
 
 #include <gtest/gtest.h>
+#include <petscsys.h>
 
 #include <cmath>
 #include <csignal>
+#include <map>
 
 #include "app/fixtures.hpp"
 #include "app/toy_model.hpp"
@@ -16,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 using Earlier = RunOptions::Earlier;
+using Files = std::map<fs::path, std::string>;
 
 class RunTest : public ScratchTest {
  protected:
@@ -27,13 +30,24 @@ class RunTest : public ScratchTest {
   }
 
   std::string refusal(Earlier earlier, const Overrides& overrides = {}) {
-    return message_of<InputError>([&] { run(earlier, overrides); });
+    std::string message = message_of<InputError>([&] { run(earlier, overrides); });
+    ranks.barrier();
+    return message;
   }
 
   /// The tables and the list of frames.
   std::string results() const {
     return text_of(folder.table("diagnostics")) + text_of(folder.table("bodies")) + text_of(folder.table("probes")) +
            text_of(folder.series("surface"));
+  }
+
+  Files files() const {
+    Files all;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.path())) {
+      if (entry.is_regular_file()) all[entry.path()] = text_of(entry.path());
+    }
+    ranks.barrier();
+    return all;
   }
 
   std::string results_of_unbroken_run() {
@@ -99,10 +113,40 @@ TEST_F(RunTest, EarlierResultsAreReplacedOnlyOnRequest) {
   }
 }
 
-TEST_F(RunTest, ResultsThatAppearWhileItSettlesAreKept) {
-  script.on_start = [&] { write_text(folder.summary(), "another run's"); };
-  EXPECT_PRED2(contains, refusal(Earlier::refuse), "holds results");
-  EXPECT_EQ(text_of(folder.summary()), "another run's");
+TEST_F(RunTest, TheFolderIsLockedWhileTheModelStarts) {
+  std::string second;
+  script.on_start = [&] { second = message_of<InputError>([&] { run_case(ball(), options, ranks, toy_maker()); }); };
+  EXPECT_EQ(run().status, RunStatus::finished);
+  EXPECT_PRED2(contains, second, "another run is using this folder");
+}
+
+TEST_F(RunTest, OverwritingLeavesTheResultsUntilAStepAndKeepsThemUntilACheckpoint) {
+  run();
+  const Files first = files();
+  fail_after(-1.0);
+  EXPECT_EQ(run(Earlier::overwrite, {"gravity=1"}).status, RunStatus::failed);
+  EXPECT_PRED2(contains, errors.take(), "are as they were");
+  script.on_start = [] { throw RunError("no equilibrium"); };
+  EXPECT_EQ(run(Earlier::overwrite).status, RunStatus::failed);
+  script = {};
+  options.walltime = 1e-9;
+  EXPECT_EQ(run(Earlier::overwrite).status, RunStatus::stopped);
+  EXPECT_EQ(run(Earlier::overwrite, {"time.settle=true"}).status, RunStatus::stopped);
+  EXPECT_TRUE(files() == first);
+
+  const std::string whole = results();
+  options.walltime.reset();
+  fail_after(0.15);
+  for (int attempt = 0; attempt < 2; ++attempt) run(Earlier::overwrite, {"gravity=1"});
+  EXPECT_EQ(rows("diagnostics"), 3);
+  EXPECT_PRED2(contains, errors.take(), "the earlier results are in " + folder.retired().string());
+  for (const auto& [path, text] : first) {
+    EXPECT_TRUE(text_of(folder.retired() / path.lexically_relative(folder.path())) == text) << path;
+  }
+  script = {};
+  run(Earlier::overwrite);
+  EXPECT_FALSE(fs::exists(folder.retired()));
+  EXPECT_EQ(results(), whole);
 }
 
 TEST_F(RunTest, NothingIsWrittenIfTheModelRefusesTheCase) {
@@ -122,7 +166,7 @@ TEST_F(RunTest, AFailureLeavesAFrameAndTheLastCheckpoint) {
   fail_after(0.45);
   EXPECT_EQ(run(Earlier::refuse, {"output.every=never"}).status, RunStatus::failed);
   EXPECT_EQ(errors.take(), "the run failed at time 0.5 s, step 5: the solve diverged\n");
-  EXPECT_TRUE(summary_has_status(folder.summary(), RunStatus::failed));
+  EXPECT_EQ(status_in(folder.summary()), RunStatus::failed);
   EXPECT_TRUE(fs::exists(folder.frame(5)));
   EXPECT_EQ(folder.checkpoints(), std::vector{folder.checkpoint(3)});
 }
@@ -167,6 +211,21 @@ TEST_F(RunTest, ASignalToOneRankStopsAllAndARestartIsExact) {
   EXPECT_EQ(run(Earlier::restart).status, RunStatus::finished);
   EXPECT_EQ(results(), unbroken);
   std::signal(SIGTERM, SIG_DFL);
+}
+
+TEST_F(RunTest, AnInterruptOrAHangupLeavesACheckpoint) {
+  for (const int signal : {SIGINT, SIGHUP}) {
+    std::signal(signal, SIG_DFL);
+    catch_stop_signals();
+    script.on_advance = [&](double, double) { std::raise(signal); };
+    const Summary summary = run(Earlier::restart);
+    EXPECT_EQ(summary.status, RunStatus::stopped);
+    EXPECT_EQ(folder.checkpoints().back(), folder.checkpoint(summary.moment.step));
+  }
+  std::signal(SIGHUP, SIG_IGN);  // as nohup does
+  catch_stop_signals();
+  script.on_advance = [](double, double) { std::raise(SIGHUP); };
+  EXPECT_EQ(run(Earlier::restart).status, RunStatus::finished);
 }
 
 TEST_F(RunTest, SettlingIsInterruptedAndARestartBeginsAgain) {
@@ -269,6 +328,124 @@ TEST_F(RunTest, ARestartMayChangeMaterialsAndProbesButNotTheScene) {
   EXPECT_EQ(rows("diagnostics"), 13);
   EXPECT_EQ(rows("probes_until_step_10"), 11);
   EXPECT_TRUE(text_of(folder.table("probes")).starts_with("time,rim\n1,"));
+}
+
+TEST_F(RunTest, AChangedCaseIsNamedAndTakesOverOnlyWithAStep) {
+  run();
+  const Files first = files();
+  EXPECT_EQ(run(Earlier::restart, {"liquid.viscosity=1", "probes=[]"}).status, RunStatus::finished);
+  fail_after(0.0);
+  EXPECT_EQ(run(Earlier::restart, {"time.end=2"}).status, RunStatus::failed);
+  EXPECT_TRUE(files() == first);
+
+  script = {};
+  errors.take();
+  run(Earlier::restart, {"time.end=1.2", "domain.floor.slip=null", "bodies.0.velocity=[1, 0, 0]"});
+  EXPECT_EQ(errors.take(),
+            "warning: domain.floor.slip: was true, and is false from 1 s on\n"
+            "warning: bodies.0.velocity: was [0, 0, 0], and is [1, 0, 0], which changes nothing, since the "
+            "checkpoint's state holds\n"
+            "warning: time.end: was 1, and is 1.2 from 1 s on\n");
+  EXPECT_EQ(text_of(folder.path() / "case_until_step_10.yaml"), first.at(folder.path() / "case.yaml"));
+  EXPECT_FALSE(load_case(folder.path() / "case.yaml", ranks).setup.wetting(tank_floor).slip);
+
+  options.checkpoint = folder.checkpoint(9);
+  run(Earlier::restart);
+  EXPECT_FALSE(fs::exists(folder.path() / "case_until_step_10.yaml"));
+  EXPECT_EQ(text_of(folder.path() / "case.yaml"), first.at(folder.path() / "case.yaml"));
+}
+
+TEST_F(RunTest, ARestartWithNoCheckpointSparesWhatIsNotItsOwn) {
+  write_text(folder.table("probes"), "time,measured\n0,1\n");
+  EXPECT_PRED2(contains, refusal(Earlier::restart), "without a case.yaml");
+  change_files([&] { fs::rename(folder.table("probes"), scratch / "measured"); });
+  fail_after(0.15);
+  run(Earlier::refuse, {"probes=[]"});
+  change_files([&] { fs::rename(scratch / "measured", folder.table("probes")); });
+  const Files failed = files();
+  EXPECT_PRED2(contains, refusal(Earlier::restart, {"probes=[]", "gravity=1"}), "gravity was 9.81, and is 1");
+  EXPECT_TRUE(files() == failed);
+
+  script = {};
+  run(Earlier::restart, {"probes=[]", "time.step=0.05"});
+  run(Earlier::restart, {"probes=[]", "time.end=1.1"});
+  EXPECT_EQ(rows("diagnostics"), 22);
+  EXPECT_EQ(text_of(folder.table("probes")), "time,measured\n0,1\n");
+}
+
+TEST_F(RunTest, AnotherRunsCheckpointIsRefusedWhereverItLies) {
+  const ResultsFolder other(scratch / "other");
+  script.more = {{"volume", 2.0}};
+  run_case(ball({"gravity=1"}), {.output = other.path(), .quiet = true}, ranks, toy_maker(script));
+  script.more = {{"volume", 1.0}};
+  run();
+  const Files own = files();
+  options.checkpoint = other.checkpoint(9);
+  EXPECT_PRED2(contains, refusal(Earlier::restart), "do not lead to");
+  EXPECT_TRUE(files() == own);
+
+  options.checkpoint.clear();
+  script.more = {{"volume", 2.0}};
+  write_text(folder.checkpoint(10), text_of(other.checkpoint(10)));
+  EXPECT_PRED2(contains, refusal(Earlier::restart), "do not lead to");
+}
+
+TEST_F(RunTest, ItsOwnCheckpointResumesThoughTheSavedCaseWasEdited) {
+  run();
+  const std::string first = files().at(folder.path() / "case.yaml");
+  write_text(folder.path() / "case.yaml", first + "# my notes\n");
+  EXPECT_EQ(run(Earlier::restart, {"time.end=1.1"}).moment.step, 11);
+  EXPECT_EQ(text_of(folder.path() / "case_until_step_10.yaml"), first);
+}
+
+TEST_F(RunTest, AProbeThatMovesStartsANewTableAndNoTableIsReplaced) {
+  run();
+  const std::string first = files().at(folder.table("probes"));
+  fail_after(1.05);
+  run(Earlier::restart, {"time.end=2", "probes.0.height=[2 mm, 1 mm]"});
+  run(Earlier::restart, {"time.end=2", "probes.0.name=rim"});
+  EXPECT_EQ(text_of(folder.table("probes_until_step_10")), first);
+  EXPECT_EQ(rows("probes_until_step_10_2"), 1);
+  EXPECT_TRUE(text_of(folder.table("probes")).starts_with("time,rim\n1,"));
+}
+
+TEST_F(RunTest, ARestartNamesATableThatWasCutOrRemoved) {
+  run();
+  const std::string cut = files().at(folder.table("diagnostics")).substr(0, 100);
+  write_text(folder.table("diagnostics"), cut);
+  change_files([&] { fs::remove(folder.table("bodies")); });
+  run(Earlier::restart, {"time.end=1.2"});
+  const std::string said = errors.take();
+  EXPECT_EQ(occurrences(said, "diagnostics.csv: does not reach step 10"), 1);
+  EXPECT_EQ(occurrences(said, "bodies.csv: is missing"), 1);
+  EXPECT_EQ(text_of(folder.table("diagnostics_until_step_10")), cut);
+  EXPECT_EQ(rows("diagnostics"), 3);
+  EXPECT_EQ(rows("probes"), 13);
+}
+
+TEST_F(RunTest, ATableThatIsCutReplacedOrRemovedEndsTheRun) {
+  const fs::path table = folder.table("bodies");
+  const std::function<void()> mishaps[] = {[&] { fs::resize_file(table, 10); },
+                                           [&] { replace_file(table, text_of(table)); }, [&] { fs::remove(table); }};
+  for (const auto& mishap : mishaps) {
+    script.on_advance = [&](double time, double) {
+      if (time == 0.4) change_files(mishap);
+    };
+    EXPECT_PRED2(contains, run(Earlier::overwrite).reason, table.string() + " was changed");
+  }
+}
+
+TEST_F(RunTest, TheSummaryHasThePetscOptions) {
+  check(PetscOptionsSetValue(nullptr, "-ksp_rtol", "0.1"));
+  run();
+  check(PetscOptionsClearValue(nullptr, "-ksp_rtol"));
+  EXPECT_PRED2(contains, text_of(folder.summary()), R"("petsc_options": "-ksp_rtol 0.1")");
+}
+
+TEST_F(RunTest, AFolderMayHaveAColonInItsName) {
+  options.output = scratch / "12:30";
+  run();
+  EXPECT_EQ(run(Earlier::restart, {"time.end=1.1"}).moment.step, 11);
 }
 
 }  // namespace

@@ -82,6 +82,19 @@ TEST_F(FrameSeries, AnEmptyMeshRefersToNoDataset) {
   EXPECT_EQ(occurrences(xml, ".h5"), 0);
 }
 
+TEST_F(FrameSeries, WhatIsFixedIsStoredOnceAndReadThroughEveryFrame) {
+  const int count = ranks.is_root() ? 20000 : 0;
+  const Frame terrain{"terrain", MeshFrame{std::vector(count, Vec3(1, 2, 3)), {{0, 1, 2}}, {}, {}}, true};
+  const Frame cloud{"particles", ParticleFrame{{Vec3::Zero()}, {{"bed", 1, {7.0}, true}}}};
+  for (const int step : {0, 1}) write_frames(folder, ranks, {step, 0.5 * step, 0.5}, {terrain, cloud});
+  EXPECT_LT(fs::file_size(folder.frame(0)) + fs::file_size(folder.frame(1)), 20000 * sizeof(Vec3) / 4);
+  EXPECT_EQ(dataset(folder.frame(1), "/terrain/points").size(), 3 * 20000);
+  EXPECT_EQ(dataset(folder.frame(1), "/particles/point_data/bed"), std::vector(ranks.size(), 7.0));
+  EXPECT_EQ(occurrences(text_of(folder.series("terrain")), ">frames/fixed.h5:/terrain/points<"), 2);
+  change_files([&] { folder.clear(); });
+  EXPECT_FALSE(fs::exists(folder.fixed_arrays()));
+}
+
 TEST_F(FrameSeries, AStepIsWrittenOnce) {
   for (const int step : {0, 1, 1}) write(step, surface());
   const std::string xml = text_of(folder.series("surface"));

@@ -3,6 +3,7 @@
 #include <system_error>
 
 #include "meniscus/io/csv_table.hpp"
+#include "meniscus/io/folder_lock.hpp"
 #include "meniscus/io/results_folder.hpp"
 #include "meniscus/io/summary.hpp"
 #include "support/scratch.hpp"
@@ -32,21 +33,32 @@ TEST_F(TextFiles, ATableQuotesTextAndKeepsEveryDigit) {
 TEST_F(TextFiles, ATableIsCutBackByItsTimeColumn) {
   std::ofstream(path) << "step,time\n0,0\n1,0.5\n2,1\n3,0";
   CsvTable table(path, {"step", "time"});
-  EXPECT_TRUE(table.has_row_at(0.5));
-  EXPECT_FALSE(table.has_row_at(2.0));
-  table.cut_back({2, 1.0, 0.5});
+  EXPECT_EQ(table.numbers_at(0.5).at("step"), 1.0);
+  EXPECT_TRUE(table.lines_at(2.0).empty());
+  table.cut_back(1.0);
   EXPECT_EQ(text_of(path), "step,time\n0,0\n1,0.5\n2,1\n");
-  table.cut_back({1, 0.5, 0.5});
+  table.cut_back(0.5);
   table.append({{2.0, 0.75}});
   EXPECT_EQ(text_of(path), "step,time\n0,0\n1,0.5\n2,0.75\n");
 }
 
-TEST_F(TextFiles, ATableWithOtherColumnsIsSetAside) {
-  std::ofstream(path) << "time,old\n0,5\n1,6\n2,7\n";
-  CsvTable table(path, {"time", "new"});
-  table.cut_back({10, 1.0, 0.1});
-  EXPECT_FALSE(table.is_started());
-  EXPECT_EQ(text_of(mine / "probes_until_step_10.csv"), "time,old\n0,5\n1,6\n");
+TEST_F(TextFiles, CuttingBackKeepsTheRowsAfterAStrayLine) {
+  std::ofstream(path) << "time,a\n0,5\n\n1,6\n2,7\n";
+  CsvTable(path, {"time", "a"}).cut_back(1.0);
+  EXPECT_EQ(text_of(path), "time,a\n0,5\n\n1,6\n");
+}
+
+TEST_F(TextFiles, ATableGainsOnlyLastColumns) {
+  std::ofstream(path) << "time,a\n0,5\n1,6\n";
+  EXPECT_FALSE(CsvTable(path, {"time", "ab"}).widen());
+  EXPECT_FALSE(CsvTable(path, {"time"}).widen());
+  EXPECT_TRUE(CsvTable(path, {"time", "a", "b", "c"}).widen());
+  EXPECT_EQ(text_of(path), "time,a,b,c\n0,5,,\n1,6,,\n");
+}
+
+TEST_F(TextFiles, NoNameIsAFormula) {
+  CsvTable(path, {"time", "=1+1", "-x,y", "'@a", "'b", "a-b", "a;=1"}).append({{-1.0, "+z"}});
+  EXPECT_EQ(text_of(path), "time,'=1+1,\"'-x,y\",''@a,'b,a-b,\"a;=1\"\n-1,'+z\n");
 }
 
 TEST_F(TextFiles, AFullDiskLeavesTheOldText) {
@@ -67,21 +79,28 @@ TEST_F(TextFiles, ASummaryIsJson) {
   replace_file(path, json_text(summary));
   EXPECT_EQ(text_of(path), R"({
   "status": "failed",
-  "reason": "\"a\\b\"\u000a",
+  "reason": "\"a\\b\"\n",
   "model": "membrane",
   "version": "1.0",
   "steps": 3,
   "time": 0.25,
   "ranks": 2,
-  "wall_seconds": 2.000000,
-  "peak_memory_bytes": [10, 20],
+  "wall_seconds": 2.0,
+  "peak_memory_bytes": [
+    10,
+    20
+  ],
   "timers": {
-    "solve": 1.500000
-  }
+    "solve": 1.5
+  },
+  "petsc_options": ""
 }
 )");
-  EXPECT_TRUE(summary_has_status(path, RunStatus::failed));
-  EXPECT_FALSE(summary_has_status(path, RunStatus::finished));
+  EXPECT_EQ(status_in(path), RunStatus::failed);
+  replace_file(path, R"({"time":1,"status":"stopped"})");
+  EXPECT_EQ(status_in(path), RunStatus::stopped);
+  replace_file(path, R"({"status":"stopped")");
+  EXPECT_FALSE(status_in(path));
 }
 
 TEST_F(TextFiles, ClearingAFolderSparesOtherFiles) {
@@ -104,20 +123,22 @@ TEST_F(TextFiles, ClearingAFolderSparesOtherFiles) {
 }
 
 TEST_F(TextFiles, AFolderServesOneRunAtATime) {
+  const fs::path folder = mine / "runs/new";
   {
-    ResultsFolder first(mine);
-    first.claim();
-    EXPECT_PRED2(contains, message_of<InputError>([&] { ResultsFolder(mine).claim(); }), "another run is using");
+    const FolderLock first(folder);
+    EXPECT_PRED2(contains, message_of<InputError>([&] { FolderLock{folder}; }), "another run is using");
   }
-  EXPECT_NO_THROW(ResultsFolder(mine).claim());
+  EXPECT_TRUE(fs::is_empty(mine));
+  EXPECT_NO_THROW(FolderLock{folder});
 }
 
 TEST_F(TextFiles, AFolderWithAUsersOwnCaseYamlIsRefused) {
   ResultsFolder(mine).save_case("time: {end: 1}\n");
-  EXPECT_NO_THROW(ResultsFolder(mine).claim());
+  EXPECT_NO_THROW(ResultsFolder(mine).require_usable());
   std::ofstream(mine / "case.yaml") << "time: {end: 1}  # my notes\n";
-  EXPECT_PRED2(contains, message_of<InputError>([&] { ResultsFolder(mine).claim(); }), "was not written by Meniscus");
-  EXPECT_PRED2(contains, message_of<InputError>([&] { ResultsFolder(mine / "case.yaml/out").claim(); }),
+  EXPECT_PRED2(contains, message_of<InputError>([&] { ResultsFolder(mine).require_usable(); }),
+               "was not written by Meniscus");
+  EXPECT_PRED2(contains, message_of<InputError>([&] { ResultsFolder(mine / "case.yaml/out").require_usable(); }),
                "is not a folder");
 }
 

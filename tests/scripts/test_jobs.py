@@ -13,6 +13,8 @@ from support import BODY, SOURCE, ScriptTest
 
 RUN, SWEEP, SCALING = (SOURCE / "jobs" / name for name in ("run.sbatch", "sweep.sh", "scaling.sh"))
 GATHER = SOURCE / "postprocess" / "meniscus-gather"
+# For a stand-in of srun, whose fifth word is the output folder.
+CHECKPOINT = 'mkdir -p "$5/checkpoints" && touch "$5/checkpoints/step_000000000001.h5"'
 
 
 class JobTest(ScriptTest):
@@ -53,12 +55,34 @@ class OneRun(JobTest):
         self.assertEqual(self.calls("scontrol"), [])
 
     def test_requeues_are_limited(self):
-        self.stub("srun", "exit 75")
+        self.stub("srun", f"{CHECKPOINT}; exit 75")
         self.call(RUN, self.case, "out", status=75, SLURM_RESTART_COUNT="100")
         self.assertEqual(self.calls("scontrol"), [])
 
-    def test_array_task_requeues_only_itself(self):
+    def test_stop_without_a_checkpoint_is_not_requeued(self):
         self.stub("srun", "exit 75")
+        self.assertIn("more time", self.call(RUN, self.case, "out", status=75).stderr)
+        self.assertEqual(self.calls("scontrol"), [])
+
+    def test_stop_is_requeued_though_slurm_kills_the_slower_ranks(self):
+        self.stub("srun", '"$@"; exit 143')
+        self.call(RUN, self.case, "out", "--walltime", "0.001s")
+        self.stub("srun", "exit 143")
+        self.call(RUN, self.case, "out", status=143)
+        self.assertEqual(self.calls("scontrol"), [["requeue", "41"]])
+
+    def test_options_in_the_home_folder_change_nothing(self):
+        self.call(RUN, self.case, "plain")
+        (self.folder / ".petscrc").write_text("-ksp_rtol 0.1\n")
+        self.call(RUN, self.case, "out", HOME=str(self.folder))
+        self.call(RUN, self.case, "loose", "--", "-ksp_rtol", "0.1")
+        plain, home, loose = (Run(self.folder / name) for name in ("plain", "out", "loose"))
+        np.testing.assert_equal(home.bodies, plain.bodies)
+        self.assertNotEqual(loose.bodies[BODY]["vz"][-1], plain.bodies[BODY]["vz"][-1])
+        self.assertEqual([run.summary["petsc_options"] for run in (home, loose)], ["", "-ksp_rtol 0.1"])
+
+    def test_array_task_requeues_only_itself(self):
+        self.stub("srun", f"{CHECKPOINT}; exit 75")
         self.call(RUN, self.case, "out", SLURM_ARRAY_JOB_ID="41", SLURM_ARRAY_TASK_ID="3")
         self.assertEqual(self.calls("scontrol"), [["requeue", "41_3"]])
 
@@ -78,6 +102,33 @@ class Studies(JobTest):
         light, heavy = (float(row[f"body.{BODY}.vz"]) for row in rows[:2])
         self.assertGreater(light, heavy)
 
+    def test_sweep_runs_its_case_as_it_was_submitted(self):
+        (self.folder / "ground.csv").write_text("0,0\n0,0\n")
+        self.case.write_text("{model: cellular, domain: {size: [2, 2], spacing: 1, floor: {heightmap: ground.csv}},"
+                             " initial: [{pool: {level: 1}}], time: {end: 1}}")
+        self.call(SWEEP, self.case, "sweep", "--vary", "initial.0.pool.level", "3")
+        self.case.write_text("another case")
+        self.call(*self.calls("sbatch")[0][2:], SLURM_ARRAY_JOB_ID="41", SLURM_ARRAY_TASK_ID="0")
+        self.assertEqual(float(self.gather("sweep")[0]["volume"]), 12)
+
+    def test_sweep_that_slurm_refuses_leaves_nothing(self):
+        self.stub("sbatch", "exit 1")
+        self.call(SWEEP, self.case, "sweep", "--vary", "gravity", 1, 2, status=2)
+        self.assertFalse((self.folder / "sweep").exists())
+
+    def test_gather_reads_only_last_rows_and_goes_past_damage(self):
+        unreadable = "a row that no reader could take\n" * 10000
+        for name, file, text in (("0", "diagnostics.csv", "step,time,volume\n0,0\n"), ("1", "summary.json", "{"),
+                                 ("2", "diagnostics.csv", f"step,time,volume\n{unreadable}7,0.5,3\n8,0.6"),
+                                 ("2", "bodies.csv", f"time,name,z\n{unreadable}0.5,'=a,1\n0.5,b,2\n"),
+                                 ("2", "overrides.txt", "bodies.0.name==a\ngravity=-1\n")):
+            (self.folder / "sweep" / name).mkdir(parents=True, exist_ok=True)
+            (self.folder / "sweep" / name / file).write_text(text)
+        rows = self.gather("sweep")
+        self.assertEqual([row["status"] for row in rows], ["damaged", "damaged", "unfinished"])
+        self.assertEqual([rows[2][key] for key in ("volume", "body.=a.z", "body.b.z", "bodies.0.name", "gravity")],
+                         ["3.0", "1.0", "2.0", "'=a", "-1"])
+
     def test_values_stay_text(self):
         value = "'$(touch a) `touch b` * \\ \"'"
         self.call(SWEEP, self.case, "sweep", "--vary", "bodies.0.name", value)
@@ -89,7 +140,7 @@ class Studies(JobTest):
         self.stub("srun", 'exec mpirun -n "$RANKS" "$@"')
         self.call(SCALING, self.case, "scaling", 2, 1, 16)
         for submitted in self.calls("sbatch")[:2]:
-            self.call(*submitted[-3:], RANKS=submitted[0].removeprefix("--ntasks="))
+            self.call(*submitted[-5:], RANKS=submitted[0].removeprefix("--ntasks="))
         one, two = ({key: float(value) for key, value in row.items()} for row in self.gather("--scaling", "scaling"))
         self.assertEqual((one["ranks"], one["speedup"], two["ranks"]), (1, 1, 2))
         self.assertAlmostEqual(two["efficiency"], one["wall_seconds"] / two["wall_seconds"] / 2)

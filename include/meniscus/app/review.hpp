@@ -23,10 +23,8 @@ Regime regime_of(const Case& setup);
 /// What is legal but would probably waste a job: the model's own warnings, and those that hold for any model.
 std::vector<std::string> warnings_about(const Case& setup, const Forecast& forecast);
 
-/// The physical memory of the machines that the ranks run on. Collective.
-double installed_memory_bytes(const Communicator& ranks);
-/// A located message if the case needs more than `installed_bytes`.
-std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double installed_bytes);
+/// A located message if the case needs more than `usable_bytes`.
+std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double usable_bytes);
 
 /// What `meniscus check` prints: the case, followed by YAML comments.
 std::string review_text(const CaseFile& file, const Forecast& forecast);

@@ -5,7 +5,8 @@
 
 namespace meniscus {
 
-/// From now on SIGUSR1 and SIGTERM ask a run to stop at the end of its step, and do not end the process.
+/// From now on SIGUSR1, SIGTERM, SIGINT and SIGHUP ask a run to stop at the end of its step, and do not end the
+/// process. A further SIGINT, over a second after the first, does. Under `nohup` SIGHUP stays ignored.
 void catch_stop_signals();
 /// Whether such a signal has come to this rank since the last call.
 bool take_stop_signal();

@@ -21,13 +21,13 @@ struct CaseFile {
 };
 
 /// Reads and checks a case and its meshes, after applying `overrides` such as "time.end=2s". Only rank 0 opens files.
-/// Collective; throws InputError.
+/// Those that the case names are found in the folder `files`, or else beside it. Collective; throws InputError.
 CaseFile load_case(const std::filesystem::path& path, const Communicator& ranks,
-                   const std::vector<std::string>& overrides = {});
+                   const std::vector<std::string>& overrides = {}, const std::filesystem::path& files = {});
 
-/// The same for a text in memory. `path` names it in messages, and its files are found beside `path`.
+/// The same for a text in memory. `path` names it in messages.
 CaseFile parse_case(const std::string& text, const std::filesystem::path& path, const Communicator& ranks,
-                    const std::vector<std::string>& overrides = {});
+                    const std::vector<std::string>& overrides = {}, const std::filesystem::path& files = {});
 
 /// The word for a model in case files.
 std::string model_name(ModelKind model);

@@ -35,13 +35,14 @@ void on_root(const Communicator& ranks, Action action) {
   });
 }
 
-/// Throws InputError if the path is too long for several ranks to open together.
-void require_short_path(const std::filesystem::path& path, const Communicator& ranks);
+/// Throws InputError if several ranks could not open a file of this name together.
+void require_parallel_path(const std::filesystem::path& path, const Communicator& ranks);
 
 /// An open file or folder.
 class File {
  public:
-  enum class Mode { read, change, create };
+  enum class Mode { read, change, create, change_or_create };
+  enum class Lock { taken, held_by_another, unsupported };
 
   File(std::filesystem::path path, Mode mode);
   ~File();
@@ -56,8 +57,12 @@ class File {
   void reserve(std::int64_t size);
   /// Waits until the file is on the disk.
   void sync();
-  /// False if another process has the lock. It lasts as long as this object.
-  bool try_lock();
+  /// The lock lasts as long as this object, and holds between the nodes of a shared file system.
+  Lock try_lock();
+  /// False once the file has been removed, or another has taken its name.
+  bool has_its_name() const;
+
+  const std::filesystem::path& path() const { return path_; }
 
  private:
   [[noreturn]] void fail(std::string_view verb, int error) const;
@@ -100,15 +105,21 @@ class GrowingFile {
   static std::int64_t cut_back(const std::filesystem::path& path, std::string_view head, std::string_view tail,
                                const LineTest& keep);
 
+  // These two fail if another program has cut, replaced or removed the file.
   /// Leaves the file as it was if it fails.
   void append(std::string_view lines);
-  void sync() { file_.sync(); }
+  void sync();
 
  private:
+  void require_untouched() const;
+
   File file_;
   std::string tail_;
   std::int64_t tail_offset_;
 };
+
+/// The whole of a short file.
+std::string file_contents(const std::filesystem::path& path);
 
 /// Whether the file exists and its first bytes are `head`.
 bool file_starts_with(const std::filesystem::path& path, std::string_view head);

@@ -15,6 +15,7 @@ struct Attribute {
   std::string name;
   int components = 1;
   std::vector<double> values;
+  bool is_fixed = false;  ///< the same in every frame of a run, and so written once
 };
 
 inline void append(Attribute& attribute, const Vec3& vector) {
@@ -54,6 +55,7 @@ struct GridFrame {
 struct Frame {
   std::string series;
   std::variant<MeshFrame, GridFrame, ParticleFrame> data;
+  bool is_fixed = false;  ///< all of it
 };
 
 }  // namespace meniscus

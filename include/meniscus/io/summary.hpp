@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,12 @@ struct Summary {
   double wall_seconds = 0.0;
   std::vector<std::int64_t> peak_memory_bytes;  ///< by rank
   std::map<std::string, double> timers;         ///< seconds by phase
+  std::string petsc_options = {};
 };
 
 std::string json_text(const Summary& summary);
 
-/// Whether the file is the summary of a run that ended in this way.
-bool summary_has_status(const std::filesystem::path& path, RunStatus status);
+/// How the run ended, if the file is a summary.
+std::optional<RunStatus> status_in(const std::filesystem::path& path);
 
 }  // namespace meniscus

@@ -7,7 +7,7 @@
 
 namespace meniscus {
 
-/// Starts and ends MPI and PETSc. Make it the first local of `main`.
+/// Starts and ends MPI and PETSc. Make it the first local of `main`. PETSc reads no `.petscrc`, and catches no signal.
 class Runtime {
  public:
   explicit Runtime(std::vector<std::string> petsc_options = {});
@@ -20,5 +20,8 @@ class Runtime {
   std::vector<std::string> words_;
   std::vector<char*> arguments_;
 };
+
+/// Those from the command line and from PETSC_OPTIONS, as they would be typed.
+std::string petsc_options_in_force();
 
 }  // namespace meniscus
