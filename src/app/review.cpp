@@ -8,8 +8,10 @@
 #include <set>
 
 #include "console.hpp"
+#include "meniscus/core/error.hpp"
 #include "meniscus/map_files/map_file.hpp"
 #include "meniscus/model/loads.hpp"
+#include "meniscus/sph/sph.hpp"
 
 namespace meniscus {
 namespace {
@@ -122,6 +124,12 @@ Regime regime_of(const Case& setup) {
   if (sigma == 0.0) return {length, speed, infinity, infinity, infinity};
   return {length, speed, rho * g * square(length) / sigma, rho * square(speed) * length / sigma,
           setup.liquid.viscosity / std::sqrt(rho * sigma * length)};
+}
+
+void require_suitable_model(const CaseFile& file) {
+  if (file.setup.model != ModelKind::sph) return;
+  if (const std::optional<std::string> refusal = refusal_by_sph(file.setup))
+    throw InputError(file.model_location + ": " + *refusal);
 }
 
 std::vector<std::string> warnings_about(const Case& setup, const Forecast& forecast) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 
+#include "meniscus/app/review.hpp"
 #include "meniscus/app/schedule.hpp"
 #include "meniscus/app/version.hpp"
 #include "meniscus/parallel/runtime.hpp"
@@ -28,7 +29,8 @@ std::int64_t peak_memory_bytes() {
 class Run {
  public:
   Run(const CaseFile& file, const RunOptions& options, const Communicator& ranks, const ModelMaker& make)
-      : options_(options),
+      : file_(file),
+        options_(options),
         ranks_(ranks),
         console_(ranks, options.quiet),
         simulation_(file.setup, ranks, make),
@@ -92,6 +94,7 @@ class Run {
   /// The folder is opened after the model has started, which may yet refuse the case. Results that are to be
   /// overwritten stay until the first step.
   void start() {
+    require_suitable_model(file_);  // what is stored may go on all the same
     protect_earlier_results();
     say_beginning(simulation_.setup().time.settle ? "settling first" : "from time 0");
     const bool waits = options_.earlier == Earlier::overwrite && recorder_.held_results();
@@ -233,6 +236,7 @@ class Run {
     if (recorder_.is_open()) say_results(console_, simulation_, recorder_.folder());
   }
 
+  const CaseFile& file_;
   RunOptions options_;
   Communicator ranks_;
   Console console_;

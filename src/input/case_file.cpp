@@ -23,7 +23,8 @@ CaseFile parse_case(const std::string& text, const std::filesystem::path& path, 
   for (const std::string& assignment : overrides) override_value(document, assignment);
   const Entry root(document);
   Case setup = read_case(root, {files.empty() ? path.parent_path() : files, ranks});
-  return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location()};
+  return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location(),
+          root["model"].location()};
 }
 
 std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }

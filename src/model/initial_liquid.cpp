@@ -54,15 +54,42 @@ double level_of(const Jet& jet, const Vec3& point, const Domain& domain) {
 
 }  // namespace
 
+Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank) {
+  Bounds box = tank;
+  if (const auto* pool = std::get_if<Pool>(&liquid.shape)) box.max().z() = pool->level + std::abs(pool->amplitude);
+  if (const auto* block = std::get_if<LiquidBox>(&liquid.shape)) box = {block->min, block->max};
+  if (const auto* drop = std::get_if<Drop>(&liquid.shape)) {
+    box = grown(Bounds(drop->center), drop->radius + std::abs(drop->amplitude));
+  }
+  if (const auto* jet = std::get_if<Jet>(&liquid.shape)) {
+    for (const int axis : {0, 1}) {
+      box.min()[axis] = jet->center[axis] - jet->radius - std::abs(jet->amplitude);
+      box.max()[axis] = jet->center[axis] + jet->radius + std::abs(jet->amplitude);
+    }
+  }
+  return box.intersection(tank);
+}
+
+double InitialShapes::level_in(const InitialLiquid& liquid, const Vec3& point) const {
+  return std::visit([&](const auto& shape) { return level_of(shape, point, setup_.domain); }, liquid.shape);
+}
+
 InitialShapes::Sample InitialShapes::nearest(const Vec3& point) const {
-  Sample nearest{setup_.domain.size().norm(), Vec3::Zero(), 0};
+  Sample nearest{setup_.domain.size().norm(), 0};
   for (int i = 0; i < std::ssize(setup_.initial); ++i) {
-    const InitialLiquid& liquid = setup_.initial[i];
-    const double level =
-        std::visit([&](const auto& shape) { return level_of(shape, point, setup_.domain); }, liquid.shape);
-    if (level < nearest.level) nearest = {level, liquid.velocity, i};
+    const double level = level_in(setup_.initial[i], point);
+    if (level < nearest.level) nearest = {level, i};
   }
   return nearest;
+}
+
+// The margin gives a surface that two shapes share to the later one, whichever way it is rounded.
+Vec3 InitialShapes::velocity(const Vec3& point) const {
+  const double reach = std::max(level(point), 0.0) + 1e-6 * setup_.domain.spacing;
+  for (auto liquid = setup_.initial.rbegin(); liquid != setup_.initial.rend(); ++liquid) {
+    if (level_in(*liquid, point) <= reach) return liquid->velocity;
+  }
+  return Vec3::Zero();
 }
 
 double InitialShapes::offset(const Vec3& point, const Vec3& direction) const {

@@ -1,10 +1,49 @@
 #include "body_motion.hpp"
 
+#include <fmt/format.h>
+
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
+#include "meniscus/core/error.hpp"
 #include "meniscus/model/loads.hpp"
 
 namespace meniscus::sph {
+namespace {
+
+/// The body after it has turned for a time at some mean rate, with the angular momentum that it had.
+RigidBody turned(const RigidBody& before, const Vec3& mean_rate, double dt) {
+  RigidBody body = before;
+  body.displace(stacked(Vec3::Zero(), dt * mean_rate));
+  body.velocity += body.mobility() * (before.inertia() - body.inertia()) * before.velocity;
+  return body;
+}
+
+/// The midpoint rule: the body turns at the mean of its rates before and after, taken in its own frame. The angular
+/// momentum, seen from there, then changes at right angles to that mean, and so the energy does not change.
+RigidBody tumbled(const RigidBody& before, double dt) {
+  const Vec3 rate = before.velocity.tail<3>();
+  const auto residual = [&](const Vec3& mean_rate) -> Vec3 {
+    const RigidBody after = turned(before, mean_rate, dt);
+    Vec3 change = before.rotation * (after.rotation.conjugate() * after.velocity.tail<3>()) - rate;
+    for (int k = 0; k < 3; ++k) {
+      if (before.locked[3 + k]) change[k] = 0.0;
+    }
+    return mean_rate - rate - 0.5 * change;
+  };
+  constexpr int most_iterations = 20;
+  const double probe = 1e-6 * rate.norm();
+  Vec3 mean_rate = rate;
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    const Vec3 error = residual(mean_rate);
+    if (!(error.norm() > 1e-10 * rate.norm())) return turned(before, mean_rate, dt);
+    Mat3 jacobian;
+    for (int k = 0; k < 3; ++k) jacobian.col(k) = (residual(mean_rate + probe * Vec3::Unit(k)) - error) / probe;
+    mean_rate -= jacobian.inverse() * error;
+  }
+  throw StepError(fmt::format("a body tumbles at {:.3g} rad/s, too fast to follow", rate.norm()));
+}
+
+}  // namespace
 
 std::vector<RigidBody> initial_bodies(const Case& setup) {
   std::vector<RigidBody> bodies = make_bodies(setup);
@@ -69,9 +108,8 @@ std::vector<RigidBody> BodyStep::moved(const std::vector<BodyMotion>& motions) c
     for (int k = 0; k < 6; ++k) {
       if (!body.locked[k]) body.velocity[k] = motions[b].displacement[k] * units_.velocity()[k];
     }
-    const Vec6 momentum = body.inertia() * body.velocity;
-    body.displace(units_.time * body.velocity);
-    body.velocity += body.mobility() * (momentum - body.inertia() * body.velocity);  // as the inertia turns with it
+    body = tumbled(body, units_.time);
+    body.position += units_.time * body.velocity.head<3>();
     body.liquid_force = motions[b].impulse.cwiseProduct(units_.wrench());
   }
   return bodies;

@@ -21,7 +21,7 @@ class BodyStep {
   void add_forces(std::vector<BodyMotion>& motions) const;
   /// Swaps the expected pushes for those that the finished motion needs.
   void collide(std::vector<BodyMotion>& motions) const;
-  /// The bodies at the end of the step.
+  /// The bodies at the end of the step. Throws StepError.
   std::vector<RigidBody> moved(const std::vector<BodyMotion>& motions) const;
 
  private:

@@ -10,23 +10,6 @@
 namespace meniscus::sph {
 namespace {
 
-/// A box around a shape of the initial liquid, within the tank.
-Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank) {
-  Bounds box = tank;
-  if (const auto* pool = std::get_if<Pool>(&liquid.shape)) box.max().z() = pool->level + std::abs(pool->amplitude);
-  if (const auto* block = std::get_if<LiquidBox>(&liquid.shape)) box = {block->min, block->max};
-  if (const auto* drop = std::get_if<Drop>(&liquid.shape)) {
-    box = grown(Bounds(drop->center), drop->radius + std::abs(drop->amplitude));
-  }
-  if (const auto* jet = std::get_if<Jet>(&liquid.shape)) {
-    for (const int axis : {0, 1}) {
-      box.min()[axis] = jet->center[axis] - jet->radius - std::abs(jet->amplitude);
-      box.max()[axis] = jet->center[axis] + jet->radius + std::abs(jet->amplitude);
-    }
-  }
-  return box.intersection(tank);
-}
-
 /// The initial liquid, from a fixed number of samples of each shape.
 Survey rough_survey(const Case& setup) {
   constexpr int samples = 24;

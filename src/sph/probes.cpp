@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "kernel.hpp"
 #include "meniscus/geometry/terrain.hpp"
@@ -8,6 +9,9 @@
 
 namespace meniscus::sph {
 namespace {
+
+/// In spacings. The pressures of single particles scatter, so a probe takes their mean this far around it.
+constexpr double mean_reach = 3.0;
 
 /// Calls visit(slot) for the particles in the columns that lie within `reach` of a place.
 template <class Visit>
@@ -21,15 +25,66 @@ void for_each_around(const ParticleSet& particles, const Vec3& place, double rea
   }
 }
 
-/// The particles within reach of a vertical line, with their images in the walls, from the point where it has z = 0.
-std::vector<Vec3> offsets_from_line(const ParticleSet& particles, const Vec3& foot, const Index3& cells) {
+/// The bodies near a probe, as they shape what it reads. Places and distances are in spacings.
+class Surroundings {
+ public:
+  Surroundings(const std::vector<RigidBody>& bodies, const Domain& domain) : bodies_(bodies), domain_(domain) {}
+
+  /// Whether a thin solid stands between a probe and a particle: they lie on faces that look apart.
+  bool part(const Vec3& probe, const Vec3& particle) const {
+    return std::ranges::any_of(bodies_, [&](const RigidBody& body) {
+      const std::optional<Nearest> face = face_near(body, probe);
+      if (!face || face->distance < -on_the_face || (particle - probe).dot(face->normal) > -face->distance)
+        return false;
+      const std::optional<Nearest> other = face_near(body, particle);
+      return other && other->normal.dot(face->normal) < -0.5;
+    });
+  }
+
+  /// A particle, and its mirror images in the upright faces of the bodies that it is near.
+  std::vector<Vec3> with_images(const Vec3& particle) const {
+    std::vector<Vec3> places = {particle};
+    for (const RigidBody& body : bodies_) {
+      const std::optional<Nearest> face = face_near(body, particle);
+      if (!face || std::abs(face->normal.z()) > 0.9) continue;
+      // The image is level with the particle, so that it tells the same height.
+      const Vec3 level = {face->normal.x(), face->normal.y(), 0.0};
+      places.emplace_back(particle - 2.0 * face->distance / level.squaredNorm() * level);
+    }
+    return places;
+  }
+
+ private:
+  static constexpr double on_the_face = 0.05;
+
+  std::optional<Nearest> face_near(const RigidBody& body, const Vec3& place) const {
+    const Vec3 point = in_tank(domain_, place);
+    const double reach = mean_reach * domain_.spacing;
+    if (body.distance(point, reach) >= reach) return std::nullopt;
+    Nearest face = body.nearest(point);
+    face.distance /= domain_.spacing;
+    return face;
+  }
+
+  const std::vector<RigidBody>& bodies_;
+  const Domain& domain_;
+};
+
+/// The particles within reach of a vertical line, with their images in the bodies and the walls, from the point where
+/// it has z = 0. Without the images, a line on a solid's face would never find more than half the liquid's density.
+std::vector<Vec3> offsets_from_line(const ParticleSet& particles, const Vec3& foot, const Index3& cells,
+                                    const Surroundings& bodies) {
   std::vector<Vec3> offsets;
   for_each_around(particles, foot, spline::reach, [&](int slot) {
-    const Vec3& at = particles[slot].position;
-    for (const double x : {at.x(), -at.x(), 2.0 * cells[0] - at.x()}) {
-      for (const double y : {at.y(), -at.y(), 2.0 * cells[1] - at.y()}) {
-        const Vec3 offset = Vec3(x, y, at.z()) - foot;
-        if (offset.head<2>().squaredNorm() < square(spline::reach)) offsets.push_back(offset);
+    const Vec3& particle = particles[slot].position;
+    if ((particle - foot).head<2>().norm() >= spline::reach) return;
+    if (bodies.part({foot.x(), foot.y(), particle.z()}, particle)) return;
+    for (const Vec3& at : bodies.with_images(particle)) {
+      for (const double x : {at.x(), -at.x(), 2.0 * cells[0] - at.x()}) {
+        for (const double y : {at.y(), -at.y(), 2.0 * cells[1] - at.y()}) {
+          const Vec3 offset = Vec3(x, y, at.z()) - foot;
+          if (offset.head<2>().squaredNorm() < square(spline::reach)) offsets.push_back(offset);
+        }
       }
     }
   });
@@ -55,23 +110,21 @@ double surface_height(const std::vector<Vec3>& offsets) {
   return -HUGE_VAL;
 }
 
-double read_height(const Vec3& place, const ParticleSet& particles, const Domain& domain) {
+double read_height(const Vec3& place, const ParticleSet& particles, const Domain& domain, const Surroundings& bodies) {
   const Vec3 foot = {place.x(), place.y(), 0.0};
   const bool is_mine = particles.partition().owner(particles.column_of(foot)) == particles.ranks().rank();
-  const double top = is_mine ? surface_height(offsets_from_line(particles, foot, domain.cells)) : -HUGE_VAL;
+  const double top = is_mine ? surface_height(offsets_from_line(particles, foot, domain.cells, bodies)) : -HUGE_VAL;
   const Vec3 point = in_tank(domain, foot);
   const double floor = domain.terrain ? domain.terrain->height(point.x(), point.y()) : point.z();
   return std::max(point.z() + domain.spacing * particles.ranks().max(top), floor);
 }
 
-// The pressures of single particles scatter, so this is a mean over three spacings.
-double read_pressure(const Vec3& place, const ParticleSet& particles) {
-  constexpr double reach = 3.0;
+double read_pressure(const Vec3& place, const ParticleSet& particles, const Surroundings& bodies) {
   constexpr double least_weight = 1.0;  // the bulk gives 12.5, and the corner of a tank 1.6
   FixedSums sums(2);
-  for_each_around(particles, place, reach, [&](int slot) {
-    const double t = 1.0 - (particles[slot].position - place).squaredNorm() / square(reach);
-    if (t <= 0.0 || slot >= particles.count()) return;
+  for_each_around(particles, place, mean_reach, [&](int slot) {
+    const double t = 1.0 - (particles[slot].position - place).squaredNorm() / square(mean_reach);
+    if (t <= 0.0 || slot >= particles.count() || bodies.part(place, particles[slot].position)) return;
     sums[0] += square(square(t));
     sums[1] += square(square(t)) * 1e-6 * gauge_pressure(particles[slot]);
   });
@@ -81,10 +134,11 @@ double read_pressure(const Vec3& place, const ParticleSet& particles) {
 
 }  // namespace
 
-double read_probe(const Probe& probe, const ParticleSet& particles, const Case& setup) {
+double read_probe(const Probe& probe, const State& state, const Case& setup) {
+  const Surroundings bodies(state.bodies, setup.domain);
   const Vec3 place = (probe.position - setup.domain.origin) / setup.domain.spacing;
-  return probe.kind == Probe::Kind::height ? read_height(place, particles, setup.domain)
-                                           : read_pressure(place, particles);
+  return probe.kind == Probe::Kind::height ? read_height(place, state.particles, setup.domain, bodies)
+                                           : read_pressure(place, state.particles, bodies);
 }
 
 }  // namespace meniscus::sph

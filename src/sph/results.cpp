@@ -24,7 +24,7 @@ Report make_report(const State& state, const Survey& liquid, const Case& setup) 
     report.bodies.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(),
                              body.liquid_force.head<3>(), body.liquid_force.tail<3>()});
   }
-  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state.particles, setup));
+  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state, setup));
   return report;
 }
 

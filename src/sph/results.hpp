@@ -15,7 +15,7 @@ inline double gauge_pressure(const Particle& particle) {
 
 // These are collective.
 
-double read_probe(const Probe& probe, const ParticleSet& particles, const Case& setup);
+double read_probe(const Probe& probe, const State& state, const Case& setup);
 Report make_report(const State& state, const Survey& liquid, const Case& setup);
 /// The series "particles", and those of the solids.
 std::vector<Frame> make_frames(const State& state, const Neighbourhood& near, const Case& setup);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "meniscus/geometry/terrain.hpp"
+#include "meniscus/model/dry_cavities.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
 #include "solids.hpp"
@@ -22,7 +23,12 @@ Vec3 centre_of(const Index3& cell) { return Vec3(cell[0], cell[1], cell[2]) + Ve
 class Seeder {
  public:
   Seeder(const Case& setup, const std::vector<RigidBody>& bodies, const Communicator& ranks)
-      : setup_(setup), domain_(setup.domain), bodies_(bodies), ranks_(ranks), shapes_(setup) {}
+      : setup_(setup),
+        domain_(setup.domain),
+        bodies_(bodies),
+        ranks_(ranks),
+        shapes_(setup),
+        cavities_(setup, bodies) {}
 
   std::vector<Particle> seed() const;
 
@@ -52,6 +58,7 @@ class Seeder {
   const std::vector<RigidBody>& bodies_;
   Communicator ranks_;
   InitialShapes shapes_;
+  DryCavities cavities_;
 };
 
 template <class Visit>
@@ -83,6 +90,9 @@ Partition Seeder::even_shares() const {
 
 std::optional<Nearest> Seeder::solid_in(const Vec3& centre) const {
   const Vec3 point = in_tank(domain_, centre);
+  for (int b = 0; b < std::ssize(bodies_); ++b) {
+    if (cavities_.contain(b, point)) return Nearest{-2.0 * cell_radius};  // as if deep in the solid
+  }
   double reach = cell_radius * domain_.spacing;
   std::optional<Nearest> found;
   const auto consider = [&](const auto& solid) {
@@ -140,7 +150,7 @@ Particle Seeder::particle_in(const Candidate& candidate) const {
   const Id id = (Id{cell[0]} * domain_.cells[1] + cell[1]) * domain_.cells[2] + cell[2];
   const auto noise = [&](int axis) { return 2.0 * unit_fraction(hashed_id(id, axis)) - 1.0; };
   return {centre_of(cell) + jitter * Vec3(noise(0), noise(1), noise(2)), id,
-          setup_.initial[candidate.shape].velocity.cast<float>()};
+          shapes_.velocity(in_tank(domain_, centre_of(cell))).cast<float>()};
 }
 
 std::vector<Particle> Seeder::seed() const {

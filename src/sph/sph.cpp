@@ -95,10 +95,11 @@ void Dfsph::advance(double time, double dt) {
   const auto outcome = correct_density_error(units);  // until rho <= rho_0 after the move
   bodies.collide(motion_.bodies);
   check_moves(units);
+  std::vector<RigidBody> moved = bodies.moved(motion_.bodies);
 
   keep_velocities(units);
   keep_pressures(units);
-  state_->bodies = bodies.moved(motion_.bodies);
+  state_->bodies = std::move(moved);
   state_->last_step = dt;
   state_->iterations = outcome.iterations;
   state_->density_error = outcome.error;

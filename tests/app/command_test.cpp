@@ -92,6 +92,33 @@ TEST_F(Command, RunStopsWith75AndFinishesWith0) {
   EXPECT_PRED2(contains, text_of("runs/ball/summary.json"), "\"steps\": 1,");
 }
 
+TEST_F(Command, RefusesWhatSphWouldGetWrong) {
+  const std::string steel =
+      "--set=bodies.0={name: ball, shape: {sphere: {radius: 1 mm}}, density: 7900, position: [4 mm, 4 mm, 5.5 mm]}";
+  for (const std::vector<std::string>& verb :
+       {std::vector<std::string>{"check"}, {"run"}, {"run", "--restart", "--quiet"}}) {
+    std::vector<std::string> words = verb;
+    words.insert(words.end(), {"ball.yaml", "--set=model=sph", "--set=time.step=auto", steel});
+    EXPECT_EQ(call(words), ExitCode::bad_input);
+    EXPECT_EQ(
+        occurrences(errors,
+                    "model: surface tension may carry body \"ball\", which sph would let sink; use model: membrane"),
+        1)
+        << errors;
+  }
+  EXPECT_FALSE(fs::exists("runs"));
+  for (const char* sinks_or_floats_anyway :
+       {"bodies.0.density=500", "bodies.0.density=40000", "bodies.0.lock=[z]", "bodies.0.velocity=[0, 0, -2]",
+        "bodies.0.position=[4 mm, 4 mm, 3 mm]", "liquid.surface_tension=0", "gravity=0", "initial=[]"}) {
+    EXPECT_EQ(call({"check", "ball.yaml", "--set=model=sph", steel, "--set", sinks_or_floats_anyway}),
+              ExitCode::finished)
+        << errors;
+  }
+  EXPECT_EQ(call({"check", "ball.yaml", "--set=model=sph", "--set=bodies.0.shape={box: {size: [4 mm, 4 mm, 0.2 mm]}}"}),
+            ExitCode::bad_input);
+  EXPECT_PRED2(contains, errors, "too thin for the particles");
+}
+
 TEST_F(Command, FindsFilesInTheFolderThatItIsGiven) {
   write_text(scratch / "maps/ground.csv", "0.001,0.002\n0.002,0.001\n");
   const std::string map = "--set=domain.floor.heightmap=ground.csv";

@@ -155,6 +155,77 @@ time: {{end: 0.2}})",
   }
 }
 
+TEST_F(Physics, ATapGivesItsWholeImpulseWheneverItComes) {
+  for (const double start : {51.3e-3, 52.7e-3}) {
+    const Study study = study_of(fmt::format(R"(
+gravity: 0
+domain: {{size: [0.4, 0.2, 0.2], spacing: 0.02}}
+bodies: [{{name: ball, shape: {{sphere: {{radius: 0.05}}}}, mass: 1, position: [0.1, 0.1, 0.1],
+          force: {{at: [{}, {}, {}], value: [[0, 0, 0], [1000, 0, 0], [0, 0, 0]]}}}}]
+time: {{end: 0.1, step: 0.01}})",
+                                             start, start + 1e-4, start + 2e-4));
+    EXPECT_NEAR(study.body.back().velocity.x(), 0.1, 1e-9);
+  }
+}
+
+TEST_F(Physics, ATumblingBodyKeepsItsEnergyAndAngularMomentum) {
+  for (const Vec3& size : {Vec3(0.2, 0.1, 0.06), Vec3(0.2, 0.02, 0.01)}) {
+    const Study study = study_of(fmt::format(R"(
+gravity: 0
+domain: {{size: [0.4, 0.4, 0.4], spacing: 0.02}}
+bodies: [{{name: brick, shape: {{box: {{size: [{}, {}, {}]}}}}, density: 600, position: [0.2, 0.2, 0.2], angular_velocity: [2, 20, 2]}}]
+time: {{end: 2}})",
+                                             size.x(), size.y(), size.z()));
+    const Vec3 moments = size.squaredNorm() - size.array().square();
+    const auto momentum = [&](const BodyReport& body) -> Vec3 {
+      return body.rotation * moments.cwiseProduct(body.rotation.conjugate() * body.angular_velocity);
+    };
+    const BodyReport& first = study.body.front();
+    for (const BodyReport& body : study.body) {
+      EXPECT_NEAR(momentum(body).dot(body.angular_velocity) / momentum(first).dot(first.angular_velocity), 1.0, 1e-6);
+      EXPECT_LT((momentum(body) - momentum(first)).norm(), 1e-9 * momentum(first).norm());
+    }
+    // It spins about its middle axis, which is unstable, so that axis turns right over.
+    const auto along = [](const BodyReport& body) { return (body.rotation * Vec3::UnitY()).y(); };
+    EXPECT_LT(std::ranges::min(of_body(study, along)), -0.9);
+  }
+}
+
+TEST_F(Physics, ProbesReadAlikeOnEveryFaceOfABody) {
+  const Study study = study_of(R"(
+liquid: {viscosity: 1, surface_tension: 0}
+domain: {size: [0.16, 0.16, 0.16], spacing: 0.01, walls: {slip: true}, floor: {slip: true}}
+initial: [{pool: {level: 0.12}}]
+bodies: [{name: pier, shape: {box: {size: [0.06, 0.06, 0.3]}}, position: [0.08, 0.08, 0.08], lock: all}]
+probes: [{name: a, pressure: [0.05, 0.08, 0.04]}, {name: b, pressure: [0.11, 0.08, 0.04]}, {name: c, pressure: [0.08, 0.05, 0.04]},
+         {name: d, pressure: [0.08, 0.11, 0.04]}, {name: e, height: [0.05, 0.08]}, {name: f, height: [0.11, 0.08]},
+         {name: g, height: [0.08, 0.05]}, {name: h, height: [0.08, 0.11]}]
+time: {end: 0.6})");
+  const auto pressure_on = [&](std::size_t face) {
+    Series pressures;
+    for (const Series& row : study.probes) pressures.push_back(row[face]);
+    return late_mean(pressures);
+  };
+  EXPECT_GT(pressure_on(0), 0.95 * rho * g * 0.08);
+  for (std::size_t face = 0; face < 4; ++face) {
+    EXPECT_NEAR(pressure_on(face) / pressure_on(0), 1.0, 0.03) << face;
+    EXPECT_NEAR(study.probes.back()[4 + face], 0.12, 0.005) << face;
+  }
+}
+
+TEST_F(Physics, AProbeDoesNotReadThroughAThinWall) {
+  const Study study = study_of(R"(
+liquid: {viscosity: 1, surface_tension: 0}
+domain: {size: [0.12, 0.06, 0.12], spacing: 0.01}
+initial: [{box: {min: [0, 0, 0], max: [0.06, 0.06, 0.1]}}]
+bodies: [{name: dam, shape: {box: {size: [0.008, 0.2, 0.3]}}, position: [0.064, 0.03, 0.06], lock: all}]
+probes: [{name: wet, pressure: [0.06, 0.03, 0.04]}, {name: dry, pressure: [0.068, 0.03, 0.04]}, {name: level, height: [0.068, 0.03]}]
+time: {end: 0.2})");
+  EXPECT_GT(late_mean(study.probe), 0.5 * rho * g * 0.06);
+  EXPECT_EQ(study.probes.back()[1], 0.0);
+  EXPECT_EQ(study.probes.back()[2], 0.0);
+}
+
 // A ball of radius R that spins in a thick liquid feels the torque 8 pi mu R^3 omega.
 TEST_F(Physics, ASpinningBallFeelsStokessTorque) {
   const Study study = study_of(R"(

@@ -20,6 +20,9 @@ struct Regime {
 
 Regime regime_of(const Case& setup);
 
+/// Throws InputError if the case's model is known to get it wrong.
+void require_suitable_model(const CaseFile& file);
+
 /// What is legal but would probably waste a job: the model's own warnings, and those that hold for any model.
 std::vector<std::string> warnings_about(const Case& setup, const Forecast& forecast);
 

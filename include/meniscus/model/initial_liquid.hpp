@@ -4,12 +4,14 @@
 
 namespace meniscus {
 
+/// A box around a shape of the initial liquid, within the tank.
+Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank);
+
 /// The union of a case's initial shapes, before the tank and the bodies cut it.
 class InitialShapes {
  public:
   struct Sample {
     double level;
-    Vec3 velocity;
     int shape;  ///< its place in the case's list
   };
 
@@ -19,13 +21,15 @@ class InitialShapes {
   double level(const Vec3& point) const { return nearest(point).level; }
   /// The move along the unit `direction` that takes a point to the surface, by one step of Newton's method.
   double offset(const Vec3& point, const Vec3& direction) const;
-  /// That of the nearest shape.
-  Vec3 velocity(const Vec3& point) const { return nearest(point).velocity; }
+  /// That of the last shape in the list that holds the point, or else of the nearest.
+  Vec3 velocity(const Vec3& point) const;
 
   /// The shape whose level is the lowest.
   Sample nearest(const Vec3& point) const;
 
  private:
+  double level_in(const InitialLiquid& liquid, const Vec3& point) const;
+
   const Case& setup_;
 };
 

@@ -10,6 +10,7 @@
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/geometry/terrain.hpp"
+#include "meniscus/model/dry_cavities.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
@@ -45,12 +46,14 @@ Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const P
 
   const InitialShapes liquid(setup);
   const Solids solids(setup, bodies);
+  const DryCavities cavities(setup, bodies);
   const double reach = 2.0 * spacing;
   return contour(partition, static_cast<int>(divisions), [&](const Vec3& point) {
     Levels levels{liquid.level(point), reach, tank_floor};
     if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
     solids.visit_bodies(point, reach, [&](int b) {
-      const double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
+      double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
+      if (distance >= 0.0 && cavities.contain(b, point)) distance = -std::max(distance, 0.1 * spacing);  // as if solid
       if (distance < levels.solid) levels = {levels.liquid, distance, SolidId::of_body(b)};
     });
     return levels;
