@@ -38,7 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-h5py, python3-matplotlib")
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS python3-paraview python3-yaml xvfb xauth ffmpeg
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS python3-paraview python3-yaml python3-gdal xvfb xauth ffmpeg
        libpetsc-real-dev libhdf5-openmpi-dev libeigen3-dev libyaml-cpp-dev libfmt-dev libcli11-dev zlib1g-dev
-       libpng-dev nlohmann-json3-dev)
+       libpng-dev libicu-dev nlohmann-json3-dev)
 include(CPack)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from .command import run_command
 from .frames import Array, Grid, Series
+from .geotiff import projection_of, write_geotiffs
 from .results import ResultsError, Run
 
 LABELS = {"depth": "depth [m]", "greatest_depth": "greatest depth [m]", "level": "level [m]", "speed": "speed [m/s]"}
@@ -77,11 +78,18 @@ def write_maps(options: argparse.Namespace) -> None:
     if not series:
         raise ResultsError(f"{series.path}: holds no frames yet")
     nearest = len(series) - 1 if options.time is None else int(np.abs(series.times - options.time).argmin())
+    output = options.output or run.folder / "maps"
+    chosen = range(len(series)) if options.all else [nearest]
+    if options.geotiff:
+        for index in chosen:
+            frame = plan_of(series, index)
+            output.mkdir(parents=True, exist_ok=True)
+            print(*write_geotiffs(frame, projection_of(run), output, f"_{index:04}" if options.all else ""), sep="\n")
+        return
     limits = options.range or (range_over(series, options.field, options.dry) if options.all else None)
     if limits and not limits[0] <= limits[1]:
         raise ResultsError("--range: give the lower value first")
-    output = options.output or run.folder / "maps"
-    for index in range(len(series)) if options.all else [nearest]:
+    for index in chosen:
         figure = draw(plan_of(series, index), options.field, options.dry, limits)
         output.mkdir(parents=True, exist_ok=True)
         path = output / f"{options.field}_{index:04}.png"
@@ -99,5 +107,6 @@ def main() -> None:
     parser.add_argument("--range", nargs=2, type=float, metavar=("LOW", "HIGH"), help="of the colour scale")
     parser.add_argument("--dry", type=float, metavar="DEPTH",
                         help="hide water up to this depth in m; default: a thousandth of the frame's greatest")
+    parser.add_argument("--geotiff", action="store_true", help="write every array as a GeoTIFF, in place of a picture")
     parser.add_argument("--output", metavar="FOLDER", type=Path, help="default: maps/ in the run")
     run_command(parser, write_maps)

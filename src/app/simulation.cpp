@@ -10,6 +10,7 @@
 
 #include "meniscus/app/schedule.hpp"
 #include "meniscus/core/error.hpp"
+#include "meniscus/model/loads.hpp"
 
 namespace meniscus {
 namespace {
@@ -65,7 +66,7 @@ Moment Simulation::next_moment() const {
   if (!(suggested > collapsed_step * time.end)) {
     throw RunError(fmt::format("the automatic step has fallen to {:g} s, too short to reach the end", suggested));
   }
-  return after_automatic_step(moment_, suggested, time.end);
+  return after_automatic_step(moment_, std::min(suggested, resolving_step_of_loads(setup_)), time.end);
 }
 
 void Simulation::step() {

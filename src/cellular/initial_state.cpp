@@ -118,7 +118,8 @@ void pour_blocks(std::vector<Block> blocks, int j, Strip& strip) {
 
 void lay_bed(const Domain& domain, Strip& strip) {
   if (!domain.heightmap) return;
-  const std::vector<double> heights = sample_map(*domain.heightmap, strip);
+  const std::vector<double> heights = sample_map(*domain.heightmap, strip.datum(), Crests::kept,
+                                                 {{0, strip.begin()}, {strip.columns(), strip.end()}}, strip.ranks());
   for (int j = strip.begin(); j < strip.end(); ++j) {
     std::transform(&heights[index_of(strip, 0, j)], &heights[index_of(strip, 0, j)] + strip.columns(), strip(bed, j),
                    [](double z) { return std::isnan(z) ? solid_bed : z; });
@@ -131,7 +132,8 @@ void pour_water(const Case& setup, Strip& strip) {
     if (const auto* pool = std::get_if<Pool>(&liquid.shape)) pour_pool(*pool, liquid.velocity, strip);
   }
   for (const InitialSurface& surface : setup.cellular.surfaces) {
-    const std::vector<double> levels = sample_map(*surface.levels, strip);
+    const std::vector<double> levels = sample_map(*surface.levels, strip.datum(), Crests::smoothed,
+                                                  {{0, strip.begin()}, {strip.columns(), strip.end()}}, strip.ranks());
     fill_to(strip, surface.velocity, [&](int i, int j) { return levels[index_of(strip, i, j)]; });
   }
   const std::vector<Block> blocks = blocks_of(setup, strip.datum());

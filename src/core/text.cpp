@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <charconv>
 
@@ -55,16 +54,6 @@ Words split(std::string_view text, char separator) {
   }
   parts.push_back(text);
   return parts;
-}
-
-bool is_utf8(std::string_view text) {
-  int awaited = 0;  // bytes that continue the current letter
-  for (const unsigned char byte : text) {
-    const int leading_ones = std::countl_one(byte);
-    if (leading_ones > 4 || (leading_ones == 1) != (awaited > 0)) return false;
-    awaited = leading_ones > 1 ? leading_ones - 1 : awaited - leading_ones;
-  }
-  return awaited == 0;
 }
 
 std::string excerpt(std::string_view text) {

@@ -7,6 +7,7 @@
 #include "meniscus/geometry/mesh_normals.hpp"
 #include "meniscus/geometry/moments.hpp"
 #include "meniscus/geometry/shapes.hpp"
+#include "meniscus/geometry/union.hpp"
 
 namespace meniscus {
 namespace {
@@ -57,10 +58,10 @@ void move_origin(TriangleMesh& mesh, const Vec3& origin) {
   for (Vec3& point : mesh.points) point -= origin;
 }
 
-}  // namespace
-
-std::shared_ptr<const Shape> make_mesh_shape(TriangleMesh mesh) {
-  move_origin(mesh, bounds_of(mesh.points).center());  // moments about a distant origin would lose digits
+/// The solid, in the place that it has in the mesh's frame.
+Part placed_solid(TriangleMesh mesh) {
+  const Vec3 middle = bounds_of(mesh.points).center();
+  move_origin(mesh, middle);  // moments about a distant origin would lose digits
   Moments moments;
   double area = 0.0;
   for (const Index3& triangle : mesh.triangles) {
@@ -69,7 +70,17 @@ std::shared_ptr<const Shape> make_mesh_shape(TriangleMesh mesh) {
     area += mesh.area_vector(triangle).norm();
   }
   move_origin(mesh, moments.centroid());
-  return std::make_shared<MeshShape>(std::move(mesh), moments.mass_properties(area));
+  return {std::make_shared<MeshShape>(std::move(mesh), moments.mass_properties(area)), middle + moments.centroid()};
+}
+
+}  // namespace
+
+std::shared_ptr<const Shape> make_mesh_shape(TriangleMesh mesh) { return placed_solid(std::move(mesh)).shape; }
+
+std::shared_ptr<const Shape> make_mesh_shape(std::vector<TriangleMesh> solids) {
+  std::vector<Part> parts;
+  for (TriangleMesh& solid : solids) parts.push_back(placed_solid(std::move(solid)));
+  return parts.size() == 1 ? parts.front().shape : make_union(parts);
 }
 
 }  // namespace meniscus

@@ -3,12 +3,10 @@
 
 #include "meniscus/geometry/segment.hpp"
 
+#include <array>
 #include <cmath>
+#include <deque>
 #include <limits>
-#include <set>
-#include <span>
-
-#include "meniscus/geometry/box_tree.hpp"
 
 namespace meniscus {
 namespace {
@@ -39,26 +37,88 @@ Interval within_capsule(const Vec3& p, const Vec3& d, const Segment& segment, do
   return inside.extend(within_radius(p - segment.start, d, radius)).extend(within_radius(p - segment.end(), d, radius));
 }
 
-/// Adds the parts of a rod that lie in none of the `earlier` capsules. The latest of them holds most of a short rod, so
-/// taking them from the last leaves a stub that the others mostly miss.
-void add_uncovered(Moments& moments, Segment rod, double cross_section, std::span<const Segment> earlier,
-                   double radius) {
-  for (; !earlier.empty() && rod.length > 0.0; earlier = earlier.first(earlier.size() - 1)) {
-    const Segment& other = earlier.back();
-    const Vec3 middle = rod.at(0.5 * rod.length);
-    if ((middle - other.at(other.along(middle))).squaredNorm() > square(radius + 0.5 * rod.length)) continue;
-    const Interval inside = within_capsule(rod.start, rod.direction, other, radius).clamp(interval(0.0, rod.length));
-    if (inside.isEmpty()) continue;
-    const Segment before = {rod.start, rod.direction, inside.min()[0]};
-    add_uncovered(moments, before, cross_section, earlier.first(earlier.size() - 1), radius);
-    rod = {rod.at(inside.max()[0]), rod.direction, rod.length - inside.max()[0]};
+/// Successive segments, all of which lie within `spread` of their chord. A run of two or more has two halves.
+struct Run {
+  int first;
+  int last;
+  Segment chord;
+  double spread = 0.0;
+  const Run* earlier = nullptr;
+  const Run* later = nullptr;
+
+  bool reaches(const Vec3& point, double distance) const {
+    return (point - chord.at(chord.along(point))).squaredNorm() <= square(distance + spread);
   }
-  if (rod.length > 0.0) moments.add_rod(rod.start, rod.end(), cross_section);
+};
+
+/// A wire as a tree of runs. A chord bounds a smooth run far more tightly than a box does, so a rod meets few of them
+/// however dense the points are.
+class Runs {
+ public:
+  explicit Runs(const std::vector<Segment>& segments) : segments_(segments) {
+    whole_ = &add(0, static_cast<int>(segments.size()));
+  }
+
+  /// The runs, from first to last, that hold the segments before segment i within `distance` of it.
+  std::vector<const Run*> before(int i, double distance) const {
+    std::vector<const Run*> found;
+    collect(*whole_, i, distance, found);
+    return found;
+  }
+
+ private:
+  const Run& add(int first, int last) {
+    if (last - first == 1) return runs_.emplace_back(Run{first, last, segments_[first]});
+    const Vec3 span = segments_[last - 1].end() - segments_[first].start;
+    Run run{first, last, {segments_[first].start, span.normalized(), span.norm()}};
+    for (int k = first + 1; k < last; ++k) {
+      const Vec3& point = segments_[k].start;
+      run.spread = std::max(run.spread, (point - run.chord.at(run.chord.along(point))).norm());
+    }
+    run.earlier = &add(first, (first + last) / 2);
+    run.later = &add((first + last) / 2, last);
+    return runs_.emplace_back(run);
+  }
+
+  /// No run that is found is longer than the way from its end to segment i.
+  void collect(const Run& run, int i, double distance, std::vector<const Run*>& found) const {
+    const Segment& segment = segments_[i];
+    if (run.first >= i || !run.reaches(segment.at(0.5 * segment.length), distance + 0.5 * segment.length)) return;
+    if (run.last - run.first <= i - run.last + 1) return found.push_back(&run);
+    collect(*run.earlier, i, distance, found);
+    collect(*run.later, i, distance, found);
+  }
+
+  const std::vector<Segment>& segments_;
+  std::deque<Run> runs_;
+  const Run* whole_ = nullptr;
+};
+
+/// Takes from the pieces of a rod what the capsules of a run hold. The latest of them holds most of a
+/// short rod, so taking them from the last leaves a stub that the others mostly miss.
+void uncover(std::vector<Segment>& pieces, const Run& run, double radius) {
+  const auto is_near = [&](const Segment& rod) {
+    return rod.length > 0.0 && run.reaches(rod.at(0.5 * rod.length), radius + 0.5 * rod.length);
+  };
+  if (run.later != nullptr) {
+    if (std::ranges::none_of(pieces, is_near)) return;
+    uncover(pieces, *run.later, radius);
+    return uncover(pieces, *run.earlier, radius);
+  }
+  for (std::size_t k = pieces.size(); k-- > 0;) {
+    const Segment rod = pieces[k];
+    if (!is_near(rod)) continue;
+    const Interval inside =
+        within_capsule(rod.start, rod.direction, run.chord, radius).clamp(interval(0.0, rod.length));
+    if (inside.isEmpty()) continue;
+    pieces[k] = {rod.at(inside.max()[0]), rod.direction, rod.length - inside.max()[0]};
+    if (inside.min()[0] > 0.0) pieces.push_back({rod.start, rod.direction, inside.min()[0]});
+  }
 }
 
 /// A rod at a distance rho from the axis overhangs each end by h = sqrt(r^2 - rho^2), and rho d rho = h dh.
 /// A lone capsule's moments are quartic in h, so the three-point Gauss rule in h is exact for them.
-void add_capsule(Moments& moments, const Segment& segment, const std::vector<Segment>& earlier, double radius) {
+void add_capsule(Moments& moments, const Segment& segment, const std::vector<const Run*>& earlier, double radius) {
   constexpr int panels = 6;
   constexpr int angles = 48;
   const double node = std::sqrt(0.15);
@@ -66,6 +126,7 @@ void add_capsule(Moments& moments, const Segment& segment, const std::vector<Seg
       {{0.5 - node, 5.0 / 18}, {0.5, 8.0 / 18}, {0.5 + node, 5.0 / 18}}};
   const Vec3 u = segment.direction.unitOrthogonal();
   const Vec3 v = segment.direction.cross(u);
+  std::vector<Segment> pieces;
   for (int panel = 0; panel < panels; ++panel) {
     for (const auto& [place, weight] : gauss) {
       const double h = radius * (panel + place) / panels;
@@ -74,7 +135,9 @@ void add_capsule(Moments& moments, const Segment& segment, const std::vector<Seg
       for (int i = 0; i < angles; ++i) {
         const double angle = 2.0 * pi * (i + place) / angles;
         const Vec3 start = segment.at(-h) + rho * (std::cos(angle) * u + std::sin(angle) * v);
-        add_uncovered(moments, {start, segment.direction, segment.length + 2.0 * h}, cross_section, earlier, radius);
+        pieces.assign(1, {start, segment.direction, segment.length + 2.0 * h});
+        for (auto run = earlier.rbegin(); run != earlier.rend(); ++run) uncover(pieces, **run, radius);
+        for (const Segment& piece : pieces) moments.add_rod(piece.start, piece.end(), cross_section);
       }
     }
   }
@@ -83,18 +146,10 @@ void add_capsule(Moments& moments, const Segment& segment, const std::vector<Seg
 }  // namespace
 
 Moments wire_moments(const std::vector<Segment>& segments, double radius) {
-  const std::vector<Bounds> boxes = segment_bounds(segments);
-  const BoxTree tree(boxes);
+  const Runs runs(segments);
   Moments moments;
-  for (int i = 0; i < std::ssize(segments); ++i) {
-    std::set<int> nearby;
-    tree.visit_overlapping(grown(boxes[i], 2.0 * radius), [&](int other) {
-      if (other < i) nearby.insert(other);
-    });
-    std::vector<Segment> earlier;
-    for (const int other : nearby) earlier.push_back(segments[other]);
-    add_capsule(moments, segments[i], earlier, radius);
-  }
+  for (int i = 0; i < std::ssize(segments); ++i)
+    add_capsule(moments, segments[i], runs.before(i, 2.0 * radius), radius);
   return moments;
 }
 

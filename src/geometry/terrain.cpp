@@ -60,9 +60,9 @@ struct Terrain::Foothold {
   double squared_distance;
 };
 
-Terrain::Terrain(const Bounds& tank, int columns, const std::vector<double>& heights)
+Terrain::Terrain(const Bounds& tank, const Bounds& map, int columns, const std::vector<double>& heights)
     : tank_(tank),
-      spline_(tank.min().head<2>(), tank.sizes().head<2>(), columns, heights),
+      spline_(map.min().head<2>(), map.sizes().head<2>(), columns, heights),
       margin_(0.25 * tank.sizes().head<2>().maxCoeff()),
       patches_(patch_bounds(spline_, margin_)),
       lowest_(infinity),

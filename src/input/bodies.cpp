@@ -81,9 +81,9 @@ double read_mass(const Entry& entry, const Body& body, bool is_driven, const Liq
 
 }  // namespace
 
-std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFolder& folder) {
+std::vector<Body> read_bodies(const Entry& list, const Case& setup) {
   const std::vector<Entry> entries = list.items();
-  ShapeReader shapes(folder);
+  ShapeReader shapes;
   std::set<std::string> names;
   std::vector<Body> bodies;
   bodies.reserve(entries.size());

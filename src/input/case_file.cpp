@@ -21,8 +21,9 @@ CaseFile parse_case(const std::string& text, const std::filesystem::path& path, 
     throw InputError(path.string() + ": holds no case; expected YAML with the keys domain, initial and time");
   }
   for (const std::string& assignment : overrides) override_value(document, assignment);
-  const Entry root(document);
-  Case setup = read_case(root, {files.empty() ? path.parent_path() : files, ranks});
+  const CaseFolder folder{files.empty() ? path.parent_path() : files, ranks};
+  const Entry root(document, folder);
+  Case setup = read_case(root);
   return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location(),
           root["model"].location()};
 }

@@ -33,9 +33,10 @@ void read_local_constants(const Entry& entry, CellularSettings& cellular) {
 void read_rules(const Entry& entry, CellularSettings& cellular) {
   entry.expect_keys({"rules", "k1", "k2", "k3", "decay", "manning"});
   const Words rules = {"local", "shallow_water"};
-  cellular.rules = static_cast<Rules>(entry["rules"].or_text(rules.front()).keyword(rules));
+  cellular.rules = static_cast<Rules>(entry["rules"].or_text(rules.back()).keyword(rules));
   if (cellular.rules == Rules::local) return read_local_constants(entry, cellular);
-  for (const std::string_view key : {"k1", "k2", "k3", "decay"}) entry[key].refuse("only \"rules: local\" uses this");
+  for (const std::string_view key : {"k1", "k2", "k3", "decay"})
+    entry[key].refuse("only \"rules: local\" uses this; write that, or remove this");
   cellular.manning = entry["manning"].or_number(cellular.manning).number(quantity::number, Range::not_negative);
   if (cellular.manning > 5.0) entry["manning"].fail("is Manning's n, such as 0.03, and not its inverse");
 }
@@ -76,7 +77,7 @@ CellRange cell_of(const Probe& probe, const Domain& domain) {
   return {{index(0), index(1)}, {index(0) + 1, index(1) + 1}};
 }
 
-void check_ground(const Entry& root, const Case& setup, const Communicator& ranks) {
+void check_ground(const Entry& root, const Case& setup) {
   std::vector<Entry> entries;
   for (const std::string_view key : {"sources", "drains", "probes"}) {
     for (const Entry& entry : root[key].items()) entries.push_back(entry);
@@ -85,19 +86,19 @@ void check_ground(const Entry& root, const Case& setup, const Communicator& rank
   for (const Source& source : setup.cellular.sources) areas.push_back(source.area);
   for (const CellRange& drain : setup.cellular.drains) areas.push_back(drain);
   for (const Probe& probe : setup.probes) areas.push_back(cell_of(probe, setup.domain));
-  require_open_ground(entries, areas, setup.domain, ranks);
+  require_open_ground(entries, areas, setup.domain);
 }
 
 }  // namespace
 
-void read_cellular(const Entry& root, const CaseFolder& folder, Case& setup) {
+void read_cellular(const Entry& root, Case& setup) {
   read_rules(root["cellular"], setup.cellular);
   for (const Entry& entry : root["sources"].items()) setup.cellular.sources.push_back(read_source(entry, setup));
   for (const Entry& entry : root["drains"].items()) {
     entry.expect_keys({"min", "max"});
     setup.cellular.drains.push_back(read_rectangle(entry, setup));
   }
-  check_ground(root, setup, folder.ranks);
+  check_ground(root, setup);
 }
 
 }  // namespace meniscus::input

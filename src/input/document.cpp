@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "meniscus/core/decoded_text.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/core/text.hpp"
 
@@ -174,7 +175,7 @@ std::string syntax_fault(const YAML::Exception& error, std::string_view line) {
                      excerpt(error.msg));
 }
 
-/// Makes a lone carriage return a line feed, and a no-break space from a web page a space where YAML needs one.
+/// Makes a no-break space from a web page a space where YAML needs one.
 std::string with_plain_blanks(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00a0";
   constexpr std::string_view before_a_blank = " \n:,-[{";
@@ -184,17 +185,17 @@ std::string with_plain_blanks(std::string_view text) {
       plain += ' ';
       text.remove_prefix(no_break_space.size());
     } else {
-      plain += text.front() == '\r' && !text.starts_with("\r\n") ? '\n' : text.front();
+      plain += text.front();
       text.remove_prefix(1);
     }
   }
   return plain;
 }
 
-Node parse(const std::string& original, const Locator& locate) {
-  const bool is_utf16 = original.find('\0') != std::string::npos;
-  const std::string text = is_utf16 ? original : with_plain_blanks(original);
-  std::istringstream stream(is_utf16 ? text : fmt::format("{}\n{}\n", text, end_comment));
+Node parse(const std::string& bytes, const Locator& locate) {
+  const std::string text = with_plain_blanks(decoded_text(bytes));
+  if (text.find('\0') != std::string::npos) fail(locate(0), "this is not plain text; save the case as UTF-8");
+  std::istringstream stream(fmt::format("{}\n{}\n", text, end_comment));
   TreeBuilder builder(locate);
   try {
     YAML::Parser parser(stream);

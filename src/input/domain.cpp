@@ -52,60 +52,57 @@ void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
   read_sides(entry, model, domain);
 }
 
-/// An ESRI grid does not name its unit. One in degrees lies on the globe, and is far higher than it is wide.
-bool seems_in_degrees(const MapSurvey& map, const MapPlace& place) {
-  const double width = std::max(map.columns * place.pixel[0], map.rows * place.pixel[1]);
-  return std::abs(place.corner[0]) <= 360.0 && std::abs(place.corner[1]) <= 90.0 && place.pixel[0] < 0.1 &&
-         map.highest - map.lowest > 10.0 * width;
-}
+MapKeys heightmap_keys(const Entry& floor) { return {floor["heightmap"], floor["fit"], floor["height"]}; }
 
-/// What is left out is the ESRI grid's own, with its size rounded to whole cells.
-void default_to_map(const Entry& entry, const MapSurvey& map, const MapPlace& place) {
-  if (!entry["size"].is_given() && seems_in_degrees(map, place)) {
-    entry["floor"]["heightmap"].fail("seems to be in degrees; project it to metres, or give domain.size and spacing");
-  }
+/// What is left out is the map's own, with its size rounded to whole cells.
+void default_to_map(const Entry& entry, const MapPlace& place) {
   const double spacing =
       entry["spacing"].or_number(std::min(place.pixel[0], place.pixel[1])).number(quantity::length, Range::positive);
   const auto whole = [&](double length) { return spacing * std::max(std::round(length / spacing), 1.0); };
-  entry["size"].or_numbers({whole(map.columns * place.pixel[0]), whole(map.rows * place.pixel[1])});
-  entry["origin"].or_numbers({place.corner[0], place.corner[1]});
+  const Vec3 origin = entry["origin"].or_numbers({place.corner[0], place.corner[1]}).vector_in_plan(quantity::length);
+  const bool is_stretched = entry["floor"]["fit"].is_word("stretch");
+  const auto length = [&](int axis) {
+    return whole(place.length(axis) - (is_stretched ? 0.0 : origin[axis] - place.corner[axis]));
+  };
+  entry["size"].or_numbers({length(0), length(1)});
 }
 
 /// The domain of the cellular model.
 void read_plan(const Entry& entry, Domain& domain) {
   for (const Entry& idle : {entry["walls"], entry["sides"]}) refuse_in_model(idle, ModelKind::cellular);
   for (const std::string_view key : with_wetting_keys({})) refuse_in_model(entry["floor"][key], ModelKind::cellular);
-  if (const MapFile* map = domain.heightmap.get(); map != nullptr && map->survey.place) {
-    default_to_map(entry, map->survey, *map->survey.place);
-  }
+  const bool has_map = entry["floor"]["heightmap"].is_given();
+  const std::optional<MapPlace> place = has_map ? read_map_place(heightmap_keys(entry["floor"])) : std::nullopt;
+  if (place) default_to_map(entry, *place);
   const std::vector<double> size = entry["size"].numbers(2, quantity::length, Range::positive);
   domain.origin = entry["origin"].or_numbers({0.0, 0.0}).vector_in_plan(quantity::length);
-  if (domain.heightmap && domain.origin.z() != 0.0)
-    entry["origin"].fail("the heightmap sets the floor's z; give [x, y]");
+  if (has_map && domain.origin.z() != 0.0) entry["origin"].fail("the heightmap sets the floor's z; give [x, y]");
   domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
   domain.cells = count_cells(entry, {size[0], size[1], domain.spacing}, domain.spacing, ModelKind::cellular);
 }
 
 }  // namespace
 
-Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder) {
-  entry.expect_keys({"size", "origin", "spacing", "walls", "floor", "sides"});
+Domain read_domain(const Entry& entry, ModelKind model) {
+  entry.expect_keys({"size", "origin", "spacing", "projection", "walls", "floor", "sides"});
   const Entry floor = entry["floor"];
-  floor.expect_keys(with_wetting_keys({"heightmap", "height"}));
+  floor.expect_keys(with_wetting_keys({"heightmap", "fit", "height"}));
   Domain domain;
-  if (floor["heightmap"].is_given()) {
-    domain.heightmap = read_map(floor["heightmap"], floor["height"], folder);
-  } else {
-    floor["height"].refuse("gives the heights of a PNG heightmap, and the floor has none");
-  }
   if (model == ModelKind::cellular) {
     read_plan(entry, domain);
   } else {
     read_tank(entry, model, domain);
-    if (domain.heightmap) domain.terrain = read_terrain(floor["heightmap"], domain, folder.ranks);
   }
   if (domain.origin.cwiseAbs().maxCoeff() * std::numeric_limits<double>::epsilon() > cell_tolerance * domain.spacing) {
     entry["origin"].fail("is so far from 0 that rounding would blur the cells; move the tank nearer");
+  }
+  read_projection(entry["projection"], domain);
+  if (floor["heightmap"].is_given()) {
+    domain.heightmap = read_map(heightmap_keys(floor), Cover::whole, domain);
+    if (model != ModelKind::cellular) domain.terrain = read_terrain(floor["heightmap"], domain);
+  } else {
+    floor["height"].refuse("gives the heights of a PNG heightmap, and the floor has none");
+    floor["fit"].refuse("tells how a heightmap lies, and the floor has none");
   }
   return domain;
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "meniscus/core/decoded_text.hpp"
+
 namespace meniscus::input {
 namespace {
 
@@ -30,15 +32,14 @@ std::string exact_text(double value, const Quantity& kind) {
   return text;
 }
 
-/// The rule that a value breaks, if any.
+}  // namespace
+
 std::string_view broken_rule(double value, Range range) {
   if (range == Range::not_negative && value < 0.0) return "must not be negative";
   if (range == Range::positive && value <= 0.0) return "must be more than 0";
   if (range == Range::half_turn && (value < 0.0 || value > pi)) return "must be from 0 to 180 degrees";
   return {};
 }
-
-}  // namespace
 
 std::string Entry::location() const { return path_.empty() ? node_->place : node_->place + ": " + path_; }
 
@@ -49,7 +50,7 @@ void Entry::refuse(std::string_view cause) const {
 }
 
 Entry Entry::inner(Node& child, std::string_view name) const {
-  return Entry(child, path_.empty() ? excerpt(name) : path_ + "." + excerpt(name));
+  return Entry(child, *folder_, path_.empty() ? excerpt(name) : path_ + "." + excerpt(name));
 }
 
 void Entry::expect_keys(const Words& known) const {
@@ -104,14 +105,16 @@ const Entry& Entry::or_number(double fallback, const Quantity& kind) const {
 const Entry& Entry::or_numbers(const std::vector<double>& fallback) const {
   if (is_given()) return *this;
   node_->kind = Kind::list;
-  for (const double value : fallback) Entry(node_->children.emplace_back()).or_number(value);
+  for (const double value : fallback) Entry(node_->children.emplace_back(), *folder_).or_number(value);
   return *this;
 }
 
 const std::string& Entry::scalar(std::string_view expected) const {
   if (node_->is_empty()) fail(fmt::format("{}; expected {}", is_given() ? "has no value" : "missing", expected));
   if (node_->kind != Kind::scalar) fail(fmt::format("expected {}, not a {}", expected, is_list() ? "list" : "map"));
-  if (!is_utf8(node_->text)) fail("holds a letter in another encoding; save the file as UTF-8");
+  if (node_->text.find(unknown_letter) != std::string::npos) {
+    fail("holds a letter in another encoding; save the file as UTF-8");
+  }
   return node_->text;
 }
 
@@ -156,6 +159,10 @@ int Entry::integer(int least) const {
   return static_cast<int>(value);
 }
 
+bool Entry::has_unit_of(const Quantity& kind) const {
+  return node_->kind == Kind::scalar && is_quantity_of(node_->text, kind);
+}
+
 double Entry::number(const Quantity& kind, Range range) const {
   const std::string& text = scalar(fmt::format("{}, such as {}", kind.name, kind.example));
   const double value = locate_errors([&] { return parse_quantity(text, kind); });
@@ -183,45 +190,6 @@ Vec3 Entry::direction() const {
   const Vec3 along = vector(quantity::number);
   if (along.isZero(0.0)) fail("must not be [0, 0, 0]");
   return along.stableNormalized();
-}
-
-std::vector<double> Entry::table_times() const {
-  expect_keys({"at", "value", "repeat"});
-  const Entry at = (*this)["at"];
-  std::vector<double> times;
-  for (const Entry& item : at.items()) {
-    const double time = item.number(quantity::time);
-    if (!times.empty() && time <= times.back()) item.fail("each time must be later than the one before it");
-    times.push_back(time);
-  }
-  if (times.empty()) at.fail("expected a list of times, such as [0.1 s, 0.2 s]");
-  return times;
-}
-
-TimeTable Entry::table_of(std::vector<double> times, std::vector<double> values) const {
-  const bool repeats = (*this)["repeat"].flag(false);
-  if (repeats && times.size() < 2) (*this)["at"].fail("a table that repeats needs two times or more");
-  return {std::move(times), std::move(values), repeats ? TimeTable::Outside::periodic : TimeTable::Outside::constant};
-}
-
-TimeTable Entry::table(const Quantity& kind, Range range) const {
-  if (!is_map()) return number(kind, range);
-  const std::vector<double> times = table_times();
-  return table_of(times, (*this)["value"].numbers(times.size(), kind, range));
-}
-
-std::array<TimeTable, 3> Entry::vector_table(const Quantity& kind) const {
-  if (!is_map()) {
-    const Vec3 constant = vector(kind);
-    return {constant.x(), constant.y(), constant.z()};
-  }
-  const std::vector<double> times = table_times();
-  std::array<std::vector<double>, 3> components;
-  for (const Entry& item : (*this)["value"].items(times.size())) {
-    const Vec3 value = item.vector(kind);
-    for (int axis = 0; axis < 3; ++axis) components.at(axis).push_back(value[axis]);
-  }
-  return {table_of(times, components[0]), table_of(times, components[1]), table_of(times, components[2])};
 }
 
 }  // namespace meniscus::input

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "document.hpp"
+#include "input_files.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/core/text.hpp"
 #include "meniscus/core/time_table.hpp"
@@ -16,12 +17,17 @@ namespace meniscus::input {
 
 enum class Range { any, not_negative, positive, half_turn };
 
+/// The rule that a value breaks, if any.
+std::string_view broken_rule(double value, Range range);
+
 /// A value of the case, with its path for messages. Reading it checks it, and rewrites it in the document in SI, or
 /// as its default if it was left out. So a document that has been read is the case as run, to the last bit.
 class Entry {
  public:
-  explicit Entry(Node& node, std::string path = {}) : node_(&node), path_(std::move(path)) {}
+  Entry(Node& node, const CaseFolder& folder, std::string path = {})
+      : node_(&node), folder_(&folder), path_(std::move(path)) {}
 
+  const CaseFolder& folder() const { return *folder_; }
   bool is_given() const { return node_->kind != Node::Kind::absent; }
   bool is_list() const { return node_->kind == Node::Kind::list; }
   bool is_map() const { return node_->kind == Node::Kind::map; }
@@ -59,6 +65,8 @@ class Entry {
   std::size_t keyword(const Words& known) const;
   bool flag(bool fallback) const;
   int integer(int least) const;
+  /// Whether the value is a number with a unit of this kind.
+  bool has_unit_of(const Quantity& kind) const;
   double number(const Quantity& kind, Range range = Range::any) const;
   std::vector<double> numbers(std::size_t count, const Quantity& kind, Range range = Range::any) const;
   Vec3 vector(const Quantity& kind, Range range = Range::any) const;
@@ -66,9 +74,9 @@ class Entry {
   Vec3 vector_in_plan(const Quantity& kind) const;
   /// A vector that is not zero, scaled to length 1.
   Vec3 direction() const;
-  /// A number, or a table {at, value, repeat}.
+  /// A number, a table {at, value}, a table in a {file}, or a sine {mean, amplitude, frequency}. Collective.
   TimeTable table(const Quantity& kind, Range range) const;
-  /// A vector, or a table whose values are vectors.
+  /// The same with vectors for values.
   std::array<TimeTable, 3> vector_table(const Quantity& kind) const;
 
   /// Calls `read`, and adds this entry's location to an InputError from it.
@@ -84,10 +92,9 @@ class Entry {
  private:
   Entry inner(Node& child, std::string_view name) const;
   const std::string& scalar(std::string_view expected) const;
-  std::vector<double> table_times() const;
-  TimeTable table_of(std::vector<double> times, std::vector<double> values) const;
 
   Node* node_;
+  const CaseFolder* folder_;
   std::string path_;
 };
 

@@ -116,14 +116,15 @@ Vec3 read_level_velocity(const Entry& entry) {
 
 }  // namespace
 
-void read_initial_water(const Entry& list, const CaseFolder& folder, Case& setup) {
+void read_initial_water(const Entry& list, Case& setup) {
   constexpr double no_lid = std::numeric_limits<double>::infinity();
   for (const Entry& item : list.items()) {
     const Entry entry = chosen_shape(item);
     if (entry.key() == "surface") {
-      entry.expect_keys({"file", "height", "velocity"});
+      entry.expect_keys({"file", "fit", "height", "velocity"});
       setup.cellular.surfaces.push_back(
-          {read_map(entry["file"], entry["height"], folder), read_level_velocity(entry["velocity"])});
+          {read_map({entry["file"], entry["fit"], entry["height"]}, Cover::part, setup.domain),
+           read_level_velocity(entry["velocity"])});
     } else if (entry.key() == "pool") {
       setup.initial.push_back({read_pool(entry, setup.domain, no_lid), read_level_velocity(entry["velocity"])});
     } else if (entry.key() == "box") {

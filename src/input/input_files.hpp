@@ -7,6 +7,12 @@
 
 namespace meniscus::input {
 
+/// Where the files that a case names are found, and who reads them.
+struct CaseFolder {
+  std::filesystem::path path;
+  Communicator ranks;
+};
+
 /// The bytes of a file, which only rank 0 opens. Collective; throws an InputError that starts with the path.
 std::string read_input_file(const std::filesystem::path& path, std::size_t max_bytes, const Communicator& ranks);
 

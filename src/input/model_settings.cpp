@@ -41,7 +41,7 @@ SphSettings read_sph(const Entry& entry) {
 
 }  // namespace
 
-void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setup) {
+void read_model_settings(const Entry& root, Case& setup) {
   constexpr std::pair<std::string_view, ModelKind> owners[] = {{"membrane", ModelKind::membrane},
                                                                {"sph", ModelKind::sph},
                                                                {"cellular", ModelKind::cellular},
@@ -52,7 +52,7 @@ void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setu
   }
   if (setup.model == ModelKind::membrane) setup.membrane = read_membrane(root["membrane"]);
   if (setup.model == ModelKind::sph) setup.sph = read_sph(root["sph"]);
-  if (setup.model == ModelKind::cellular) read_cellular(root, folder, setup);
+  if (setup.model == ModelKind::cellular) read_cellular(root, setup);
 }
 
 }  // namespace meniscus::input

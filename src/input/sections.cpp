@@ -11,6 +11,14 @@
 namespace meniscus::input {
 namespace {
 
+/// One in a kinematic unit is saved as the dynamic one.
+double read_viscosity(const Entry& entry, double density) {
+  if (entry.has_unit_of(quantity::kinematic_viscosity)) {
+    entry.rewrite(fmt::format("{}", density * entry.number(quantity::kinematic_viscosity, Range::not_negative)));
+  }
+  return entry.number(quantity::viscosity, Range::not_negative);
+}
+
 Liquid read_liquid(const Entry& entry, ModelKind model) {
   entry.expect_keys({"density", "viscosity", "surface_tension"});
   const Liquid water;
@@ -19,7 +27,7 @@ Liquid read_liquid(const Entry& entry, ModelKind model) {
     for (const std::string_view key : {"viscosity", "surface_tension"}) refuse_in_model(entry[key], model);
     return {density, 0.0, 0.0};
   }
-  return {density, entry["viscosity"].or_number(water.viscosity).number(quantity::viscosity, Range::not_negative),
+  return {density, read_viscosity(entry["viscosity"].or_number(water.viscosity), density),
           entry["surface_tension"].or_number(water.surface_tension(0.0)).table(quantity::tension, Range::not_negative)};
 }
 
@@ -87,28 +95,29 @@ OutputSettings read_output(const Entry& entry, double end) {
 
 }  // namespace
 
-Case read_case(const Entry& root, const CaseFolder& folder) {
+Case read_case(const Entry& root) {
   Case setup;
   setup.model = static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names));
   root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane",
                     "sph", "cellular", "sources", "drains"});
   setup.liquid = read_liquid(root["liquid"], setup.model);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
-  setup.domain = read_domain(root["domain"], setup.model, folder);
+  setup.domain = read_domain(root["domain"], setup.model);
   if (setup.model == ModelKind::cellular) {
     if (!setup.gravity.head<2>().isZero(0.0) || setup.gravity.z() > 0.0) {
       root["gravity"].fail("must point straight down in the cellular model; tilt the floor instead");
     }
     refuse_in_model(root["bodies"], setup.model);
-    read_initial_water(root["initial"], folder, setup);
+    read_initial_water(root["initial"], setup);
   } else {
     setup.initial = read_initial(root["initial"], setup.domain);
-    setup.bodies = read_bodies(root["bodies"], setup, folder);
+    setup.bodies = read_bodies(root["bodies"], setup);
   }
   setup.time = read_time(root["time"], setup.model);
   setup.probes = read_probes(root["probes"], setup);
   setup.output = read_output(root["output"], setup.time.end);
-  read_model_settings(root, folder, setup);
+  read_model_settings(root, setup);
+  if (!setup.domain.projection.empty()) root["domain"]["projection"].or_text(setup.domain.projection);
   return setup;
 }
 

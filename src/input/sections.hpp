@@ -1,13 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "entry.hpp"
 #include "meniscus/input/case.hpp"
-#include "meniscus/parallel/communicator.hpp"
 
 namespace meniscus::input {
 
@@ -16,24 +14,18 @@ inline constexpr double cell_tolerance = 1e-6;
 
 inline const Words model_names = {"membrane", "sph", "cellular"};  // in the order of ModelKind
 
-/// Where the files that a case names are found, and who reads them.
-struct CaseFolder {
-  std::filesystem::path path;
-  Communicator ranks;
-};
+// A function that may read files is collective.
 
-// A function that is given the folder reads files, and is collective.
-
-Case read_case(const Entry& root, const CaseFolder& folder);
-Domain read_domain(const Entry& entry, ModelKind model, const CaseFolder& folder);
+Case read_case(const Entry& root);
+Domain read_domain(const Entry& entry, ModelKind model);
 std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain);
 /// The same for the cellular model: fills in `setup.initial` and `setup.cellular.surfaces`.
-void read_initial_water(const Entry& list, const CaseFolder& folder, Case& setup);
+void read_initial_water(const Entry& list, Case& setup);
 /// Fills in the rules, the sources and the drains, once `setup` has its probes.
-void read_cellular(const Entry& root, const CaseFolder& folder, Case& setup);
-std::vector<Body> read_bodies(const Entry& list, const Case& setup, const CaseFolder& folder);
+void read_cellular(const Entry& root, Case& setup);
+std::vector<Body> read_bodies(const Entry& list, const Case& setup);
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
-void read_model_settings(const Entry& root, const CaseFolder& folder, Case& setup);
+void read_model_settings(const Entry& root, Case& setup);
 
 Words with_wetting_keys(Words keys);
 /// From those keys of a solid's entry. What is left out is `inherited`, or else the default.

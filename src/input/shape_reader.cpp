@@ -50,6 +50,14 @@ ShapePointer read_wire(const Entry& entry) {
   return entry.locate_errors([&] { return make_wire(radius, points); });
 }
 
+ShapePointer load_mesh(const fs::path& path, double scale, const Communicator& ranks) {
+  std::vector<TriangleMesh> solids = parse_mesh(read_input_file(path, max_mesh_file_bytes, ranks), path.string());
+  for (TriangleMesh& solid : solids) {
+    for (Vec3& point : solid.points) point *= scale;
+  }
+  return make_mesh_shape(std::move(solids));
+}
+
 }  // namespace
 
 ShapePointer ShapeReader::read(const Entry& shape) {
@@ -85,20 +93,14 @@ ShapePointer ShapeReader::read_mesh(const Entry& entry) {
   entry.expect_keys({"file", "unit"});
   const Entry file = entry["file"];
   const Entry unit = entry["unit"];
-  const fs::path path = folder_.path / file.name();
+  const fs::path path = entry.folder().path / file.name();
   if (!unit.is_given()) unit.fail("missing; a mesh file does not say its unit, so give one such as mm");
   const std::string unit_name = unit.text();
   const double scale = unit.locate_errors([&] { return parse_unit(unit_name, quantity::length); });
   ShapePointer& shape = meshes_[{path, scale}];
-  if (!shape) shape = file.locate_errors([&] { return load_mesh(path, scale); });
+  if (!shape) shape = file.locate_errors([&] { return load_mesh(path, scale, entry.folder().ranks); });
   file.rewrite(path_from_anywhere(path).string());
   return shape;
-}
-
-ShapePointer ShapeReader::load_mesh(const fs::path& path, double scale) const {
-  TriangleMesh mesh = parse_mesh(read_input_file(path, max_mesh_file_bytes, folder_.ranks), path.string());
-  for (Vec3& point : mesh.points) point *= scale;
-  return make_mesh_shape(std::move(mesh));
 }
 
 }  // namespace meniscus::input

@@ -14,17 +14,13 @@ using ShapePointer = std::shared_ptr<const Shape>;
 /// Reads shapes, and each mesh file once, however many bodies use it.
 class ShapeReader {
  public:
-  explicit ShapeReader(CaseFolder folder) : folder_(std::move(folder)) {}
-
   /// Collective.
   ShapePointer read(const Entry& shape);
 
  private:
   ShapePointer read_union(const Entry& list);
   ShapePointer read_mesh(const Entry& entry);
-  ShapePointer load_mesh(const std::filesystem::path& path, double scale) const;
 
-  CaseFolder folder_;
   std::map<std::pair<std::filesystem::path, double>, ShapePointer> meshes_;
 };
 

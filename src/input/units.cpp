@@ -48,18 +48,24 @@ constexpr std::pair<std::string_view, Unit> units[] = {
     {"ft foot feet", {0.3048L, quantity::length.dimension}},
     {"l liter litre", {1e-3L, volume}},
     {"ml cc", {1e-6L, volume}},
+    {"ul", {1e-9L, volume}},
+    {"nl", {1e-12L, volume}},
+    {"cumec cumecs cms", {1.0L, quantity::discharge.dimension}},
+    {"cfs", {0.028316846592L, quantity::discharge.dimension}},
     {"kg", {1.0L, quantity::mass.dimension}},
     {"g gram grams", {1e-3L, quantity::mass.dimension}},
     {"mg", {1e-6L, quantity::mass.dimension}},
     {"ug", {1e-9L, quantity::mass.dimension}},
     {"lb", {0.45359237L, quantity::mass.dimension}},
     {"d day days", {86400.0L, quantity::time.dimension}},
-    {"h hr hour hours", {3600.0L, quantity::time.dimension}},
-    {"min minute minutes", {60.0L, quantity::time.dimension}},
-    {"s sec second seconds", {1.0L, quantity::time.dimension}},
+    {"h hr hrs hour hours", {3600.0L, quantity::time.dimension}},
+    {"min mins minute minutes", {60.0L, quantity::time.dimension}},
+    {"s sec secs second seconds", {1.0L, quantity::time.dimension}},
     {"ms msec millisecond milliseconds", {1e-3L, quantity::time.dimension}},
     {"us microsecond microseconds", {1e-6L, quantity::time.dimension}},
     {"ns", {1e-9L, quantity::time.dimension}},
+    {"hz", {1.0L, quantity::frequency.dimension}},
+    {"khz", {1e3L, quantity::frequency.dimension}},
     {"rad radian radians", {1.0L, quantity::angle.dimension}},
     {"deg degree degrees", {half_turn / 180, quantity::angle.dimension}},
     {"rev turn turns", {2 * half_turn, quantity::angle.dimension}},
@@ -67,16 +73,23 @@ constexpr std::pair<std::string_view, Unit> units[] = {
     {"n", {1.0L, force}},
     {"mn", {1e-3L, force}},
     {"un", {1e-6L, force}},
+    {"nn", {1e-9L, force}},
+    {"pn", {1e-12L, force}},
     {"dyn dyne dynes", {1e-5L, force}},
     {"j", {1.0L, energy}},
     {"mj", {1e-3L, energy}},
     {"erg", {1e-7L, energy}},
     {"pa", {1.0L, pressure}},
+    {"kpa", {1e3L, pressure}},
+    {"bar", {1e5L, pressure}},
+    {"atm", {101325.0L, pressure}},
     {"mpa", {1e-3L, pressure}},
     {"upa", {1e-6L, pressure}},
     {"pas", {1.0L, quantity::viscosity.dimension}},
     {"p poise", {0.1L, quantity::viscosity.dimension}},
     {"cp cps centipoise mpas", {1e-3L, quantity::viscosity.dimension}},
+    {"st stokes", {1e-4L, quantity::kinematic_viscosity.dimension}},
+    {"cst centistokes", {1e-6L, quantity::kinematic_viscosity.dimension}},
 };
 
 /// What word processors and papers print, and its plain form.
@@ -179,6 +192,17 @@ double parse_quantity(std::string_view text, const Quantity& kind) {
       unit.empty() ? take_number<double>(bare) : static_cast<double>(*number * unit_size(unit, text, kind));
   if (!value || !std::isfinite(*value)) reject(text, kind, "is out of range");
   return *value;
+}
+
+bool is_unit_of(std::string_view text, const Quantity& kind) {
+  const std::optional<Unit> unit = compound_unit(plain_form(text));
+  return unit && unit->dimension == kind.dimension;
+}
+
+bool is_quantity_of(std::string_view text, const Quantity& kind) {
+  const std::string plain = plain_form(text);
+  std::string_view unit = plain;
+  return take_number<double>(unit) && is_unit_of(unit, kind);
 }
 
 double parse_unit(std::string_view unit, const Quantity& kind) {

@@ -14,10 +14,12 @@ constexpr std::size_t most_corners = max_document_values;
 /// Both tables are linear between their corners, but one that repeats may jump at the end of its period.
 std::optional<double> first_time_above(const TimeTable& low, const TimeTable& high) {
   const auto is_above = [&](double time) { return low(time) > high(time) + 1e-12; };
+  if (low.largest() <= high.least()) return std::nullopt;
+  const double sine_step = std::min(low.resolving_step(), high.resolving_step());
   double time = 0.0;
   for (std::size_t corner = 0; corner < most_corners; ++corner) {
     if (is_above(time)) return time;
-    const double next = std::min(low.next_corner(time), high.next_corner(time));
+    const double next = std::min({low.next_corner(time), high.next_corner(time), time + sine_step});
     if (std::isinf(next)) break;
     if (is_above(std::lerp(time, next, 1.0 - 1e-6))) return next;
     time = next;

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -10,55 +12,71 @@
 namespace meniscus {
 namespace {
 
-std::string_view stripped(std::string_view text, std::string_view padding) {
-  text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-  return text.substr(0, text.find_last_not_of(padding) + 1);
-}
+constexpr std::string_view points_remedy =
+    "a map is a table of heights with a row for each y, so grid the points first, with gdal_translate or gdal_grid";
 
-/// The cells of a line, without the empty ones at its ends.
-struct Cells {
-  std::size_t margin = 0;  ///< empty cells on the left
-  std::vector<std::string_view> words;
-
-  Cells(std::string_view line, char separator) {
-    bool in_quotes = false;
-    for (std::size_t start = 0, end = 0; end <= line.size(); ++end) {
-      if (end < line.size() && line[end] == '"') in_quotes = !in_quotes;
-      if (end < line.size() && (line[end] != separator || in_quotes)) continue;
-      const std::string_view word = stripped(line.substr(start, end - start), " \t\"");
-      start = end + 1;
-      if (word.empty() && separator == ' ') continue;
-      if (word.empty() && words.empty()) {
-        ++margin;
-      } else {
-        words.push_back(word);
-      }
-    }
-    while (!words.empty() && words.back().empty()) words.pop_back();
-  }
-
-  std::size_t numbers() const {
-    return std::ranges::count_if(words, [](std::string_view word) { return map_number(word).has_value(); });
-  }
-
-  /// Whether they are 0, 1, 2 and so on, or 1, 2, 3.
-  bool count_up() const {
-    const std::size_t first = words.front() == "1" ? 1 : 0;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      if (words[i] != std::to_string(first + i)) return false;
-    }
-    return words.size() > 2;
-  }
-};
-
-/// The separator that makes a row of numbers of this line. A comma may be a decimal mark, so it comes late.
+/// The separator that makes a row of numbers of this line.
 std::optional<char> separator_of(std::string_view line) {
-  for (const char separator : {';', '\t', '|', ',', ' '}) {
+  for (const char separator : cell_separators) {
     const Cells cells(line, separator);
     if (line.find(separator) != std::string_view::npos && cells.numbers() == cells.words.size()) return separator;
   }
-  return map_number(line) ? std::optional(';') : std::nullopt;
+  return table_number(line) ? std::optional(';') : std::nullopt;
 }
+
+/// Whether the words that it is given are 0, 1, 2 and so on, or 1, 2, 3, as labels are.
+class Numbering {
+ public:
+  void add(std::string_view word) {
+    if (count_ == 0 && word == "1") first_ = 1;
+    holds_ = holds_ && word == std::to_string(first_ + count_);
+    ++count_;
+  }
+  bool holds() const { return holds_; }
+  /// Two such numbers could be chance.
+  bool is_evident() const { return holds_ && count_ > 2; }
+
+ private:
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
+  bool holds_ = true;
+};
+
+Numbering numbering_of(const Words& words) {
+  Numbering numbering;
+  for (const std::string_view word : words) numbering.add(word);
+  return numbering;
+}
+
+bool names_coordinates(const Words& words) {
+  const auto has = [&](const Words& names) {
+    return std::ranges::any_of(words, [&](std::string_view word) {
+      return std::ranges::count(names, lower_case(word.substr(0, word.find_first_of(" ([_")))) > 0;
+    });
+  };
+  return has({"x", "easting", "lon", "longitude"}) && has({"y", "northing", "lat", "latitude"});
+}
+
+/// From one row to the next, a map's first two columns change alike. Labels and coordinates change on their own.
+class ColumnChanges {
+ public:
+  void add(const std::vector<double>& row) {
+    if (row.size() < 2) return;
+    const double first = row[0] - last_[0];
+    const double second = row[1] - last_[1];
+    last_ = {row[0], row[1]};
+    if (std::isnan(first + second)) return;
+    unlike_ += std::abs(first - second);
+    total_ += std::abs(first) + std::abs(second);
+  }
+  bool are_equal() const { return unlike_ == 0.0; }
+  bool are_unrelated() const { return 3.0 * unlike_ > total_; }
+
+ private:
+  std::array<double, 2> last_ = {std::nan(""), std::nan("")};
+  double unlike_ = 0.0;
+  double total_ = 0.0;
+};
 
 class CsvMap final : public MapReader {
  public:
@@ -70,16 +88,22 @@ class CsvMap final : public MapReader {
     const std::optional<char> separator = line_.empty() ? std::nullopt : separator_of(line_);
     if (!separator) fail_without_numbers(titles);
     separator_ = *separator;
+    pass_column_numbers();
     const Cells first(line_, separator_);
     margin_ = first.margin;
     columns_ = first.words.size();
+    first_line_ = text_.line();
     for (const auto& [number, title] : titles) require_title(number, Cells(title, separator_));
-    if (first.count_up()) counting_line_ = text_.line();
+    if (!titles.empty() && !has_row_labels_)
+      has_row_labels_ = leaves_corner_empty(Cells(titles.back().second, separator_));
+    first_row_counts_ = !has_row_labels_ && numbering_of(first.words).is_evident();
   }
 
   bool read_row(std::vector<double>& row) override {
-    if (rows_ > 0 && !next_line()) return false;
-    if (++rows_ == 2) refuse_column_numbers();
+    if (rows_ > 0 && !next_line()) {
+      refuse_labels_and_points();
+      return false;
+    }
     const Cells cells(line_, separator_);
     if (cells.margin != margin_ || cells.words.size() != columns_) {
       text_.fail(
@@ -87,8 +111,14 @@ class CsvMap final : public MapReader {
                       "heights, with no labels",
                       cells.margin + 1, cells.margin + cells.words.size(), margin_ + 1, margin_ + columns_));
     }
+    first_column_.add(cells.words.front());
+    if (has_row_labels_ && !first_column_.holds()) {
+      text_.fail("the first column has no title, as a column of labels has, but does not number the rows; remove it");
+    }
     row.clear();
-    for (const std::string_view word : cells.words) row.push_back(height(word));
+    for (std::size_t i = has_row_labels_ ? 1 : 0; i < columns_; ++i) row.push_back(height(cells.words[i]));
+    changes_.add(row);
+    if (++rows_ == 2) refuse_column_numbers(row);
     return true;
   }
 
@@ -96,22 +126,33 @@ class CsvMap final : public MapReader {
   /// Passes over comments and empty rows.
   bool next_line() {
     while (text_.read_line(line_)) {
-      const std::string_view content = stripped(line_, " \t,;|\"");
-      const bool is_comment = content == "#" || content.starts_with("# ");  // but "#N/A" is a spreadsheet's error
-      if (!content.empty() && !is_comment) return true;
+      if (!is_blank_row(line_)) return true;
     }
     return false;
   }
 
+  /// A data frame is saved with ",0,1,2" above rows that start with their own number.
+  void pass_column_numbers() {
+    const Cells labels(line_, separator_);
+    if (labels.margin == 0 || !numbering_of(labels.words).holds()) return;
+    const std::size_t margin = labels.margin;
+    if (!next_line() || Cells(line_, separator_).margin + 1 != margin) {
+      text_.fail("the row above seems to number the columns; remove it, or write its heights with decimals");
+    }
+    has_row_labels_ = true;
+  }
+
+  /// Whether the titles of the columns are those of a data frame, whose first column holds the rows' numbers.
+  bool leaves_corner_empty(const Cells& titles) const {
+    const bool is_numbered = numbering_of({Cells(line_, separator_).words.front()}).holds();
+    const bool names_each =
+        titles.words.size() + 1 == columns_ && (titles.margin == margin_ + 1 || line_.starts_with('"'));
+    return is_numbered && names_each;
+  }
+
   double height(std::string_view word) {
     if (word.empty()) text_.fail("this row has an empty cell; give a height, or -9999 for no data");
-    if (separator_ == ',' && word.find(',') != std::string_view::npos) {
-      text_.fail(
-          fmt::format("the comma in {} may group thousands or mark decimals; use a decimal point, or save with "
-                      "semicolons",
-                      quoted_word(word)));
-    }
-    return text_.height(word);
+    return text_.height(word, separator_);
   }
 
   [[noreturn]] void fail_without_numbers(const std::vector<std::pair<int, std::string>>& lines) const {
@@ -124,30 +165,48 @@ class CsvMap final : public MapReader {
   /// A first row with a fault must not pass for a title.
   void require_title(int line, const Cells& cells) const {
     const std::vector<std::string_view>& words = cells.words;
-    if (words.size() == 3 && columns_ == 3 && equal_ignoring_case(words[0], "x") &&
-        equal_ignoring_case(words[1], "y")) {
-      text_.fail_at(line, "this is a list of points; a map is a table of heights, with a row for each y");
+    if (columns_ <= 4 && names_coordinates(words)) {
+      text_.fail_at(line, fmt::format("this is a list of points; {}", points_remedy));
     }
-    if (!map_number(words.front()) && (words.size() != columns_ || cells.numbers() == 0)) return;
-    const auto culprit = std::ranges::find(words, std::optional<double>(), map_number);
+    if (!table_number(words.front()) && (words.size() != columns_ || cells.numbers() == 0)) return;
+    const auto culprit = std::ranges::find(words, std::optional<double>(), table_number);
     text_.fail_at(line,
                   fmt::format("this row mixes numbers with {}; make it all heights, or start it with \"# \" as a title",
                               culprit->empty() ? "an empty cell" : quoted_word(*culprit)));
   }
 
-  void refuse_column_numbers() const {
-    if (counting_line_ == 0 || line_.find_first_of(separator_ == ',' ? "." : ".,") == std::string::npos) return;
-    text_.fail_at(counting_line_,
-                  "this row seems to number the columns; remove it, or write its heights with decimals");
+  /// Unless the second row rises by whole metres too, as on a ramp.
+  void refuse_column_numbers(const std::vector<double>& second) const {
+    const bool is_ramp =
+        second[0] == std::floor(second[0]) &&
+        std::ranges::adjacent_find(second, [](double a, double b) { return b != a + 1.0; }) == second.end();
+    if (!first_row_counts_ || is_ramp) return;
+    text_.fail_at(first_line_, "this row seems to number the columns; remove it, or write its heights with decimals");
+  }
+
+  void refuse_labels_and_points() const {
+    if (!has_row_labels_ && first_column_.is_evident() && !changes_.are_equal()) {
+      text_.fail_at(first_line_,
+                    "the first column seems to number the rows; remove it, or write its heights with decimals");
+    }
+    if (columns_ - (has_row_labels_ ? 1 : 0) == 3 && rows_ > 3 && changes_.are_unrelated()) {
+      text_.fail_at(first_line_, fmt::format("this seems to be a list of points x, y, z; {}. If it is a map of three "
+                                             "columns, give it the header of an ESRI grid",
+                                             points_remedy));
+    }
   }
 
   MapText text_;
   std::string line_;
   char separator_ = ',';
   std::size_t margin_ = 0;
-  std::size_t columns_ = 0;
+  std::size_t columns_ = 0;  ///< with that of the labels
   std::size_t rows_ = 0;
-  int counting_line_ = 0;  ///< of the first row, if that counts up
+  int first_line_ = 0;
+  bool has_row_labels_ = false;
+  bool first_row_counts_ = false;
+  Numbering first_column_;
+  ColumnChanges changes_;
 };
 
 }  // namespace

@@ -34,47 +34,71 @@ std::string start_of(const fs::path& path) {
   return start;
 }
 
+/// Such as -99 or -999.9, which some surveys write for no data, but which could be a depth of the sea.
+bool is_row_of_nines(double value) {
+  return value <= -99.0 && fmt::format("{:.7g}", -value).find_first_not_of("9.") == std::string::npos;
+}
+
+void require_no_stray_mark(const fs::path& path, const MapSurvey& survey) {
+  const bool stands_apart = survey.second_lowest - survey.lowest > std::abs(survey.highest - survey.second_lowest);
+  if (!stands_apart || !is_row_of_nines(survey.lowest)) return;
+  fail(path, fmt::format("{:g} lies far below the other values, and seems to mark missing data; write NaN in its "
+                         "place, or declare it as the no-data value",
+                         survey.lowest));
+}
+
 }  // namespace
 
-std::unique_ptr<MapReader> open_map(const fs::path& path) {
+std::unique_ptr<MapReader> open_map(const fs::path& path, const std::optional<MapWindow>& window) {
+  using namespace std::string_view_literals;
   const std::string start = start_of(path);
   if (start.starts_with("\x89PNG")) return open_png_map(path);
-  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) fail(path, "is in UTF-16; save it as UTF-8");
-  if (start.find('\0') != std::string::npos) {
-    fail(path,
-         "is not a PNG, a CSV or an ESRI ASCII grid; export it as one (gdal_translate -of AAIGrid for a GeoTIFF)");
+  for (const std::string_view tiff : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (start.starts_with(tiff)) return open_geotiff_map(path, window);
   }
-  return has_esri_header(start) ? open_esri_map(path) : open_csv_map(path);
+  const std::string text = decoded_text(start);
+  if (text.find('\0') != std::string::npos) {
+    fail(path, "is not a GeoTIFF, a PNG, a CSV or an ESRI ASCII grid; convert it with: gdal_translate IN OUT.tif");
+  }
+  return has_esri_header(text) ? open_esri_map(path, window) : open_csv_map(path);
 }
 
 void MapSurvey::add_row(const std::vector<double>& row) {
   if (rows++ == 0) {
     columns = static_cast<int>(row.size());
-    lowest = std::numeric_limits<double>::infinity();
+    lowest = second_lowest = std::numeric_limits<double>::infinity();
     highest = -lowest;
   }
   for (const double value : row) {
     checksum = hashed_id(checksum, std::bit_cast<std::uint64_t>(value));
     if (std::isnan(value)) ++gaps;
+    if (value < second_lowest && value != lowest) second_lowest = std::max(value, lowest);
     if (value < lowest) lowest = value;
     if (value > highest) highest = value;
   }
 }
 
-MapSurvey survey_map(const fs::path& path) {
-  const std::unique_ptr<MapReader> reader = open_map(path);
+MapSurvey survey_map(const fs::path& path, const std::optional<MapWindow>& window) {
+  const std::unique_ptr<MapReader> reader = open_map(path, window);
   MapSurvey survey;
   survey.is_image = reader->is_image();
-  survey.place = reader->place();
   for (std::vector<double> row; reader->read_row(row);) {
     survey.add_row(row);
     if (std::max(survey.rows, survey.columns) > max_map_side) {
       fail(path, fmt::format("has more than {} rows or columns; make it coarser", max_map_side));
     }
   }
-  if (survey.lowest > survey.highest) fail(path, "every value is marked as missing");
+  if (survey.lowest > survey.highest) fail(path, "every value within the domain is marked as missing");
+  require_no_stray_mark(path, survey);
   return survey;
 }
+
+double MapAxis::place(double cell) const {
+  const double exact = from + cell * (to - from) / cells;
+  return std::abs(exact - std::round(exact)) < 1e-9 ? std::round(exact) : exact;
+}
+
+int MapAxis::pixel_under(int cell) const { return static_cast<int>(std::clamp(place(cell + 0.5), 0.0, pixels - 1.0)); }
 
 double MapFile::lowest() const { return std::min(height_of(survey.lowest), height_of(survey.highest)); }
 double MapFile::highest() const { return std::max(height_of(survey.lowest), height_of(survey.highest)); }

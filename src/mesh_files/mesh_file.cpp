@@ -36,15 +36,15 @@ void require_finite(const std::vector<Vec3>& points) {
 
 }  // namespace
 
-TriangleMesh parse_mesh(std::string_view bytes, std::string_view file_name) {
+std::vector<TriangleMesh> parse_mesh(std::string_view bytes, std::string_view file_name) {
   try {
     PolygonSoup soup = parse_polygons(bytes, file_name);
     require_finite(soup.points);
     TriangleMesh mesh = triangulated(std::move(soup));
     weld(mesh);
     if (mesh.triangles.empty()) throw MeshError("the file holds no facet with any area; export a solid as a mesh");
-    orient_outward(mesh);
-    return mesh;
+    separate_shells(mesh);
+    return solids_of(std::move(mesh));
   } catch (const MeshError& error) {
     const std::string line = error.line() > 0 ? fmt::format(":{}", error.line()) : "";
     throw InputError(fmt::format("{}{}: {}", file_name, line, error.what()));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "meniscus/geometry/box_tree.hpp"
@@ -10,26 +12,6 @@
 
 namespace meniscus {
 namespace {
-
-void require_closed(const TriangleMesh& mesh, const std::vector<int>& twins) {
-  const auto edges_marked = [&](int mark) {
-    const int h = static_cast<int>(std::ranges::find(twins, mark) - twins.begin());
-    return fmt::format("from {} to {}", point_text(mesh.points[start_vertex(mesh, h)]),
-                       point_text(mesh.points[end_vertex(mesh, h)]));
-  };
-  if (const auto count = std::ranges::count(twins, open_edge); count > 0) {
-    throw MeshError(
-        fmt::format("the mesh is open: {} edges lie on a hole, such as that {}; fill the holes, or export a "
-                    "watertight solid",
-                    count, edges_marked(open_edge)));
-  }
-  if (std::ranges::count(twins, crowded_edge) > 0) {
-    throw MeshError(
-        fmt::format("more than two facets share the edge {}; remove inner walls, or unite the parts that "
-                    "touch there",
-                    edges_marked(crowded_edge)));
-  }
-}
 
 /// The connected parts of a closed mesh.
 struct Shells {
@@ -112,18 +94,23 @@ bool segment_meets(const Vec3& p, const Vec3& q, const std::array<Vec3, 3>& tria
   return std::min({t, 1.0 - t, u, v, 1.0 - u - v}) >= -slack;
 }
 
-void require_apart(const TriangleMesh& mesh, const Shells& shells, const BoxTree& tree) {
+/// For each shell, those that it touches or overlaps.
+std::vector<std::set<int>> find_contacts(const TriangleMesh& mesh, const Shells& shells, const BoxTree& tree) {
+  std::vector<std::set<int>> contacts(shells.count());
+  const double slack = 1e-9 * tree.bounds().diagonal().norm();
   for (int h = 0; h < 3 * std::ssize(mesh.triangles); ++h) {
     if (start_vertex(mesh, h) > end_vertex(mesh, h)) continue;  // its twin stands for it
     const Vec3& p = mesh.points[start_vertex(mesh, h)];
     const Vec3& q = mesh.points[end_vertex(mesh, h)];
-    tree.visit_overlapping(Bounds(p).extend(q), [&](int t) {
-      if (shells.of_triangle[t] == shells.of_triangle[h / 3]) return;
-      if (!segment_meets(p, q, mesh.corners(mesh.triangles[t]))) return;
-      throw MeshError(fmt::format("two shells touch or overlap between {} and {}; unite them into one solid",
-                                  point_text(p), point_text(q)));
+    const int shell = shells.of_triangle[h / 3];
+    tree.visit_overlapping(grown(Bounds(p).extend(q), slack), [&](int t) {
+      const int other = shells.of_triangle[t];
+      if (other == shell || !segment_meets(p, q, mesh.corners(mesh.triangles[t]))) return;
+      contacts[shell].insert(other);
+      contacts[other].insert(shell);
     });
   }
+  return contacts;
 }
 
 /// Whether the ray from p along +x crosses a triangle. Seen along x, p is in the triangle if an odd number of its edges
@@ -140,33 +127,119 @@ bool ray_crosses(const Vec3& p, const TriangleMesh& mesh, const Index3& triangle
   return within && normal.dot(mesh.points[triangle[0]] - p) * normal.x() > 0.0;
 }
 
-/// A cavity is a shell that an odd number of others enclose.
-std::vector<bool> find_cavities(const TriangleMesh& mesh, const Shells& shells) {
-  std::vector<bool> is_cavity(shells.count(), false);
-  if (shells.count() == 1) return is_cavity;
-  const BoxTree tree(triangle_bounds(mesh));
-  require_apart(mesh, shells, tree);
-  for (int shell = 0; shell < shells.count(); ++shell) {
-    const Vec3& p = point_of_shell(mesh, shells, shell);
-    tree.visit_overlapping({p, Vec3(tree.bounds().max().x(), p.y(), p.z())}, [&](int t) {
-      if (shells.of_triangle[t] != shell && ray_crosses(p, mesh, mesh.triangles[t])) is_cavity[shell].flip();
-    });
+/// How the shells of a mesh lie in and against each other.
+class Nesting {
+ public:
+  static constexpr int outermost = -1;
+
+  Nesting(const TriangleMesh& mesh, const Shells& shells)
+      : mesh_(mesh),
+        shells_(shells),
+        volumes_(shell_volumes(mesh, shells)),
+        contacts_(shells.count()),
+        parents_(shells.count(), outermost) {
+    if (shells.count() == 1) return;
+    const BoxTree tree(triangle_bounds(mesh));
+    contacts_ = find_contacts(mesh, shells, tree);
+    for (int shell = 0; shell < shells.count(); ++shell) parents_[shell] = smallest_around(shell, tree);
+    for (int shell = 0; shell < shells.count(); ++shell) find_cavity_around(shell);
+    require_closed_cavities();
   }
-  return is_cavity;
-}
+
+  bool is_cavity(int shell) const { return parents_[shell] != outermost && !is_cavity(parents_[shell]); }
+  bool faces_inward(int shell) const { return volumes_[shell] < 0.0; }
+
+  /// For each shell, the number of its solid. A cavity goes with the shell around it, and no two in a solid touch.
+  std::vector<int> solid_numbers() const {
+    const auto owner = [&](int shell) { return is_cavity(shell) ? parents_[shell] : shell; };
+    std::vector<std::set<int>> rivals(shells_.count());
+    for (int shell = 0; shell < shells_.count(); ++shell) {
+      for (const int other : contacts_[shell]) rivals[owner(shell)].insert(owner(other));
+    }
+    std::vector<int> numbers(shells_.count(), 0);
+    for (int shell = 0; shell < shells_.count(); ++shell) {
+      const auto has_its_number = [&](int other) { return other < shell && numbers[other] == numbers[shell]; };
+      while (std::ranges::any_of(rivals[shell], has_its_number)) ++numbers[shell];
+    }
+    for (int shell = 0; shell < shells_.count(); ++shell) numbers[shell] = numbers[owner(shell)];
+    return numbers;
+  }
+
+ private:
+  double size(int shell) const { return std::abs(volumes_[shell]); }
+
+  /// The smallest shell that encloses this one and does not touch it.
+  int smallest_around(int shell, const BoxTree& tree) const {
+    const Vec3& p = point_of_shell(mesh_, shells_, shell);
+    std::map<int, int> crossings;
+    tree.visit_overlapping({p, Vec3(tree.bounds().max().x(), p.y(), p.z())}, [&](int t) {
+      if (ray_crosses(p, mesh_, mesh_.triangles[t])) ++crossings[shells_.of_triangle[t]];
+    });
+    int smallest = outermost;
+    for (const auto& [other, count] : crossings) {
+      if (count % 2 == 0 || size(other) <= size(shell) || contacts_[shell].contains(other)) continue;
+      if (smallest == outermost || size(other) < size(smallest)) smallest = other;
+    }
+    return smallest;
+  }
+
+  /// A part may rest against the wall of a cavity. Only the way that it faces in the file tells it from another cavity.
+  void find_cavity_around(int shell) {
+    const int parent = parents_[shell];
+    if (parent == outermost || faces_inward(shell) != faces_inward(parent)) return;
+    for (const int other : contacts_[shell]) {
+      if (parents_[other] == parent && faces_inward(other) != faces_inward(parent)) parents_[shell] = other;
+    }
+  }
+
+  /// A cavity that meets its own outer shell or another cavity has a wall of no thickness.
+  void require_closed_cavities() const {
+    std::vector<Bounds> boxes(shells_.count());
+    for (std::size_t t = 0; t < mesh_.triangles.size(); ++t) {
+      boxes[shells_.of_triangle[t]].extend(bounds_of(mesh_.corners(mesh_.triangles[t])));
+    }
+    for (int shell = 0; shell < shells_.count(); ++shell) {
+      for (const int other : contacts_[shell]) {
+        const bool is_open =
+            faces_inward(shell) && !faces_inward(other) && !is_cavity(shell) && boxes[other].contains(boxes[shell]);
+        if (!is_open && !(is_cavity(shell) && is_cavity(other) && parents_[shell] == parents_[other])) continue;
+        throw MeshError(fmt::format(
+            "the cavity through {} touches the outer surface or another cavity; subtract it in the CAD program",
+            point_text(point_of_shell(mesh_, shells_, shell))));
+      }
+    }
+  }
+
+  const TriangleMesh& mesh_;
+  const Shells& shells_;
+  std::vector<double> volumes_;
+  std::vector<std::set<int>> contacts_;
+  std::vector<int> parents_;
+};
 
 }  // namespace
 
-void orient_outward(TriangleMesh& mesh) {
-  const std::vector<int> twins = twin_half_edges(mesh);
-  require_closed(mesh, twins);
-  const Shells shells = orient_alike(mesh, twins);
-  const std::vector<double> volumes = shell_volumes(mesh, shells);
-  const std::vector<bool> is_cavity = find_cavities(mesh, shells);
+std::vector<TriangleMesh> solids_of(TriangleMesh mesh) {
+  const Shells shells = orient_alike(mesh, twin_half_edges(mesh));
+  const Nesting nesting(mesh, shells);
+  const std::vector<int> numbers = nesting.solid_numbers();
+  std::vector<TriangleMesh> solids(std::ranges::max(numbers) + 1);
+  constexpr int unused = -1;
+  std::vector<int> new_index(mesh.points.size(), unused);  // a point belongs to one shell
   for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
     const int shell = shells.of_triangle[t];
-    if ((volumes[shell] < 0.0) != is_cavity[shell]) flip(mesh.triangles[t]);
+    TriangleMesh& solid = solids[numbers[shell]];
+    Index3& triangle = solid.triangles.emplace_back(mesh.triangles[t]);
+    for (int& corner : triangle) {
+      if (new_index[corner] == unused) {
+        new_index[corner] = static_cast<int>(solid.points.size());
+        solid.points.push_back(mesh.points[corner]);
+      }
+      corner = new_index[corner];
+    }
+    if (nesting.faces_inward(shell) != nesting.is_cavity(shell)) flip(triangle);
   }
+  return solids;
 }
 
 }  // namespace meniscus

@@ -8,7 +8,7 @@
 namespace meniscus {
 namespace {
 
-bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+bool is_line_end(char c) { return c == '\n'; }
 /// Control characters count too, since old programs pad their files with NUL or Ctrl-Z.
 bool is_space(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
@@ -21,15 +21,7 @@ bool read_whole(std::string_view word, Number& value) {
 
 }  // namespace
 
-MeshScanner::MeshScanner(std::string_view text) : rest_(text) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
-  if (rest_.starts_with("\xff\xfe") || rest_.starts_with("\xfe\xff")) {
-    throw MeshError("the text is UTF-16 or UTF-32; save it as UTF-8");
-  }
-}
-
-bool MeshScanner::at_joined_line_end() const { return rest_.starts_with("\\\n") || rest_.starts_with("\\\r"); }
+bool MeshScanner::at_joined_line_end() const { return rest_.starts_with("\\\n"); }
 
 std::string_view MeshScanner::word_on_line() {
   while (!rest_.empty() && !is_line_end(rest_.front())) {
@@ -59,8 +51,13 @@ std::string_view MeshScanner::word() {
 void MeshScanner::skip_line() {
   rest_ = {std::ranges::find_if(rest_, is_line_end), rest_.end()};
   if (rest_.empty()) return;
-  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+  rest_.remove_prefix(1);
   ++line_;
+}
+
+bool MeshScanner::completes(std::string_view word, std::string_view first, std::string_view second) {
+  if (!equal_ignoring_case(word.substr(0, first.size()), first)) return false;
+  return equal_ignoring_case(word.size() > first.size() ? word.substr(first.size()) : word_on_line(), second);
 }
 
 void MeshScanner::expect(std::string_view keyword) {

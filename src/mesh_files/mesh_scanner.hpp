@@ -21,10 +21,10 @@ Number binary_number(std::string_view bytes, std::endian order) {
   return std::bit_cast<Number>(raw);
 }
 
-/// Reads the words of a text with any line endings. A backslash at the end of a line joins it to the next.
+/// Reads the words of a decoded text. A backslash at the end of a line joins it to the next.
 class MeshScanner {
  public:
-  explicit MeshScanner(std::string_view text);
+  explicit MeshScanner(std::string_view text) : rest_(text) {}
 
   /// Empty at the end of the line, and at a comment that starts with #.
   std::string_view word_on_line();
@@ -32,6 +32,8 @@ class MeshScanner {
   std::string_view word();
   /// Moves to the start of the next line.
   void skip_line();
+  /// Whether `word` starts a keyword that is written as one word or two, such as "endloop" or "end loop".
+  bool completes(std::string_view word, std::string_view first, std::string_view second);
   void expect(std::string_view keyword);
 
   /// Any floating-point number, infinite and NaN included.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "meniscus/core/decoded_text.hpp"
 #include "mesh_scanner.hpp"
 #include "polygon_soup.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 /// Reads vertices and faces, and passes over normals, textures, groups, materials, lines and points.
 class ObjReader {
  public:
-  explicit ObjReader(std::string_view bytes) : text_(bytes) {}
+  explicit ObjReader(std::string_view text) : text_(text) {}
 
   PolygonSoup read() && {
     for (std::string_view word = text_.word(); !word.empty(); word = text_.word()) {
@@ -59,6 +60,6 @@ class ObjReader {
 
 }  // namespace
 
-PolygonSoup parse_obj(std::string_view bytes) { return ObjReader(bytes).read(); }
+PolygonSoup parse_obj(std::string_view bytes) { return ObjReader(decoded_text(bytes)).read(); }
 
 }  // namespace meniscus

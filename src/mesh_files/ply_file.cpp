@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <cctype>
 #include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
 
+#include "meniscus/core/decoded_text.hpp"
 #include "mesh_scanner.hpp"
 #include "polygon_soup.hpp"
 
@@ -91,6 +93,7 @@ std::optional<std::endian> read_ply_format(MeshScanner& text) {
   text.fail_expecting("ascii, binary_little_endian or binary_big_endian", word);
 }
 
+/// Any other line is free text.
 PlyHeader read_ply_header(MeshScanner& text) {
   text.expect("ply");
   PlyHeader header;
@@ -101,7 +104,7 @@ PlyHeader read_ply_header(MeshScanner& text) {
       header.elements.push_back(read_ply_element(text));
     } else if (equal_ignoring_case(word, "property") && !header.elements.empty()) {
       header.elements.back().properties.push_back(read_ply_property(text));
-    } else if (!equal_ignoring_case(word, "comment") && !equal_ignoring_case(word, "obj_info")) {
+    } else if (word.empty() || equal_ignoring_case(word, "property")) {
       text.fail_expecting(R"("element", its "property" or "end_header")", word);
     }
     text.skip_line();
@@ -113,8 +116,8 @@ PlyHeader read_ply_header(MeshScanner& text) {
 /// The values that follow the header, in text or in binary.
 class PlyBody {
  public:
-  PlyBody(MeshScanner text, std::optional<std::endian> byte_order)
-      : text_(text), bytes_(text.rest()), byte_order_(byte_order) {}
+  PlyBody(MeshScanner text, std::string_view bytes, std::optional<std::endian> byte_order)
+      : text_(text), bytes_(bytes), byte_order_(byte_order) {}
 
   /// Reads one item of an element, with each property as a list of values.
   void read(const PlyElement& element, std::vector<std::vector<double>>& item) {
@@ -181,18 +184,53 @@ void read_ply_faces(PlyBody& body, const PlyElement& element, PolygonSoup& soup)
   });
 }
 
+/// Each corner of a strip makes a triangle with the two before it, and -1 starts another strip.
+void read_ply_strips(PlyBody& body, const PlyElement& element, PolygonSoup& soup) {
+  const std::size_t indices = element.find({"vertex_indices", "vertex_index"}, true);
+  read_ply_items(body, element, [&](const auto& item) {
+    const std::vector<double>& strip = item[indices];
+    for (std::size_t first = 0, k = 0; k < strip.size(); ++k) {
+      if (strip[k] == -1.0) first = k + 1;
+      if (k < first + 2) continue;
+      const std::size_t turn = (k - first) % 2;
+      for (const std::size_t corner : {k - 2 + turn, k - 1 - turn, k})
+        soup.corners.push_back(body.natural(strip[corner]));
+      soup.end_polygon();
+    }
+  });
+}
+
+/// The bytes up to the end of the line "end_header", or all of them.
+std::string_view header_bytes(std::string_view bytes) {
+  const auto is_alike = [](unsigned char byte, char letter) { return std::tolower(byte) == letter; };
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const auto found = std::ranges::search(rest, std::string_view("end_header"), is_alike);
+    rest = {found.end(), rest.end()};
+    if (found.empty() || found.begin() == bytes.begin() || *std::prev(found.begin()) > '\r') continue;
+    rest.remove_prefix(std::min(rest.find_first_of("\r\n"), rest.size()));
+    return bytes.substr(0, bytes.size() - rest.size() + (rest.starts_with("\r\n") ? 2 : 1));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 PolygonSoup parse_ply(std::string_view bytes) {
-  MeshScanner text(bytes);
+  const std::string_view start = header_bytes(bytes);
+  const std::string start_text = decoded_text(start);
+  MeshScanner text(start_text);
   const PlyHeader header = read_ply_header(text);
-  PlyBody body(text, header.byte_order);
+  const std::string whole_text = header.byte_order ? std::string() : decoded_text(bytes);
+  if (!header.byte_order) read_ply_header(text = MeshScanner(whole_text));
+  PlyBody body(text, bytes.substr(start.size()), header.byte_order);
   PolygonSoup soup;
   for (const PlyElement& element : header.elements) {
     if (equal_ignoring_case(element.name, "vertex")) {
       read_ply_vertices(body, element, soup);
     } else if (equal_ignoring_case(element.name, "face")) {
       read_ply_faces(body, element, soup);
+    } else if (equal_ignoring_case(element.name, "tristrips")) {
+      read_ply_strips(body, element, soup);
     } else {
       read_ply_items(body, element, [](const auto&) {});
     }

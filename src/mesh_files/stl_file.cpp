@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "meniscus/core/decoded_text.hpp"
 #include "mesh_scanner.hpp"
 #include "polygon_soup.hpp"
 
@@ -16,18 +17,23 @@ void add_stl_corner(PolygonSoup& soup, const Vec3& point) {
   soup.points.push_back(point);
 }
 
-/// The first word proves nothing, since binary files start with "solid" too. But their facet count has a zero byte,
-/// as UTF-16 text has; that is told apart by the word after its byte order mark.
+std::size_t facet_count(std::string_view bytes) {
+  return binary_number<std::uint32_t>(bytes.substr(stl_title_bytes), std::endian::little);
+}
+
+/// The first word proves nothing, since binary files start with "solid" too, and their title may hold any bytes.
+/// But their length fits their facet count, and if they are cut short that count still has a byte that no text has.
 bool is_binary_stl(std::string_view bytes) {
-  using namespace std::string_view_literals;
-  if (bytes.starts_with("\xff\xfes\0"sv) || bytes.starts_with("\xfe\xff\0s"sv)) return false;
   const std::string_view header = bytes.substr(0, stl_header_bytes);
-  return header.find('\0') != std::string_view::npos || header.ends_with("\xff");
+  if (header.size() == stl_header_bytes && bytes.size() == stl_header_bytes + stl_facet_bytes * facet_count(bytes)) {
+    return true;
+  }
+  return decoded_text(header).find('\0') != std::string::npos || header.ends_with("\xff");
 }
 
 PolygonSoup parse_binary_stl(std::string_view bytes) {
   if (bytes.size() < stl_header_bytes) throw MeshError("the file is cut short in its header; export or copy it again");
-  const std::size_t count = binary_number<std::uint32_t>(bytes.substr(stl_title_bytes), std::endian::little);
+  const std::size_t count = facet_count(bytes);
   bytes.remove_prefix(stl_header_bytes);
   const std::size_t held = bytes.size() / stl_facet_bytes;
   if (held < count) {
@@ -52,30 +58,41 @@ PolygonSoup parse_binary_stl(std::string_view bytes) {
 
 /// Reads from after the word "facet". The stated normal is ignored, since the mesh is oriented afresh.
 void read_ascii_facet(MeshScanner& text, PolygonSoup& soup) {
+  const auto is_outer = [](std::string_view word) { return equal_ignoring_case(word.substr(0, 5), "outer"); };
   std::string_view word = text.word();
   if (equal_ignoring_case(word, "normal")) {
-    for (int i = 0; i < 4 && !equal_ignoring_case(word, "outer"); ++i) word = text.word();
+    for (int i = 0; i < 4 && !is_outer(word); ++i) word = text.word();
   }
-  if (!equal_ignoring_case(word, "outer")) text.fail_expecting("\"outer loop\"", word);
-  text.expect("loop");
+  if (!text.completes(word, "outer", "loop")) text.fail_expecting("\"outer loop\"", word);
   for (word = text.word(); equal_ignoring_case(word, "vertex"); word = text.word()) {
     Vec3 point;
     for (double& x : point) x = text.coordinate(text.word_on_line());
     add_stl_corner(soup, point);
   }
-  if (!equal_ignoring_case(word, "endloop")) text.fail_expecting(R"("vertex" or "endloop")", word);
-  text.expect("endfacet");
+  if (!text.completes(word, "end", "loop")) text.fail_expecting(R"("vertex" or "endloop")", word);
+  if (word = text.word(); !text.completes(word, "end", "facet")) text.fail_expecting("\"endfacet\"", word);
   soup.end_polygon();
 }
 
-PolygonSoup parse_ascii_stl(std::string_view bytes) {
-  MeshScanner text(bytes);
-  PolygonSoup soup;
-  for (std::string_view word = text.word(); !word.empty(); word = text.word()) {
-    if (!equal_ignoring_case(word, "solid")) text.fail_expecting("\"solid\"", word);
+/// Passes over the lines of free text before a solid's first facet, and returns the word that ends them.
+std::string_view word_after_header(MeshScanner& text) {
+  for (std::string_view word = text.word();; word = text.word()) {
+    const auto is_it = [&](std::string_view keyword) { return equal_ignoring_case(word, keyword); };
+    if (word.empty() || std::ranges::any_of(std::array{"facet", "outer", "vertex", "endsolid"}, is_it)) return word;
+    if (MeshScanner(text).completes(word, "end", "solid")) return word;
     text.skip_line();
-    for (word = text.word(); equal_ignoring_case(word, "facet"); word = text.word()) read_ascii_facet(text, soup);
-    if (!equal_ignoring_case(word, "endsolid")) text.fail_expecting(R"("facet" or "endsolid")", word);
+  }
+}
+
+PolygonSoup parse_ascii_stl(std::string_view decoded) {
+  MeshScanner text(decoded);
+  PolygonSoup soup;
+  while (!MeshScanner(text).word().empty()) {
+    const bool opens_solid = equal_ignoring_case(MeshScanner(text).word(), "solid");
+    std::string_view word = word_after_header(text);
+    if (word.empty() && !opens_solid) break;  // free text after the last solid
+    for (; equal_ignoring_case(word, "facet"); word = text.word()) read_ascii_facet(text, soup);
+    if (!text.completes(word, "end", "solid")) text.fail_expecting(R"("facet" or "endsolid")", word);
     text.skip_line();
   }
   return soup;
@@ -84,7 +101,7 @@ PolygonSoup parse_ascii_stl(std::string_view bytes) {
 }  // namespace
 
 PolygonSoup parse_stl(std::string_view bytes) {
-  return is_binary_stl(bytes) ? parse_binary_stl(bytes) : parse_ascii_stl(bytes);
+  return is_binary_stl(bytes) ? parse_binary_stl(bytes) : parse_ascii_stl(decoded_text(bytes));
 }
 
 }  // namespace meniscus

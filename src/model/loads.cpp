@@ -40,6 +40,12 @@ double next_corner_of_loads(const Case& setup, double time) {
   return corner;
 }
 
+double resolving_step_of_loads(const Case& setup) {
+  double step = std::numeric_limits<double>::infinity();
+  for (const LoadInTime& load : loads_of(setup)) step = std::min(step, load.table.resolving_step());
+  return step;
+}
+
 Vec6 mean_applied_force(const Case& setup, int body, double from, double to) {
   const Body& given = setup.bodies[body];
   const Vec3 force(given.force[0].mean(from, to), given.force[1].mean(from, to), given.force[2].mean(from, to));

@@ -39,9 +39,9 @@ std::vector<Vec3> points_near(const TriangleMesh& mesh, double height, int count
 void measure(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
-  TriangleMesh mesh;
+  std::vector<TriangleMesh> mesh;
   const double reading = cpu_seconds([&] { mesh = parse_mesh(bytes, path); });
-  fmt::print("{} triangles\nread   {:.3f} s\n", mesh.triangles.size(), reading);
+  fmt::print("{} triangles\nread   {:.3f} s\n", mesh.front().triangles.size(), reading);
   std::shared_ptr<const Shape> shape;
   fmt::print("shape  {:.3f} s\n", cpu_seconds([&] { shape = make_mesh_shape(std::move(mesh)); }));
   rusage usage{};

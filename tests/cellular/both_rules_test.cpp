@@ -151,6 +151,51 @@ TEST_F(Maps, NorthStaysNorthOnFinerAndCoarserCells) {
   }
 }
 
+// The ground is the ramp z = x - 500, of which the domain is a part. The lake's own map covers 3 x 2 m of that.
+TEST_F(Maps, CoordinatesPutAMapInItsPlace) {
+  write_map(
+      "ground.asc", 20, 4, [](int i, int) { return i + 0.5; },
+      "ncols 20\nnrows 4\nxllcorner 500\nyllcorner 0\ncellsize 1\n");
+  write_map(
+      "lake.asc", 3, 2, [](int, int) { return 30.0; }, "ncols 3\nnrows 2\nxllcorner 512\nyllcorner 1\ncellsize 1\n");
+  const auto flood = [&](const char* fit, double spacing) {
+    return run(
+        fmt::format(R"(domain: {{origin: [510, 0], size: [10, 4], spacing: {}, floor: {{heightmap: ground.asc{}}}}}
+initial: [{{surface: {{file: lake.asc{}}}}}]
+time: {{end: 0}})",
+                    spacing, fit, fit));
+  };
+  for (const double spacing : {1.0, 0.25}) {
+    EXPECT_NEAR(flood("", spacing).at("bed", 0, 0), 10.0 + 0.5 * spacing, 1e-13);
+    EXPECT_NEAR(flood("", spacing).first("volume"), 6.0 * (30.0 - 13.5), 1e-12);
+  }
+  EXPECT_NEAR(flood(", fit: stretch", 1.0).first("volume"), 40.0 * (30.0 - 10.0), 1e-12);
+}
+
+// A dike one pixel wide runs along the grid, or across it.
+TEST_F(Maps, ADikeHoldsOnCellsOfAnySize) {
+  for (const double slope : {0.0, 0.37, 1.0}) {
+    const auto dike = [&](int j) { return 13 + static_cast<int>(slope * j); };
+    write_map("ground.csv", 48, 24, [&](int i, int j) { return i == dike(j) ? 2.0 : 0.01 * j / 24; });
+    for (const double spacing : {0.4, 0.75, 1.2, 2.0, 3.0, 4.0}) {
+      const Flood flood = run(fmt::format(R"(cellular: {{manning: 0.1}}
+domain: {{size: [48, 24], spacing: {}, floor: {{heightmap: ground.csv}}}}
+sources: [{{min: [0, 0], max: [8, 24], depth: {{at: [0, 100], value: [0, 1.8]}}}}]
+probes: [{{name: before, height: [10, 22]}}]
+time: {{end: 150}})",
+                                          spacing));
+      EXPECT_NEAR(flood.probes[0], 1.8, 0.1) << slope << " " << spacing;
+      EXPECT_EQ(flood.at("greatest_depth", flood.width - 1, 0), 0.0) << slope << " " << spacing;
+    }
+  }
+}
+
+TEST_F(Maps, APostRaisesACoarseCellOnlyByItsVolume) {
+  write_map("ground.csv", 15, 15, [](int i, int j) { return i == 7 && j == 7 ? 5.0 : 0.0; });
+  EXPECT_NEAR(run("domain: {size: [3, 3], spacing: 1, floor: {heightmap: ground.csv}}\ntime: {end: 0}").at("bed", 1, 1),
+              0.2, 1e-15);
+}
+
 TEST_F(Maps, WhatStandsOnSolidGroundIsRefused) {
   write_text(scratch / "ground.csv", "1,-9999\n1,1\n");
   const std::string start = "domain: {size: [4, 4], spacing: 1, floor: {heightmap: ground.csv}}\ntime: {end: 1}\n";

@@ -66,7 +66,7 @@ struct PlainRules {
 TEST_F(LocalRules, TheSweepGivesWhatTheRulesSay) {
   const auto ground = [](int i, int j) { return 0.3 * std::sin(0.7 * i) * std::cos(0.5 * j) + 0.004 * i; };
   write_map("ground.csv", 230, 41, ground);
-  const Flood flood = run(R"(cellular: {k1: 0.2, k2: 0.4, k3: 1.2, decay: 0.02}
+  const Flood flood = run(R"(cellular: {rules: local, k1: 0.2, k2: 0.4, k3: 1.2, decay: 0.02}
 domain: {size: [230, 41], spacing: 1, floor: {heightmap: ground.csv}}
 initial: [{box: {min: [0, 0], max: [6, 5, 3]}}, {box: {min: [186, 26], max: [191, 29, 4], velocity: [0.1, -0.2]}}]
 time: {end: 25})");
@@ -89,7 +89,8 @@ time: {end: 25})");
 
 // The boxes cut through cells and overlap. Their union covers 3.25 * 4 + 2 * 2.5 - 0.75 * 1.5 = 16.875 m^2.
 TEST_F(LocalRules, APoolLevelsOutToItsExactVolume) {
-  const Flood flood = run(R"(domain: {size: [12, 10], origin: [0, 0, -1], spacing: 1}
+  const Flood flood = run(R"(cellular: {rules: local}
+domain: {size: [12, 10], origin: [0, 0, -1], spacing: 1}
 initial: [{pool: {level: 0}}, {box: {min: [-1, 0], max: [3.25, 4, 1]}}, {box: {min: [2.5, 2.5], max: [4.5, 5, 1]}}]
 probes: [{name: top, height: [7.3, 2.9]}, {name: deep, pressure: [7.3, 2.9, -0.5]}]
 time: {end: 6000})");

@@ -67,5 +67,18 @@ TEST(TimeTable, SteppingFromCornerToCornerAlwaysAdvances) {
   EXPECT_GE(corners, 2000);
 }
 
+TEST(TimeTable, ASineHasItsExactIntegralOnAndAfterItsRamp) {
+  for (const double ramp : {0.0, 0.25, 0.7}) {  // the second beats with the sine at no frequency
+    const TimeTable sine =
+        TimeTable::sine_about(3.0, {.amplitude = -2.0, .frequency = 2.0, .phase = 0.4, .ramp = ramp});
+    double sum = 0.0;
+    for (int k = 0; k < 100'000; ++k) sum += 1e-5 * sine(0.1 + 1e-5 * (k + 0.5));
+    EXPECT_NEAR(sine.mean(0.1, 1.1), sum, 1e-9);
+    EXPECT_EQ(sine.least(), 1.0);
+    EXPECT_EQ(sine.bound(), 5.0);
+    EXPECT_LT(sine.resolving_step(), 0.5 / 20.0);
+  }
+}
+
 }  // namespace
 }  // namespace meniscus

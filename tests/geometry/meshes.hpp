@@ -78,7 +78,7 @@ inline std::shared_ptr<const Shape> cup_of_boxes(double width, double wall) {
 /// In mm.
 inline TriangleMesh paperclip_mesh() {
   std::ifstream file(MENISCUS_SOURCE_DIR "/inputs/paperclip.stl", std::ios::binary);
-  return parse_mesh(std::string(std::istreambuf_iterator<char>(file), {}), "paperclip.stl");
+  return parse_mesh(std::string(std::istreambuf_iterator<char>(file), {}), "paperclip.stl").front();
 }
 
 }  // namespace meniscus

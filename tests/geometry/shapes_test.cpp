@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <ctime>
 #include <functional>
 
 #include "geometry/meshes.hpp"
@@ -220,6 +221,22 @@ TEST(Wire, ClosedLoopCountsItsJointsOnce) {
     EXPECT_NEAR(mass.volume / (pi * square(r) * length + joints * cube(r)), 1.0, 1e-4) << sides;
     EXPECT_NEAR(mass.area / (2.0 * pi * r * length + 3.0 * joints * square(r)), 1.0, 1e-3) << sides;
   }
+}
+
+// A helix of unit length, with thousands of points within a radius of each. Its volume is that of a capsule.
+TEST(Wire, TimeToBuildGrowsNearlyAsItsPoints) {
+  const auto seconds = [](int count) {
+    std::vector<Vec3> points;
+    for (int k = 0; k <= count; ++k) {
+      const double s = 1.0 * k / count;
+      points.emplace_back(0.8 * std::cos(s), 0.8 * std::sin(s), 0.6 * s);
+    }
+    const std::clock_t start = std::clock();
+    EXPECT_NEAR(make_wire(0.5, points)->mass_properties().volume / make_capsule(0.5, 1.0)->mass_properties().volume,
+                1.0, 1e-4);
+    return static_cast<double>(std::clock() - start);
+  };
+  EXPECT_LT(seconds(1600) / seconds(200), 20.0);  // 8 if linear, and 64 if quadratic
 }
 
 TEST(MeshShape, DistantBoxHasTheMassOfABox) {

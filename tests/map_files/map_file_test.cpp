@@ -52,10 +52,13 @@ class MapFiles : public ScratchTest {
 };
 
 TEST_F(MapFiles, ATableReadsAlikeHoweverItWasSaved) {
-  for (const char* text : {"1.5,2,3\n4,-9999,6.25\n", "\ufeff1.5, 2, 3\r\n4, nan, 6.25", "1,5;2;3\r4;-9999;6,25\r",
-                           "1.5\t2\t3\n4\t-3.4e38\t6.25\n", "  1,5  2  3\n 4 -9999,0 6,25\n",
-                           "Survey 2024,,,\n,,,\nwest,middle,east,\n1.5,2,3,\n\n4,-9999,6.25,\n,,,\n",
-                           "sep=;\n;\"1,5\";\"2\";\"3\"\n;4;-9999;6,25\n", "# heights\n+1.5e0,2,3\n4,NaN,625E-2\n"}) {
+  for (const char* text :
+       {"1.5,2,3\n4,-9999,6.25\n", "\ufeff1.5, 2, 3\r\n4, nan, 6.25", "1,5;2;3\r4;-9999;6,25\r",
+        "1.5\t2\t3\n4\t-3.4e38\t6.25\n", "  1,5  2  3\n 4 -9999,0 6,25\n",
+        "Survey 2024,,,\n,,,\nwest,middle,east,\n1.5,2,3,\n\n4,-9999,6.25,\n,,,\n",
+        "sep=;\n;\"1,5\";\"2\";\"3\"\n;4;-9999;6,25\n", "1.5,2,3\n4,-32768,6.25\n", ",0,1,2\n0,1.5,2,3\n1,4,nan,6.25\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,2,3\n\"2\",4,NA,6.25\n",
+        "\"a\" \"b\" \"c\"\n\"1\" 1.5 2 3\n\"2\" 4 NA 6.25\n", "# heights\n+1.5e0,2,3\n4,NaN,625E-2\n"}) {
     EXPECT_EQ(values_of(text), (Values{1.5, 2.0, 3.0, 4.0, -1.0, 6.25})) << text;
   }
 }
@@ -63,15 +66,32 @@ TEST_F(MapFiles, ATableReadsAlikeHoweverItWasSaved) {
 TEST_F(MapFiles, AnEsriGridReadsAlikeHoweverItWasSaved) {
   for (const std::string& text :
        {header + "1.5 2 3\n4 -9999 6.25\n", header + "NODATA_value -32768\n1.5 2\n3 4\n-32768 6.25",
+        header + "NODATA_value null\n1.5 2 3\n4 null 6.25",
         header + "nodata_value -3.4028234663852886e+38\n1.5 2 3 4 -3.402823e+38 6.25\n",
         std::string("A valley\r\nNROWS\t2\r\nNCOLS\t3\r\nXLLCENTER 500001,0\r\nYLLCENTER 5000001\r\nDX 2\r\nDY 2\r\n"
                     "NODATA_VALUE 0\r\n1,5;2;3\r\n4;0;6,25\r\n")}) {
     EXPECT_EQ(values_of(text), (Values{1.5, 2.0, 3.0, 4.0, -1.0, 6.25})) << text;
     const MapSurvey survey = survey_map(path);
-    EXPECT_EQ(survey.place.value_or(MapPlace()).corner, (std::array{5e5, 5e6}));
+    EXPECT_EQ(open_map(path)->place().value_or(MapPlace()).corner, (std::array{5e5, 5e6}));
     EXPECT_EQ(survey.gaps, 1);
     EXPECT_EQ(survey.highest, 6.25);
   }
+}
+
+TEST_F(MapFiles, HeightsThatOnlyLookLikeLabelsOrPointsAreRead) {
+  EXPECT_EQ(values_of("0,1,2\n1,2,3\n2,3,4\n3,4,5\n").size(), 12U);
+  EXPECT_EQ(values_of("5.1,0.1,5.1\n5.2,0.2,5.2\n5.4,0.3,5.3\n5.5,0.4,5.4\n").size(), 12U);
+  write_text(path, "-999,-990\n-1000,-970\n");
+  EXPECT_EQ(survey_map(path).gaps, 0);
+}
+
+TEST_F(MapFiles, AWindowHoldsItsOwnPixelsOnly) {
+  std::string utf16 = "\xff\xfe";
+  for (const char letter : header + "1 2 3\n4 5 6\n") utf16 += {letter, '\0'};
+  write_text(path, utf16);
+  const MapSurvey survey = survey_map(path, MapWindow{{1, 0}, {3, 1}});
+  EXPECT_EQ(survey.pixels(), 2.0);
+  EXPECT_EQ(survey.lowest, 5.0);
 }
 
 TEST_F(MapFiles, AnImageGivesItsStoredShades) {
@@ -97,15 +117,20 @@ TEST_F(MapFiles, WhatCouldBeMisreadIsRefused) {
       {"#N/A,2,3\n4,5,6\n", "map:1: this row mixes numbers with \"#N/A\""},
       {"1,2,3\n4,,6\n", "map:2: this row has an empty cell"},
       {"1,2,3\n4,5\n", "map:2: this row fills columns 1 to 2"},
-      {",0,1\n0,1.5,2.5\n", "with no labels"},
+      {",10,20\n5,1.5,2.5\n", "with no labels"},
+      {"0,1,2,3\n12,10,8,7\n", "map:1: this row seems to number the columns"},
+      {"1,5,6,7\n2,8,6,7\n3,5,6,7\n", "map:1: the first column seems to number the rows"},
+      {"5 15 1.5\n15 15 2\n5 5 3\n15 5 1\n", "map:1: this seems to be a list of points"},
+      {"id;Easting (m);Northing (m);z\n7;0;0;1\n", "map:1: this is a list of points"},
+      {"1,2\n-999,3\n", "-999 lies far below the other values"},
       {"0,1,2\n0.5,1.5,2.5\n", "map:1: this row seems to number the columns"},
       {"x,y,z\n0,0,1\n", "a list of points"},
       {"1.234;2\n987,5;3\n", "map:2: \"987,5\" has another decimal mark"},
       {"\"1,234\",2\n", "may group thousands"},
       {"1 m,2 m\n", "expected a row of plain numbers"},
       {"1,2\n3,inf\n", "map:2: expected a number"},
-      {"-9999,-9999\n", "every value is marked as missing"},
-      {std::string("II*\0", 4), "is not a PNG"},
+      {"-9999,-9999\n", "every value within the domain is marked as missing"},
+      {std::string("PK\3\4\0", 5), "is not a GeoTIFF, a PNG"},
       {header + "1 2 3\n4 5\n", "map:7: the file ends in row 2 of 2"},
       {header + "1 2 3\n4 5 6\n7\n", "map:8: there are more values"},
       {"ncols 3\nnrows 1\ncellsize 1\n1 2 3\n", "the header lacks xllcorner"},

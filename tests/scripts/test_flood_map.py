@@ -5,6 +5,7 @@ from support import PROGRAM, SOURCE, ScriptTest
 MAP = SOURCE / "postprocess" / "meniscus-map"
 POND = """\
 model: cellular
+cellular: {rules: local}
 domain: {size: [4, 2], spacing: 1, floor: {heightmap: ground.csv}}
 initial: [{pool: {level: 1}}]
 time: {end: 2}

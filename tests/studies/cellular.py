@@ -101,7 +101,7 @@ def ripple_error(bench: Bench) -> float:
     """A hump splits in two, whose centres move sqrt(2 k1 k2 k3) cells a step."""
     x, steps, rules = centres(400, 400) - 200, 600, {"k1": 0.1, "k2": 0.25, "k3": 1.0}
     hump = write_map(bench, "hump", np.tile(1 + 1e-3 * np.exp(-((x / 12) ** 2)), (2, 1)))
-    case = plan({"decay": 0, **rules}, [400, 2], 1, steps, {"surface": {"file": hump}})
+    case = plan({"rules": "local", "decay": 0, **rules}, [400, 2], 1, steps, {"surface": {"file": hump}})
     excess = last_depths(bench.run(with_last_frame(case))) - 1
     return float(np.average(abs(x), weights=excess)) / (steps * sqrt(2 * rules["k1"] * rules["k2"] * rules["k3"])) - 1
 

@@ -15,7 +15,6 @@ std::string_view trimmed(std::string_view text);
 Words split(std::string_view text, char separator);
 
 inline bool is_control(unsigned char letter) { return letter < ' ' || letter == 0x7f; }
-bool is_utf8(std::string_view text);
 
 /// A user's text made fit for a message: on one line, and cut short if it is long.
 std::string excerpt(std::string_view text);

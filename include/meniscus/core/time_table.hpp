@@ -4,14 +4,26 @@
 
 namespace meniscus {
 
-/// A quantity that is linear in time between given points, and outside them constant or periodic.
+/// A quantity that is linear in time between given points, and outside them constant or periodic. Or it is a sine.
 class TimeTable {
  public:
   enum class Outside { constant, periodic };
 
+  /// amplitude sin(2 pi frequency t + phase), times (1 - cos(pi t / ramp)) / 2 until t = ramp.
+  struct Sine {
+    double amplitude = 0.0;
+    double frequency = 0.0;  ///< Hz
+    double phase = 0.0;
+    double ramp = 0.0;  ///< s
+
+    double operator()(double time) const;
+    double integral(double from, double to) const;
+  };
+
   TimeTable(double constant = 0.0);  // NOLINT(google-explicit-constructor): a number is a table of one point
   /// `times` rise strictly and are as many as `values`. A periodic table has two or more; its period is their span.
   TimeTable(std::vector<double> times, std::vector<double> values, Outside outside = Outside::constant);
+  static TimeTable sine_about(double mean, const Sine& sine);
 
   double operator()(double time) const;
   /// Exact, however many corners lie between the two times. `from` is not later than `to`.
@@ -20,6 +32,8 @@ class TimeTable {
   double mean(double from, double to) const;
   /// The first time later than `time` at which the slope may change, or infinity.
   double next_corner(double time) const;
+  /// The longest step that follows the curve between corners; infinity if it is straight there.
+  double resolving_step() const;
 
   // Over all time.
   double least() const { return least_; }
@@ -29,6 +43,7 @@ class TimeTable {
   bool is_constant() const { return least_ == largest_; }
 
  private:
+  bool is_sine() const { return sine_.amplitude != 0.0; }
   double period() const { return times_.back() - times_.front(); }
   /// The whole periods between the first point and `time`, as a time.
   double periods_before(double time) const;
@@ -36,6 +51,7 @@ class TimeTable {
   std::vector<double> times_;
   std::vector<double> values_;
   Outside outside_ = Outside::constant;
+  Sine sine_;
   double least_;
   double largest_;
 };

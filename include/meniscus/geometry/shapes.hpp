@@ -17,7 +17,9 @@ std::shared_ptr<const Shape> make_capsule(double radius, double length);
 std::shared_ptr<const Shape> make_box(const Vec3& size);
 /// Everything within `radius` of the polyline through one or more `points`. Repeat the first point to close a loop.
 std::shared_ptr<const Shape> make_wire(double radius, const std::vector<Vec3>& points);
-/// The solid inside a closed mesh that faces outward, such as `parse_mesh` returns.
+/// The solid inside a closed mesh that faces outward.
 std::shared_ptr<const Shape> make_mesh_shape(TriangleMesh mesh);
+/// The union of one or more such solids, which may touch or overlap, such as `parse_mesh` returns.
+std::shared_ptr<const Shape> make_mesh_shape(std::vector<TriangleMesh> solids);
 
 }  // namespace meniscus

@@ -16,7 +16,10 @@ class Terrain {
  public:
   /// Stretches `heights` over the x-y rectangle of `tank`. They are absolute z at the centres of the pixels, in rows of
   /// `columns` values from west to east, and the first row is the northern one.
-  Terrain(const Bounds& tank, int columns, const std::vector<double>& heights);
+  Terrain(const Bounds& tank, int columns, const std::vector<double>& heights)
+      : Terrain(tank, tank, columns, heights) {}
+  /// The same for a map that covers the x-y rectangle of `map`.
+  Terrain(const Bounds& tank, const Bounds& map, int columns, const std::vector<double>& heights);
 
   double height(double x, double y) const { return spline_.at({x, y}).height; }
   /// The distance is positive above the ground, and the normal points up.

@@ -52,6 +52,7 @@ struct Domain {
   std::array<Side, SolidId::sides> sides;
   std::shared_ptr<const MapFile> heightmap;  ///< if the floor has one
   std::shared_ptr<const Terrain> terrain;    ///< the heightmap as a solid, for the membrane and sph models
+  std::string projection;                    ///< of x and y, if the case or one of its maps names it
 
   Vec3 size() const { return spacing * Vec3(cells[0], cells[1], cells[2]); }
   Bounds bounds() const { return {origin, origin + size()}; }
@@ -179,7 +180,7 @@ struct InitialSurface {
 struct CellularSettings {
   enum class Rules { local, shallow_water };
 
-  Rules rules = Rules::local;
+  Rules rules = Rules::shallow_water;
   double k1 = 0.1;
   double k2 = 0.25;
   double k3 = 1.0;

@@ -33,6 +33,8 @@ inline constexpr Quantity angular_velocity{"an angular velocity", {.time = -1, .
 inline constexpr Quantity acceleration{"an acceleration", {.length = 1, .time = -2}, "9.81 m/s2"};
 inline constexpr Quantity density{"a density", {.length = -3, .mass = 1}, "7.9 g/cm3"};
 inline constexpr Quantity viscosity{"a dynamic viscosity", {.length = -1, .mass = 1, .time = -1}, "1 mPa s"};
+inline constexpr Quantity kinematic_viscosity{"a kinematic viscosity", {.length = 2, .time = -1}, "5 cSt"};
+inline constexpr Quantity frequency{"a frequency", {.time = -1}, "30 Hz"};
 inline constexpr Quantity tension{"a surface tension", {.mass = 1, .time = -2}, "72.8 mN/m"};
 inline constexpr Quantity force{"a force", {.length = 1, .mass = 1, .time = -2}, "0.2 mN"};
 inline constexpr Quantity discharge{"a discharge", {.length = 3, .time = -1}, "2 m3/s"};
@@ -46,6 +48,10 @@ double parse_quantity(std::string_view text, const Quantity& kind);
 
 /// The SI value of one `unit`, such as "mm".
 double parse_unit(std::string_view unit, const Quantity& kind);
+
+/// Whether `text` is a unit of this kind, and whether it is a number with such a unit. These throw nothing.
+bool is_unit_of(std::string_view text, const Quantity& kind);
+bool is_quantity_of(std::string_view text, const Quantity& kind);
 
 /// The seconds in "90s", "1.5 h", "1h30m" or Slurm's "50:00", "3:50:00", "1-12" and "1-12:00:00".
 double parse_duration(std::string_view text);
