@@ -22,7 +22,7 @@ ExitCode carry_out(const Arguments& arguments, const Communicator& ranks, Consol
   const bool runs = arguments.verb == Arguments::Verb::run;
   const CaseFile file = load_case(arguments.case_path, ranks, arguments.overrides, arguments.files);
   if (!runs || arguments.run.earlier != RunOptions::Earlier::restart) require_suitable_model(file);
-  const Forecast expected = forecast(file.setup);
+  const Forecast expected = forecast(file.setup, ranks);
   const std::optional<std::string> shortage = memory_shortage(file, expected, usable_memory_bytes(ranks));
   if (shortage && runs) throw InputError(*shortage);
   if (!runs) console.say(review_text(file, expected));

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "console.hpp"
+#include "meniscus/app/models.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/map_files/map_file.hpp"
 #include "meniscus/model/loads.hpp"
@@ -162,8 +163,8 @@ std::string review_text(const CaseFile& file, const Forecast& forecast) {
   }
   if (setup.model != ModelKind::cellular) text += regime_text(regime_of(setup));
   text += fmt::format("# Grid: {} cells\n", fmt::join(setup.domain.cells, " x "));
-  text += fmt::format("# Expected memory: {} over all ranks, without the libraries' own\n",
-                      memory_text(forecast.memory_bytes));
+  text += fmt::format("# Expected memory: {} over all ranks, without the libraries' own; a further rank adds {}\n",
+                      memory_text(forecast.memory_bytes), memory_text(bytes_on_every_rank(setup)));
   return text +
          fmt::format("# Expected steps: {:.0f}, with {:.0f} frames", forecast.steps, frame_count(setup, forecast));
 }

@@ -122,9 +122,10 @@ void read_initial_water(const Entry& list, Case& setup) {
     const Entry entry = chosen_shape(item);
     if (entry.key() == "surface") {
       entry.expect_keys({"file", "fit", "height", "velocity"});
+      const auto place = static_cast<int>(setup.initial.size() + setup.cellular.surfaces.size());
       setup.cellular.surfaces.push_back(
           {read_map({entry["file"], entry["fit"], entry["height"]}, Cover::part, setup.domain),
-           read_level_velocity(entry["velocity"])});
+           read_level_velocity(entry["velocity"]), place});
     } else if (entry.key() == "pool") {
       setup.initial.push_back({read_pool(entry, setup.domain, no_lid), read_level_velocity(entry["velocity"])});
     } else if (entry.key() == "box") {

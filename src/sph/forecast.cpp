@@ -40,6 +40,43 @@ double expected_memory(const Case& setup, double particles) {
   return 620.0 * particles + 2.0 * floor + 400.0 * covered;
 }
 
+/// The distance from a box to the side of the tank that it falls towards.
+double room_below(const Bounds& box, const Case& setup) {
+  const Bounds tank = setup.domain.bounds();
+  const Vec3 down = setup.gravity.normalized();
+  return down.cwiseMax(0.0).dot((tank.max() - box.max()).cwiseMax(0.0)) -
+         down.cwiseMin(0.0).dot((box.min() - tank.min()).cwiseMax(0.0));
+}
+
+/// How far the fastest thing goes in the run, beyond what the liquid's own height gives it. What is thrown or dropped
+/// splashes, and has spent its speed after crossing the tank a few times. What is driven keeps it, and so may a spin.
+double longest_travel(const Case& setup) {
+  const double end = setup.time.end;
+  const double g = setup.gravity.norm();
+  const auto thrown = [&](double speed, double acceleration, double room) {
+    const double gained = std::min(0.5 * acceleration * end, std::sqrt(0.5 * acceleration * room));
+    return std::min(std::hypot(1.5 * speed, gained) * end, 4.0 * setup.domain.size().norm());
+  };
+  double travel = 0.0;
+  for (const InitialLiquid& liquid : setup.initial) {
+    travel = std::max(travel,
+                      thrown(liquid.velocity.norm(), g, room_below(bounds_of(liquid, setup.domain.bounds()), setup)));
+  }
+  for (const Body& body : setup.bodies) {
+    const double radius = 0.5 * body.shape->bounds().diagonal().norm();
+    Vec3 driven = Vec3::Zero();
+    Vec3 pushed = Vec3::Zero();
+    for (int axis = 0; axis < 3; ++axis) {
+      driven[axis] = body.locked.at(axis) ? body.velocity[axis] : 0.0;
+      pushed[axis] = body.locked.at(axis) ? 0.0 : setup.gravity[axis] + body.force.at(axis).mean(0.0, end) / body.mass;
+    }
+    const double free =
+        thrown((body.velocity - driven).norm(), pushed.norm(), room_below(Bounds(body.position), setup));
+    travel = std::max(travel, free + (driven.norm() + radius * body.angular_velocity.norm()) * end);
+  }
+  return travel;
+}
+
 void warn_of_shapes(const Case& setup, std::vector<std::string>& warnings) {
   const double dx = setup.domain.spacing;
   for (std::size_t i = 0; i < setup.initial.size(); ++i) {
@@ -76,8 +113,8 @@ Forecast forecast_sph(const Case& setup) {
   double speed = liquid.max_speed;
   for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
   const double stable = sph::stable_step(setup, speed, liquid.head);
-  // A liquid that falls through its own height, or splashes, comes to move faster than it starts.
-  const double usual = sph::stable_step(setup, std::sqrt(square(1.5 * speed) + liquid.head), liquid.head);
+  const double mean_speed = setup.time.end > 0.0 ? sph::longest_travel(setup) / setup.time.end : 0.0;
+  const double usual = sph::stable_step(setup, std::sqrt(square(mean_speed) + liquid.head), liquid.head);
   Forecast forecast{sph::expected_memory(setup, liquid.volume / cube(setup.domain.spacing)),
                     std::ceil(setup.time.end / setup.time.step.value_or(usual) - 1e-6) + 0.0,
                     {}};

@@ -1,4 +1,4 @@
-// What the membrane model and the sph model must both get right at their start.
+// What every model must get right at their start.
 
 #include <gtest/gtest.h>
 
@@ -77,6 +77,18 @@ TEST_P(EveryModel, TheLaterOfTwoShapesSetsTheVelocity) {
   EXPECT_GT(energy, 0.6 * given);
   EXPECT_LT(energy, 1.1 * given);
   EXPECT_EQ(started(fmt::format("{}initial: [{}, {}]", tank, ball, pool)).first("kinetic_energy"), 0.0);
+}
+
+TEST(CellularStart, TheLaterOfTwoShapesSetsTheVelocityOfTheWaterThatItHolds) {
+  const auto energy_of = [](const std::string& shapes) {
+    const std::string text =
+        "{model: cellular, domain: {size: [4, 4], spacing: 1}, time: {end: 0}, initial: [" + shapes + "]}";
+    return Study(parse_case(text, "case.yaml", Communicator::world()).setup).first("kinetic_energy");
+  };
+  const std::string pool = "{pool: {level: 2}}";
+  const std::string current = "{box: {min: [0, 0], max: [2, 4, 1], velocity: [3, 0]}}";
+  EXPECT_DOUBLE_EQ(energy_of(pool + ", " + current), 0.5 * rho * 16.0 * square(1.5));  // in a column twice as deep
+  EXPECT_EQ(energy_of(current + ", " + pool), 0.0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Start, EveryModel, testing::Values("membrane", "sph"),

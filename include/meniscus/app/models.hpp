@@ -15,6 +15,9 @@ using ModelMaker = std::function<std::unique_ptr<Model>(const Case&, const Commu
 
 /// The model that the case names.
 std::unique_ptr<Model> make_model(const Case& setup, const Communicator& ranks, Timers& timers);
-Forecast forecast(const Case& setup);
+/// For a run on these ranks. Collective; only rank 0 reads the maps, and has the warnings.
+Forecast forecast(const Case& setup, const Communicator& ranks);
+/// The part of the memory that each rank needs whole: the terrain, and the bodies' meshes.
+double bytes_on_every_rank(const Case& setup);
 
 }  // namespace meniscus

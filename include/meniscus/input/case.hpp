@@ -175,6 +175,7 @@ struct Source {
 struct InitialSurface {
   std::shared_ptr<const MapFile> levels;
   Vec3 velocity = Vec3::Zero();
+  int place = 0;  ///< in the case's list of initial shapes
 };
 
 struct CellularSettings {
