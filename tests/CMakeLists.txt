@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+require_version(GoogleTest "${GTest_VERSION}" 1.12)
 
 add_library(test_main STATIC support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -6,7 +7,8 @@ target_link_libraries(test_main PUBLIC meniscus_parallel GTest::gtest)
 
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1)
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1
+    MPIR_CVAR_ENABLE_HEAVY_YIELD=1)
 
 # Builds tests/<folder>/*.cpp into test_<folder>, and runs it on each of the given rank counts.
 function(meniscus_tests folder)
@@ -15,6 +17,7 @@ function(meniscus_tests folder)
     return()
   endif()
   add_executable(test_${folder} ${sources})
+  unite_by_folder(test_${folder} ${sources})
   target_compile_options(test_${folder} PRIVATE -Wall -Wextra -O1)
   target_compile_definitions(test_${folder} PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${folder} PRIVATE meniscus_${folder} test_main)

@@ -12,6 +12,11 @@ commands=(postprocess/meniscus-*)
 status=0
 echo "clang-format"
 clang-format --dry-run --Werror "${headers[@]}" "${sources[@]}" || status=1
+echo "headers that later releases of fmt need"
+if grep --line-number '<fmt/core.h>' "${headers[@]}" "${sources[@]}"; then status=1; fi
+while read -r file; do
+  grep --quiet '<fmt/ranges.h>' "$file" || { echo "$file: fmt::join needs <fmt/ranges.h>" && status=1; }
+done < <(grep --files-with-matches 'fmt::join' "${headers[@]}" "${sources[@]}")
 echo "shellcheck"
 shellcheck --external-sources "${scripts[@]}" || status=1
 echo "flake8"
@@ -20,7 +25,10 @@ echo "mypy"
 /usr/bin/python3 -m mypy --strict --config-file postprocess/mypy.ini --cache-dir build/mypy --scripts-are-modules \
   inputs postprocess/meniscus tests/studies tests/*.py "${commands[@]}" || status=1
 echo "clang-tidy"
-printf '%s\0' "${sources[@]}" |
-  xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build --quiet 2>&1 |
+# By what the build compiles, which is a folder at a time unless CMAKE_UNITY_BUILD is off.
+/usr/bin/python3 -c 'import json, sys; print(*(unit["file"] for unit in json.load(sys.stdin)), sep="\0", end="\0")' \
+  <build/compile_commands.json |
+  xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build --config-file .clang-tidy --quiet \
+    --extra-arg=-Wno-unknown-warning-option 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d' || status=1
 exit $status

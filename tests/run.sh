@@ -25,7 +25,8 @@ allow_any_machine
 # Debian's packages serve Debian's Python, which need not be the first on PATH.
 failed=()
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$cores" || failed+=("C++ tests")
-PYTHONPATH=postprocess /usr/bin/python3 -m unittest discover --verbose tests/scripts || failed+=("Python tests")
+PYTHONPATH=postprocess "${MENISCUS_PYTHON:-/usr/bin/python3}" -m unittest discover --verbose tests/scripts ||
+  failed+=("Python tests")
 if $lint; then tests/lint.sh || failed+=("linters"); fi
 
 for part in "${failed[@]}"; do echo "FAILED: $part" >&2; done

@@ -1,6 +1,6 @@
 // Drives simulations from C++: settles a ball on water at three densities, and prints the height at which it floats.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "meniscus/app/simulation.hpp"
 #include "meniscus/input/case_file.hpp"

@@ -22,7 +22,8 @@ def shader(name: str, camera: dict[str, list[float]]) -> str:
 
 def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacity: float = 1.0) -> None:
     """Draws triangles smoothly, but for edges that bend by more than `crease` degrees."""
-    smooth = simple.GenerateSurfaceNormals(Input=simple.ExtractSurface(Input=source), FeatureAngle=crease)
+    normals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals  # its name before 5.13
+    smooth = normals(Input=simple.ExtractSurface(Input=source), FeatureAngle=crease)
     display = simple.Show(smooth, view, Opacity=opacity, UseShaderReplacements=1, ShaderReplacements=replacements)
     display.ColorArrayName = ["POINTS", ""]
 

@@ -1,6 +1,6 @@
 #include "meniscus/app/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>

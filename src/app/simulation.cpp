@@ -1,6 +1,6 @@
 #include "meniscus/app/simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

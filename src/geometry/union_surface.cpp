@@ -4,13 +4,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace meniscus {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// A part's tangent plane, moved out by the ball's radius. A free centre x has normal . x >= level.
 struct Barrier {
@@ -72,7 +69,7 @@ std::vector<Bounds> part_bounds(const std::vector<Part>& parts) {
 }
 
 double least_feature_radius(const std::vector<Part>& parts) {
-  double least = infinity;
+  double least = HUGE_VAL;
   for (const Part& part : parts) least = std::min(least, part.shape->mass_properties().feature_radius());
   return least;
 }
@@ -92,7 +89,7 @@ UnionSurface::Closest UnionSurface::closest_part(const Vec3& point, double reach
   Closest closest{nullptr, reach};
   const auto squared_reach = [&] { return square(std::max(closest.distance, 0.0)); };
   tree_.visit_near(point, squared_reach(), [&](int i) {
-    const double distance = &parts_[i] == except ? infinity : parts_[i].distance(point, closest.distance);
+    const double distance = &parts_[i] == except ? HUGE_VAL : parts_[i].distance(point, closest.distance);
     if (distance < closest.distance) closest = {&parts_[i], distance};
     return squared_reach();
   });
@@ -131,13 +128,13 @@ double UnionSurface::way_out(const Vec3& point, const Vec3& direction, double lo
     if (blocker.part == nullptr) return way;
     way += std::max(radius_ - blocker.distance, 0.25 * radius_ + 0.05 * way);
   }
-  return infinity;
+  return HUGE_VAL;
 }
 
 /// Close to a crease the ball rolls there at once. From deeper inside it starts from the shortest of 26 ways out.
 UnionSurface::Rest UnionSurface::nearest_free_ball(const Vec3& point, const Part& deepest) const {
   constexpr double detour = 3.0;  // a ray that just misses a crease is this much longer than the way to it
-  const auto gap = [&](const std::optional<Rest>& rest) { return rest ? (rest->centre - point).norm() : infinity; };
+  const auto gap = [&](const std::optional<Rest>& rest) { return rest ? (rest->centre - point).norm() : HUGE_VAL; };
   std::optional<Rest> best = roll_towards(point, point);
   const double depth = std::max(-deepest.distance(point, radius_), 0.0);
   if (gap(best) <= 1.5 * (radius_ + depth)) return *best;  // no free ball is nearer than radius + depth
@@ -149,7 +146,7 @@ UnionSurface::Rest UnionSurface::nearest_free_ball(const Vec3& point, const Part
     if (neighbour.isZero()) continue;
     const Vec3 direction = deepest.rotation * neighbour.cast<double>().normalized();
     const double way = way_out(point, direction, detour * shortest);
-    if (way < infinity) exits.emplace_back(way, point + way * direction);
+    if (way < HUGE_VAL) exits.emplace_back(way, point + way * direction);
     shortest = std::min(shortest, way);
   }
   std::ranges::stable_sort(exits, {}, &std::pair<double, Vec3>::first);
@@ -182,7 +179,7 @@ Nearest UnionSurface::touched_by(const Rest& rest, const Vec3& point) const {
 }
 
 Nearest UnionSurface::nearest(const Vec3& point) const {
-  const Part* closest = closest_part(point, infinity).part;
+  const Part* closest = closest_part(point, HUGE_VAL).part;
   const Part& part = closest != nullptr ? *closest : parts_.front();  // no part is closest to NaN
   Nearest foot = part.nearest(point);
   if (!(foot.distance < (1.0 - 1e-6) * radius_)) return foot;

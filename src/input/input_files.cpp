@@ -1,6 +1,6 @@
 #include "input_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "meniscus/io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

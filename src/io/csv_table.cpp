@@ -1,6 +1,6 @@
 #include "meniscus/io/csv_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

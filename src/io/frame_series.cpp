@@ -1,6 +1,6 @@
 #include "meniscus/io/frame_series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "hdf5_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "meniscus/io/results_folder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

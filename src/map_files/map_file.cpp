@@ -1,6 +1,6 @@
 #include "meniscus/map_files/map_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "meniscus/membrane/membrane.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

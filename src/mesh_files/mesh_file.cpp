@@ -1,6 +1,6 @@
 #include "meniscus/mesh_files/mesh_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "meniscus/core/error.hpp"
 #include "mesh_repair.hpp"

@@ -1,6 +1,6 @@
 #include "mesh_scanner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 // Parts of an assembly, and bosses of one part, may meet along an edge or at a point. Welding joins them there.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

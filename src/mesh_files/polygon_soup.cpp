@@ -1,6 +1,6 @@
 #include "polygon_soup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "meniscus/core/decoded_text.hpp"
 #include "mesh_scanner.hpp"

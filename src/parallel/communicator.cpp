@@ -1,6 +1,6 @@
 #include "meniscus/parallel/communicator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "meniscus/parallel/partition.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "krylov.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <petscksp.h>
 
 #include "meniscus/core/error.hpp"

@@ -1,6 +1,6 @@
 #include "meniscus/sph/sph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

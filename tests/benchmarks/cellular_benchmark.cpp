@@ -1,7 +1,7 @@
 // Usage: cellular_benchmark [CELLS_PER_SIDE [STEPS]]
 // Prints the CPU time of a step for each cell, and sets it against the memory bandwidth of one core.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <ctime>

@@ -1,7 +1,7 @@
 // Usage: checkpoint_benchmark FOLDER MEBIBYTES
 // Prints the wall time to write, verify and read a checkpoint of that size, and the peak memory that each adds.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <chrono>

@@ -1,7 +1,7 @@
 // Usage: mesh_benchmark MESH_FILE
 // Prints the CPU time to read a mesh, to make it a shape and to query it near its surface, and the peak memory.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <cstdio>

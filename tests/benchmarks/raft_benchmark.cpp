@@ -2,7 +2,7 @@
 // Floats rafts of 10 and of 100 touching spheres, each in a tank that just holds it, and prints the cost of the median
 // step for each sphere.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

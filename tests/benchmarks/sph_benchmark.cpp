@@ -2,7 +2,7 @@
 // Breaks a dam of 1 x 0.8 x 1 m, and prints the cost of a step and the peak memory, for each particle. The defaults of
 // 0.02 m, 200 steps and no tension give 100,000 particles.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>

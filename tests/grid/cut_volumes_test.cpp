@@ -7,7 +7,7 @@
 namespace meniscus {
 namespace {
 
-const Lattice lattice{Vec3::Zero(), 1.0, {9, 8, 7}};
+const Lattice small_lattice{Vec3::Zero(), 1.0, {9, 8, 7}};
 
 /// A random tetrahedron in the tank, clipped.
 struct ClippedTetrahedron {
@@ -16,7 +16,7 @@ struct ClippedTetrahedron {
     std::array<Vec3, 4> x;
     for (Vec3& corner : x) {
       for (int a = 0; a < 3; ++a) {
-        corner[a] = std::uniform_real_distribution(margin - 0.5, lattice.cells[a] - 0.5 - margin)(random);
+        corner[a] = std::uniform_real_distribution(margin - 0.5, small_lattice.cells[a] - 0.5 - margin)(random);
       }
     }
     volume = (x[1] - x[0]).cross(x[2] - x[0]).dot(x[3] - x[0]) / 6.0;
@@ -28,7 +28,7 @@ struct ClippedTetrahedron {
     std::vector<Fragment> fragments;
     for (const Index3& face : {Index3{0, 2, 1}, Index3{0, 1, 3}, Index3{1, 2, 3}, Index3{2, 0, 3}}) {
       const Vec3 area = 0.5 * (x[face[1]] - x[face[0]]).cross(x[face[2]] - x[face[0]]);
-      clip_triangle({x[face[0]], x[face[1]], x[face[2]]}, lattice.cells, fragments);
+      clip_triangle({x[face[0]], x[face[1]], x[face[2]]}, small_lattice.cells, fragments);
       for (const Fragment& fragment : fragments) {
         integrator.add(fragment, area.z());
         for (int c = 0; c < 8; ++c) {
@@ -48,7 +48,7 @@ struct ClippedTetrahedron {
 
 // The basis functions sum to 1 and, between the outermost cell centres, reproduce linear functions.
 TEST(CutVolumes, GiveATetrahedronsVolumeAndCentroid) {
-  const Grid grid(Partition(Communicator::world(), lattice));
+  const Grid grid(Partition(Communicator::world(), small_lattice));
   for (unsigned seed = 0; seed < 20; ++seed) {
     const ClippedTetrahedron shape(grid, seed, 0.5);
     Eigen::Matrix<double, 6, 1> sums = Eigen::Matrix<double, 6, 1>::Zero();
@@ -68,7 +68,7 @@ TEST(CutVolumes, GiveATetrahedronsVolumeAndCentroid) {
 }
 
 TEST(CutVolumes, LetAUniformFlowPassWithoutDivergence) {
-  const Grid grid(Partition(Communicator::world(), lattice));
+  const Grid grid(Partition(Communicator::world(), small_lattice));
   for (unsigned seed = 0; seed < 20; ++seed) {
     const ClippedTetrahedron shape(grid, seed, 0.0);
     grid.for_each_cell([&](const Index3& cell, int index) {

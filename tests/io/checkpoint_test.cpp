@@ -1,6 +1,6 @@
 #include "meniscus/io/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <hdf5.h>
 #include <zlib.h>

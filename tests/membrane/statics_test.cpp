@@ -10,7 +10,7 @@ std::string body(const std::string& shape, double density, double angle, const s
       shape, density, angle, more);
 }
 
-const std::string ball = "{sphere: {radius: 1 mm}}";
+const std::string small_sphere = "{sphere: {radius: 1 mm}}";
 const std::string only_settle = "time: {end: 0, settle: true}\n";
 const std::string tank = pool(10 * mm, 0.5 * mm);
 constexpr double tank_area = 100 * mm * mm;
@@ -66,7 +66,7 @@ probes: [{{name: middle, height: [3 mm, 3 mm]}}, {{name: corner, height: [0, 6 m
 
 TEST(Statics, ASphereFloatsAtTheYoungLaplaceHeight) {
   for (const auto& [density, degrees] : {std::pair(100.0, 60.0), std::pair(7900.0, 120.0)}) {
-    const Study study(tank + body(ball, density, degrees) + only_settle);
+    const Study study(tank + body(small_sphere, density, degrees) + only_settle);
     const FloatingSphere exact{mm, degrees * pi / 180.0, tank_area};
     const BodyReport& sphere = study.body.back();
     EXPECT_NEAR(sphere.position.z() - study.last("volume") / tank_area, exact.height(density), 0.02 * mm);
@@ -77,8 +77,9 @@ TEST(Statics, ASphereFloatsAtTheYoungLaplaceHeight) {
 
 TEST(Statics, ASphereSinksWithinFivePercentOfTheExactLimit) {
   const double limit = FloatingSphere{mm, 2.0 * pi / 3.0, tank_area}.greatest_density();
-  EXPECT_GT(Study(tank + body(ball, 0.95 * limit, 120) + only_settle).body.back().position.z(), 3 * mm);
-  EXPECT_NEAR(Study(tank + body(ball, 1.05 * limit, 120) + only_settle).body.back().position.z(), 1.02 * mm, 1e-3 * mm);
+  EXPECT_GT(Study(tank + body(small_sphere, 0.95 * limit, 120) + only_settle).body.back().position.z(), 3 * mm);
+  EXPECT_NEAR(Study(tank + body(small_sphere, 1.05 * limit, 120) + only_settle).body.back().position.z(), 1.02 * mm,
+              1e-3 * mm);
 }
 
 TEST(Statics, TheSurfaceClosesOverHeavyBodiesOfAnyShape) {
@@ -95,8 +96,8 @@ TEST(Statics, TheSurfaceClosesOverHeavyBodiesOfAnyShape) {
 }
 
 TEST(Statics, ABallThatStartsUnderWaterComesUpToItsHeight) {
-  const Study study(tank + "bodies: [{name: b, shape: " + ball + ", density: 400, position: [5 mm, 5 mm, 3 mm]}]\n" +
-                    only_settle);
+  const Study study(tank + "bodies: [{name: b, shape: " + small_sphere +
+                    ", density: 400, position: [5 mm, 5 mm, 3 mm]}]\n" + only_settle);
   const FloatingSphere exact{mm, pi / 2.0, tank_area};
   EXPECT_NEAR(study.body.back().position.z() - study.last("volume") / tank_area, exact.height(400), 0.02 * mm);
 }

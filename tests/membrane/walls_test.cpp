@@ -30,7 +30,7 @@ Complex wave_rate(double k, double depth, double viscosity, Complex guess) {
   return guess;
 }
 
-constexpr double k = pi / (5 * mm);
+constexpr double layer_wavenumber = pi / (5 * mm);
 
 /// A layer 1.02 mm deep, in a narrow tank. The floor is at z = 0.
 Case layer(double viscosity, double spacing, double end, double below = 0.0) {
@@ -49,19 +49,19 @@ double levelling_rate(const Study& study) {
 }
 
 TEST(Walls, SlowTheLevellingOfSyrupAsOrchardFound) {
-  const double rate = -wave_rate(k, 1.02 * mm, 1.0, -5.0).real();
+  const double rate = -wave_rate(layer_wavenumber, 1.02 * mm, 1.0, -5.0).real();
   EXPECT_NEAR(levelling_rate(Study(layer(1.0, 0.125 * mm, 1.0 / rate))) / rate, 1.0, 0.02);
 }
 
 TEST(Walls, DoSoTooWhereTheFloorIsAHeightmap) {
-  const double rate = -wave_rate(k, 1.02 * mm, 1.0, -5.0).real();
+  const double rate = -wave_rate(layer_wavenumber, 1.02 * mm, 1.0, -5.0).real();
   Case setup = layer(1.0, 0.125 * mm, 1.0 / rate, 0.3 * mm);
   setup.domain.terrain = std::make_shared<Terrain>(setup.domain.bounds(), 2, std::vector(4, 0.0));
   EXPECT_NEAR(levelling_rate(Study(setup)) / rate, 1.0, 0.05);
 }
 
 TEST(Walls, DampAWaveOnWaterThroughItsBoundaryLayer) {
-  const Complex exact = wave_rate(k, 1.02 * mm, 1e-3, {-4.0, 115.0});
+  const Complex exact = wave_rate(layer_wavenumber, 1.02 * mm, 1e-3, {-4.0, 115.0});
   const Study study(layer(1e-3, 0.0625 * mm, 3.6 * pi / exact.imag()));
   const Complex rate = fitted_rate(study.time, study.probe);
   EXPECT_NEAR(rate.imag() / exact.imag(), 1.0, 0.01);

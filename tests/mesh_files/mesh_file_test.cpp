@@ -1,6 +1,6 @@
 #include "meniscus/mesh_files/mesh_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,6 +1,8 @@
 """Meniscus as it is installed, away from the checkout."""
 
+import os
 import re
+import unittest
 
 from meniscus import Run
 from support import BUILD, SOURCE, ScriptTest
@@ -31,6 +33,7 @@ class Installed(ScriptTest):
         light, middling, heavy = map(float, re.findall(r"z = (\S+) mm", printed))
         self.assertTrue(6 > light > middling > heavy > 4, printed)
 
+    @unittest.skipIf("CONDA_PREFIX" in os.environ, "a Debian package needs Debian's libraries")
     def test_debian_package_runs_a_case(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         (package,) = self.folder.glob("meniscus_*.deb")

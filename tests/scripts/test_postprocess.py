@@ -110,6 +110,7 @@ class ParticleSurface(unittest.TestCase):
         self.assertEqual(len(self.surface(lambda cells: cells[:, 0] < 0).triangles), 0)
 
 
+@unittest.skipUnless(shutil.which("pvpython"), "ParaView is not installed")
 class ParticleRun(unittest.TestCase):
     def test_drop_is_blue_water_on_sandy_ground(self):
         results = scratch_folder(self.addCleanup)
@@ -127,6 +128,7 @@ class ParticleRun(unittest.TestCase):
         self.assertLess(np.median(blueness[90:110, 150:160]), -0.1)
 
 
+@unittest.skipUnless(shutil.which("pvpython"), "ParaView is not installed")
 class Rendering(ResultsTest):
     def test_movie_has_every_frame(self):
         call(RENDER, self.results, "--size", "161x121")

@@ -1,6 +1,6 @@
 // Runs random scenes of the membrane model, and audits the state after every step. See run.sh.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -16,7 +16,7 @@ const Lattice lattice{Vec3::Zero(), 1.0, {40, 24, 20}};
 /// Edges one cell long, and no solids.
 class OpenAir : public Surroundings {
  public:
-  Nearest nearest(int, const Vec3&) const override { return {}; }
+  Nearest nearest(SolidId, const Vec3&) const override { return {}; }
   void place(Vertex& vertex, const Contact&) const override { vertex.edge_length = 1.0; }
 };
 

@@ -94,15 +94,29 @@ inline Real joined(const Quad* low, const Quad* high) {
   __extension__ using Pair = __int128 __attribute__((vector_size(32)));
   return Real(Pair{*reinterpret_cast<const Whole*>(low), *reinterpret_cast<const Whole*>(high)});
 }
+
+#if __has_builtin(__builtin_shufflevector)
 inline Half low_half(Real a) { return __builtin_shufflevector(a, a, 0, 1, 2, 3); }
 inline Half high_half(Real a) { return __builtin_shufflevector(a, a, 4, 5, 6, 7); }
+template <int... lane>
+Real shuffled(Real a, Real b) {
+  return __builtin_shufflevector(a, b, lane...);
+}
+#else  // GCC 11
+inline Half low_half(Real a) { return Half{a[0], a[1], a[2], a[3]}; }
+inline Half high_half(Real a) { return Half{a[4], a[5], a[6], a[7]}; }
+template <int... lane>
+Real shuffled(Real a, Real b) {
+  return __builtin_shuffle(a, b, Int{lane...});
+}
+#endif
 
 /// Transposes the 4 x 4 matrix in each half of four vectors.
 inline Quads transposed(Real a, Real b, Real c, Real d) {
-  const auto zip_low = [](Real p, Real q) { return __builtin_shufflevector(p, q, 0, 8, 1, 9, 4, 12, 5, 13); };
-  const auto zip_high = [](Real p, Real q) { return __builtin_shufflevector(p, q, 2, 10, 3, 11, 6, 14, 7, 15); };
-  const auto fronts = [](Real p, Real q) { return __builtin_shufflevector(p, q, 0, 1, 8, 9, 4, 5, 12, 13); };
-  const auto backs = [](Real p, Real q) { return __builtin_shufflevector(p, q, 2, 3, 10, 11, 6, 7, 14, 15); };
+  const auto zip_low = [](Real p, Real q) { return shuffled<0, 8, 1, 9, 4, 12, 5, 13>(p, q); };
+  const auto zip_high = [](Real p, Real q) { return shuffled<2, 10, 3, 11, 6, 14, 7, 15>(p, q); };
+  const auto fronts = [](Real p, Real q) { return shuffled<0, 1, 8, 9, 4, 5, 12, 13>(p, q); };
+  const auto backs = [](Real p, Real q) { return shuffled<2, 3, 10, 11, 6, 7, 14, 15>(p, q); };
   return {{fronts(zip_low(a, b), zip_low(c, d)), backs(zip_low(a, b), zip_low(c, d)),
            fronts(zip_high(a, b), zip_high(c, d))},
           backs(zip_high(a, b), zip_high(c, d))};

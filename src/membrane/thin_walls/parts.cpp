@@ -70,8 +70,8 @@ class Splitter {
       for (std::size_t p = 0; p < passages.size(); ++p) {
         const auto& [parts, amount] = passages[p];
         const int index = p == 0 ? l : static_cast<int>(coupling_.links.size());
-        (p == 0 ? coupling_.links[l] : coupling_.links.emplace_back()) = {
-            link.axis, link.face, {link.lower.cell, parts[0]}, {link.upper.cell, parts[1]}, amount.volume};
+        (p == 0 ? coupling_.links[l] : coupling_.links.emplace_back()) =
+            Link{link.axis, link.face, {link.lower.cell, parts[0]}, {link.upper.cell, parts[1]}, amount.volume};
         if (passages.size() > 1) coupling_.sided_links.push_back({index, amount.side_of(whole)});
       }
     }
