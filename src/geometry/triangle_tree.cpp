@@ -87,7 +87,7 @@ std::array<std::span<Item>, 2> halve(std::span<Item> items) {
 }
 
 /// Returns -1 if no triangle is within the squared `reach`. The root is the last branch.
-MENISCUS_WITH_QUADS int search(std::span<const Branch> branches, const Leaf* leaves, const Vec3& place, double reach) {
+int search(std::span<const Branch> branches, const Leaf* leaves, const Vec3& place, double reach) {
   struct Pending {
     int child;
     double squared_distance;
@@ -140,7 +140,9 @@ class TriangleTree::Parts {
   }
 
   const Bounds& bounds() const { return bounds_; }
-  int nearest(const Vec3& point, double reach) const { return search(branches_, leaves_.data(), point, square(reach)); }
+  int nearest(const Vec3& point, double reach) const {
+    return vectorised([&] { return search(branches_, leaves_.data(), point, square(reach)); });
+  }
 
  private:
   // These two return the box round their items.

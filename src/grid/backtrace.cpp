@@ -76,20 +76,22 @@ void Backtrace::copy_with_images(const FaceField<>& field, int axis, double* to)
 }
 
 // No trace comes to the box's lowest layers, whose lower faces are not in it.
-MENISCUS_WITH_QUADS void Backtrace::find_displacements() {
-  displacements_ = std::make_unique_for_overwrite<Quad[]>(size_);
-  Quad* centres = displacements_.get();
-  std::fill_n(centres, strides_[0], Quad{});
-  const std::array<const double*, 3> layers = {layer(0), layer(1), layer(2)};
-  const Index3 strides = strides_;
-  const int size = size_;
-  const Weights half = {0.5 * weights_.latest, 0.5 * weights_.earlier};
-  const auto mean = [&](int axis, int index) {
-    const double* u = layers[axis] + index;
-    return half.latest * (u[0] + u[-strides[axis]]) + half.earlier * (u[size] + u[size - strides[axis]]);
-  };
-  for (int index = strides[0]; index < size; ++index)
-    centres[index] = Quad::of(mean(0, index), mean(1, index), mean(2, index), 0.0);
+void Backtrace::find_displacements() {
+  vectorised([=, this] {
+    displacements_ = std::make_unique_for_overwrite<Quad[]>(size_);
+    Quad* centres = displacements_.get();
+    std::fill_n(centres, strides_[0], Quad{});
+    const std::array<const double*, 3> layers = {layer(0), layer(1), layer(2)};
+    const Index3 strides = strides_;
+    const int size = size_;
+    const Weights half = {0.5 * weights_.latest, 0.5 * weights_.earlier};
+    const auto mean = [&](int axis, int index) {
+      const double* u = layers[axis] + index;
+      return half.latest * (u[0] + u[-strides[axis]]) + half.earlier * (u[size] + u[size - strides[axis]]);
+    };
+    for (int index = strides[0]; index < size; ++index)
+      centres[index] = Quad::of(mean(0, index), mean(1, index), mean(2, index), 0.0);
+  });
 }
 
 [[gnu::always_inline]] inline Backtrace::Spot Backtrace::spot(const Quad& place) const {
@@ -129,52 +131,54 @@ Backtrace::Limits Backtrace::limits() const {
   return {quad_of(low), quad_of(high.cwiseMin(box_.sizes().cast<double>() - Vec3::Constant(1.5)))};
 }
 
-MENISCUS_WITH_QUADS void Backtrace::carry_faces(std::span<const Face> faces, double* latest, double* earlier) const {
-  constexpr std::size_t batch = 32;  // traced together, so that their long chains of arithmetic overlap
-  struct Cubic {
-    int index;
-    std::array<Quad, 4> weights;  ///< by sample; the lanes are the axes
-  };
-  static constexpr std::array<std::array<double, 4>, 3> halves = {{{0.5, 0, 0, 0}, {0, 0.5, 0, 0}, {0, 0, 0.5, 0}}};
-  const Limits bounds = limits();
-  const int sx = strides_[0];
-  const int sy = strides_[1];
-  const int size = size_;
-  std::array<Quad, batch> starts;
-  std::array<Cubic, batch> cubics;
-  for (std::size_t first = 0; first < faces.size(); first += batch) {
-    const std::span<const Face> some = faces.subspan(first, std::min(batch, faces.size() - first));
-    for (std::size_t f = 0; f < some.size(); ++f) starts[f] = trace(some[f].cell, some[f].axis, bounds);
-    for (std::size_t f = 0; f < some.size(); ++f) {
-      const auto [index, t] = spot(starts[f] - Quad::load(halves[some[f].axis].data()));
-      const Quad outer = 1.0 / 6.0 * t * (t - 1.0);
-      const Quad inner = 0.5 * (t + 1.0) * (t - 2.0);
-      cubics[f] = {index, {-1.0 * outer * (t - 2.0), inner * (t - 1.0), -1.0 * inner * t, outer * (t + 1.0)}};
+void Backtrace::carry_faces(std::span<const Face> faces, double* latest, double* earlier) const {
+  vectorised([=, this]() mutable {
+    constexpr std::size_t batch = 32;  // traced together, so that their long chains of arithmetic overlap
+    struct Cubic {
+      int index;
+      std::array<Quad, 4> weights;  ///< by sample; the lanes are the axes
+    };
+    static constexpr std::array<std::array<double, 4>, 3> halves = {{{0.5, 0, 0, 0}, {0, 0.5, 0, 0}, {0, 0, 0.5, 0}}};
+    const Limits bounds = limits();
+    const int sx = strides_[0];
+    const int sy = strides_[1];
+    const int size = size_;
+    std::array<Quad, batch> starts;
+    std::array<Cubic, batch> cubics;
+    for (std::size_t first = 0; first < faces.size(); first += batch) {
+      const std::span<const Face> some = faces.subspan(first, std::min(batch, faces.size() - first));
+      for (std::size_t f = 0; f < some.size(); ++f) starts[f] = trace(some[f].cell, some[f].axis, bounds);
+      for (std::size_t f = 0; f < some.size(); ++f) {
+        const auto [index, t] = spot(starts[f] - Quad::load(halves[some[f].axis].data()));
+        const Quad outer = 1.0 / 6.0 * t * (t - 1.0);
+        const Quad inner = 0.5 * (t + 1.0) * (t - 2.0);
+        cubics[f] = {index, {-1.0 * outer * (t - 2.0), inner * (t - 1.0), -1.0 * inner * t, outer * (t + 1.0)}};
+      }
+      for (std::size_t f = 0; f < some.size(); ++f) {
+        const std::array<Quad, 4>& w = cubics[f].weights;
+        const Quad along_z = Quad::of(w[0][2], w[1][2], w[2][2], w[3][2]);
+        const auto sample = [&](const double* corner) {
+          Quad sum = {};
+          for (int i = 0; i < 4; ++i) {
+            const double* row = corner + i * sx;
+            sum += w[i][0] * ((w[0][1] * Quad::load(row) + w[1][1] * Quad::load(row + sy)) +
+                              (w[2][1] * Quad::load(row + 2 * sy) + w[3][1] * Quad::load(row + 3 * sy)));
+          }
+          // Beside a jump, as between two drops or before a wall, a cubic overshoots and adds energy. So it is kept
+          // within its eight nearest samples (Bermejo and Staniforth 1992).
+          const double* near = corner + sx + sy;
+          const std::array<Quad, 4> rows = {Quad::load(near), Quad::load(near + sy), Quad::load(near + sx),
+                                            Quad::load(near + sx + sy)};
+          const Quad least = rows[0].at_most(rows[1]).at_most(rows[2].at_most(rows[3]));
+          const Quad most = rows[0].at_least(rows[1]).at_least(rows[2].at_least(rows[3]));
+          return std::min(std::max((sum * along_z).sum(), std::min(least[1], least[2])), std::max(most[1], most[2]));
+        };
+        const double* corner = layer(some[f].axis) + (cubics[f].index - sx - sy - 1);
+        *latest++ = sample(corner);
+        *earlier++ = sample(corner + size);
+      }
     }
-    for (std::size_t f = 0; f < some.size(); ++f) {
-      const std::array<Quad, 4>& w = cubics[f].weights;
-      const Quad along_z = Quad::of(w[0][2], w[1][2], w[2][2], w[3][2]);
-      const auto sample = [&](const double* corner) {
-        Quad sum = {};
-        for (int i = 0; i < 4; ++i) {
-          const double* row = corner + i * sx;
-          sum += w[i][0] * ((w[0][1] * Quad::load(row) + w[1][1] * Quad::load(row + sy)) +
-                            (w[2][1] * Quad::load(row + 2 * sy) + w[3][1] * Quad::load(row + 3 * sy)));
-        }
-        // Beside a jump, as between two drops or before a wall, a cubic overshoots and adds energy. So it is kept
-        // within its eight nearest samples (Bermejo and Staniforth 1992).
-        const double* near = corner + sx + sy;
-        const std::array<Quad, 4> rows = {Quad::load(near), Quad::load(near + sy), Quad::load(near + sx),
-                                          Quad::load(near + sx + sy)};
-        const Quad least = rows[0].at_most(rows[1]).at_most(rows[2].at_most(rows[3]));
-        const Quad most = rows[0].at_least(rows[1]).at_least(rows[2].at_least(rows[3]));
-        return std::min(std::max((sum * along_z).sum(), std::min(least[1], least[2])), std::max(most[1], most[2]));
-      };
-      const double* corner = layer(some[f].axis) + (cubics[f].index - sx - sy - 1);
-      *latest++ = sample(corner);
-      *earlier++ = sample(corner + size);
-    }
-  }
+  });
 }
 
 Vec3 Backtrace::departure(const Face& face) const {
@@ -182,29 +186,31 @@ Vec3 Backtrace::departure(const Face& face) const {
   return Vec3(start[0], start[1], start[2]) + box_.min().cast<double>();
 }
 
-MENISCUS_WITH_QUADS Vec3 Backtrace::carry_point(const Vec3& coordinates, const Weights& weights) const {
-  const Limits bounds = limits();
-  const Quad arrival = quad_of(coordinates - box_.min().cast<double>()).at_least(bounds.low).at_most(bounds.high);
-  const Quad low = (arrival - longest_trace).at_least(bounds.low);
-  const Quad high = (arrival + longest_trace).at_most(bounds.high);
-  Quad start = arrival;
-  for (int round = 0; round < 2; ++round) start = (arrival - displacement_at(start)).at_least(low).at_most(high);
-  Vec3 velocity;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto [index, t] = spot(start - quad_of(0.5 * Vec3::Unit(axis)));
-    const double* low_x = layer(axis) + index;
-    const double* high_x = low_x + strides_[0];
-    const int sy = strides_[1];
-    const int size = size_;
-    const Quad at_low = blend(Quad::of(low_x[0], low_x[1], low_x[size], low_x[size + 1]),
-                              Quad::of(low_x[sy], low_x[sy + 1], low_x[size + sy], low_x[size + sy + 1]), t[1]);
-    const Quad at_high = blend(Quad::of(high_x[0], high_x[1], high_x[size], high_x[size + 1]),
-                               Quad::of(high_x[sy], high_x[sy + 1], high_x[size + sy], high_x[size + sy + 1]), t[1]);
-    const Quad ends = blend(at_low, at_high, t[0]);
-    velocity[axis] = weights.latest * (ends[0] + t[2] * (ends[1] - ends[0])) +
-                     weights.earlier * (ends[2] + t[2] * (ends[3] - ends[2]));
-  }
-  return velocity;
+Vec3 Backtrace::carry_point(const Vec3& coordinates, const Weights& weights) const {
+  return vectorised([=, this]() -> Vec3 {
+    const Limits bounds = limits();
+    const Quad arrival = quad_of(coordinates - box_.min().cast<double>()).at_least(bounds.low).at_most(bounds.high);
+    const Quad low = (arrival - longest_trace).at_least(bounds.low);
+    const Quad high = (arrival + longest_trace).at_most(bounds.high);
+    Quad start = arrival;
+    for (int round = 0; round < 2; ++round) start = (arrival - displacement_at(start)).at_least(low).at_most(high);
+    Vec3 velocity;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto [index, t] = spot(start - quad_of(0.5 * Vec3::Unit(axis)));
+      const double* low_x = layer(axis) + index;
+      const double* high_x = low_x + strides_[0];
+      const int sy = strides_[1];
+      const int size = size_;
+      const Quad at_low = blend(Quad::of(low_x[0], low_x[1], low_x[size], low_x[size + 1]),
+                                Quad::of(low_x[sy], low_x[sy + 1], low_x[size + sy], low_x[size + sy + 1]), t[1]);
+      const Quad at_high = blend(Quad::of(high_x[0], high_x[1], high_x[size], high_x[size + 1]),
+                                 Quad::of(high_x[sy], high_x[sy + 1], high_x[size + sy], high_x[size + sy + 1]), t[1]);
+      const Quad ends = blend(at_low, at_high, t[0]);
+      velocity[axis] = weights.latest * (ends[0] + t[2] * (ends[1] - ends[0])) +
+                       weights.earlier * (ends[2] + t[2] * (ends[3] - ends[2]));
+    }
+    return velocity;
+  });
 }
 
 }  // namespace meniscus

@@ -93,7 +93,7 @@ Twists twists_of(const Quad& z_arch, const Levers& whole, const Levers& upper) {
 }
 
 /// `frame` is taken from the lowest corner of the fragment's dual cell.
-MENISCUS_WITH_QUADS void integrate(const Polygon& polygon, const Frame& frame, Fragment& fragment) {
+void integrate(const Polygon& polygon, const Frame& frame, Fragment& fragment) {
   std::array<Moments, 3> powers;  // of z
   const Vec2& apex = polygon.corners[0];
   std::array<Sample, 3> corners = {Sample::at(apex, frame), {}, Sample::at(polygon.corners[1], frame)};
@@ -158,7 +158,7 @@ class Clipper {
       fragment.dual_cell = dual_cell_;
       Frame local = frame_;
       local.origin -= Vec3(dual_cell_[0], dual_cell_[1], dual_cell_[2]);
-      integrate(polygon, local, fragment);
+      vectorised([&] { return integrate(polygon, local, fragment); });
     } else {
       double low = coordinate(polygon.corners[0], axis);
       double high = low;

@@ -47,7 +47,7 @@ void choose_method(const std::string& prefix, BlockMethod::Kind kind, DefaultOpt
   options.set(amg + "no_CF", "true");
   options.set(amg + "relax_type_down", "l1-Gauss-Seidel");
   options.set(amg + "relax_type_up", "backward-l1-Gauss-Seidel");
-  if (kind == Kind::volume_multigrid || kind == Kind::lattice_aggregation) options.set(amg + "agg_nl", "1");
+  if (kind == Kind::lattice_aggregation) options.set(amg + "agg_nl", "1");
 }
 
 class PetscInverse : public BlockInverse {

@@ -50,7 +50,7 @@ class Neighbourhood {
   /// Calls kernel(first) for each eight particles of a chunk, with vector instructions.
   template <class Kernel>
   void for_each_group(const Chunk& chunk, const Kernel& kernel) const {
-    vectorised(particles_->processor(), [&] {
+    vectorised([&] {
       for (int first = chunk.first; first < chunk.last; first += lanes::width) kernel(first);
     });
   }

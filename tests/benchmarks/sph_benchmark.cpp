@@ -53,7 +53,8 @@ void measure(double spacing, int steps, double tension, const Communicator& rank
   const double particles = diagnostic(simulation, "particles");
   const auto taken = static_cast<double>(simulation.moment().step);
   fmt::print("{:.0f} particles, {:.0f} steps of {:.1f} iterations; {} ranks, {} threads, {}\n", particles, taken,
-             iterations / taken, ranks.size(), processor.threads, processor.instructions_name());
+             iterations / taken, ranks.size(), processor.threads,
+             name_of(std::min(vector_instructions, Instructions::avx2)));
   fmt::print("{:.2f} s of wall time, {:.2f} s of CPU, {:.0f} ns of CPU and {:.0f} bytes for a particle\n", wall, cpu,
              1e9 * cpu / (particles * taken), bytes / particles);
   for (const auto& [phase, seconds] : simulation.timers().seconds()) fmt::print("  {:12} {:.2f} s\n", phase, seconds);

@@ -6,7 +6,7 @@
 namespace meniscus {
 namespace {
 
-const Bounds tank(Vec3::Zero(), Vec3::Constant(10.0));
+const Enclosure tank(Bounds(Vec3::Zero(), Vec3::Constant(10.0)));
 
 RigidBody make_body(std::shared_ptr<const Shape> shape, double mass, const Vec3& position) {
   RigidBody body;

@@ -36,7 +36,7 @@ class BeadString : public testing::Test {
   const Numbering numbering{ranks, {ranks.is_root() ? 1 : 0, beads_on_a_rank}};
   const SolverSettings settings{
       "string_",
-      {{"load", BlockMethod::Kind::direct, 1.0}, {"beads", BlockMethod::Kind::surface_multigrid, -1.0}},
+      {{"load", BlockMethod::Kind::direct, 1.0}, {"beads", BlockMethod::Kind::mesh_aggregation, -1.0}},
       {1, 0, 1},
       1e-11};
   Timers timers;

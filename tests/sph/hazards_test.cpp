@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "meniscus/core/error.hpp"
+#include "meniscus/core/vector_instructions.hpp"
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
 #include "scenes.hpp"
@@ -172,11 +173,11 @@ TEST(SameBits, WithAnyThreadsAndInstructions) {
   if (world().size() > 1) GTEST_SKIP();
   const Series usual = outcome(stirred(""), world());
   const int threads = omp_get_max_threads();
-  setenv("MENISCUS_SIMD", "baseline", 1);
+  const Instructions best = std::exchange(vector_instructions, Instructions::baseline);
   omp_set_num_threads(threads == 2 ? 1 : 2);
   EXPECT_EQ(outcome(stirred(""), world()), usual);
   omp_set_num_threads(threads);
-  unsetenv("MENISCUS_SIMD");
+  vector_instructions = best;
 }
 
 TEST(SameBits, AfterARestartInTheMiddleOfAStrokeOnOneRank) {

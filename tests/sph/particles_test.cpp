@@ -29,7 +29,7 @@ ParticleSet spread(const std::vector<Particle>& all, const Index3& cells) {
 
 void expect_all_pairs_found(const std::vector<Particle>& all, const Index3& cells) {
   const ParticleSet particles = spread(all, cells);
-  for_each_chunk(Processor{particles.processor().instructions, 1}, particles.count(), [&](const Chunk& chunk) {
+  for_each_chunk(Processor{}, particles.count(), [&](const Chunk& chunk) {
     PairList pairs;
     pairs.find(particles, chunk, 2.0F);
     for (int i = chunk.first; i < chunk.last; ++i) {

@@ -68,6 +68,7 @@ class Snapshot : public StateWriter, public StateReader {
   int rows() const { return static_cast<int>(ids_.size()); }
   int row_of(std::int64_t id) const { return static_cast<int>(std::ranges::find(ids_, id) - ids_.begin()); }
 
+  std::int64_t format_version() const override { return checkpoint_format_version; }
   void put_shared(const std::string& name, std::span<const double> values) override {
     reals_[name].assign(values.begin(), values.end());
   }

@@ -14,7 +14,7 @@ inline double skin(const RigidBody& body) { return 0.02 * body.feature_radius();
 
 /// The solids that never move: the tank, and the ground in it if there is any.
 struct Enclosure {
-  Enclosure(const Bounds& sides) : tank(sides) {}  // NOLINT(google-explicit-constructor)
+  explicit Enclosure(const Bounds& sides) : tank(sides) {}
   explicit Enclosure(const Domain& domain) : tank(domain.bounds()), ground(domain.terrain.get()) {}
 
   Bounds tank;

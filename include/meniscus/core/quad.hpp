@@ -1,16 +1,10 @@
 #pragma once
 
-// A function with this mark is compiled with and without AVX2, and the processor's choice is made when the program
-// starts. Products and sums are never fused, so both give the same bits. Pass Quads to other functions by reference.
-#if defined(__x86_64__) && !defined(__clang__)
-#define MENISCUS_WITH_QUADS [[gnu::target_clones("avx2", "default"), gnu::flatten]]
-#else
-#define MENISCUS_WITH_QUADS [[gnu::flatten]]
-#endif
+#include "meniscus/core/vector_instructions.hpp"
 
 namespace meniscus {
 
-/// Four doubles that are worked on at once.
+/// Four doubles that are worked on at once, in code that `vectorised` calls. Pass them to functions by reference.
 struct Quad {
   using Lanes [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
   using Integers [[gnu::vector_size(16)]] = int;

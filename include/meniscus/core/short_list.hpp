@@ -14,7 +14,6 @@ class ShortList {
     assert(size_ < capacity);
     items_[size_++] = item;
   }
-  void clear() { size_ = 0; }
 
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }

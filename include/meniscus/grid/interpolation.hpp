@@ -74,17 +74,7 @@ inline Vec3 interpolate(const Grid& grid, const FaceField<>& field, const Vec3& 
           Stencil<2>(grid, coordinates, 2)(field)};
 }
 
-/// The lattice coordinates at which a particle that ends at `arrival` set out, if it moved by `displacement` (a field
-/// over the starting points, in cells). The trace goes back at most `longest_trace` cells along an axis.
+/// A trace goes back at most this many cells along an axis.
 inline constexpr double longest_trace = Grid::halo - 2;
-inline Vec3 departure_point(const Grid& grid, const FaceField<>& displacement, const Vec3& arrival) {
-  const Vec3 low = (arrival.array() - longest_trace).max(-0.5);
-  const Vec3 high = (arrival.array() + longest_trace).min(to_vector(grid.lattice().cells).array() - 0.5);
-  Vec3 point = arrival;
-  for (int iteration = 0; iteration < 2; ++iteration) {
-    point = (arrival - interpolate(grid, displacement, point)).cwiseMax(low).cwiseMin(high);
-  }
-  return point;
-}
 
 }  // namespace meniscus

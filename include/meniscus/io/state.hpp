@@ -10,7 +10,7 @@
 namespace meniscus {
 
 /// That which this release writes. It reads the earlier ones too.
-inline constexpr std::int64_t checkpoint_format_version = 3;
+inline constexpr std::int64_t checkpoint_format_version = 4;
 
 /// Where a model puts the state that it needs to go on. Every call is collective; a name may hold slashes.
 class StateWriter {
@@ -31,7 +31,7 @@ class StateReader {
  public:
   virtual ~StateReader() = default;
 
-  virtual std::int64_t format_version() const { return checkpoint_format_version; }
+  virtual std::int64_t format_version() const = 0;
   virtual std::vector<double> shared(const std::string& name) const = 0;
   /// This rank's even share of a table's rows. Tables of the same length are shared out alike.
   virtual std::vector<double> real_rows(const std::string& name, int width) const = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <string_view>
 
+#include "meniscus/core/vector_instructions.hpp"
 #include "meniscus/parallel/communicator.hpp"
 #include "meniscus/particles/lanes.hpp"
 
@@ -10,15 +10,10 @@ namespace meniscus {
 
 /// How a rank runs its loops over particles. No choice changes a result.
 struct Processor {
-  enum class Instructions { baseline, avx2 };
-
-  Instructions instructions = Instructions::baseline;
   int threads = 1;
 
-  /// The best instructions that this machine has, unless MENISCUS_SIMD is "baseline". The threads are OMP_NUM_THREADS,
-  /// or else this rank's share of the machine's cores. Collective.
+  /// The threads are OMP_NUM_THREADS, or else this rank's share of the machine's cores. Collective.
   static Processor detect(const Communicator& ranks);
-  std::string_view instructions_name() const { return instructions == Instructions::avx2 ? "avx2" : "baseline"; }
 };
 
 /// The particles [first, last), which one thread works on. `first` is a multiple of the vector width.
@@ -33,25 +28,6 @@ struct Chunk {
   /// With the blanks that fill the last vector.
   int padded_last() const { return lanes::padded(last); }
 };
-
-namespace detail {
-
-// Each of these holds its own copy of a kernel and of all that it calls, compiled for one set of instructions.
-
-template <class Kernel>
-__attribute__((flatten)) void with_baseline(const Kernel& kernel) {
-  kernel();
-}
-
-template <class Kernel>
-#ifdef __x86_64__
-__attribute__((flatten, target("avx2,popcnt")))
-#endif
-void with_avx2(const Kernel& kernel) {
-  kernel();
-}
-
-}  // namespace detail
 
 /// Calls kernel(chunk, part) on all the chunks of `count` particles, in threads. Each thread's part starts as `zero`,
 /// and the result is the parts joined by +=, whose order must not matter.
@@ -77,13 +53,6 @@ Total sum_chunks(const Processor& processor, int count, const Total& zero, const
 template <class Kernel>
 void for_each_chunk(const Processor& processor, int count, const Kernel& kernel) {
   sum_chunks(processor, count, 0, [&](const Chunk& chunk, int&) { kernel(chunk); });
-}
-
-/// Runs code that uses `lanes`, with the processor's vector instructions.
-template <class Kernel>
-void vectorised(const Processor& processor, const Kernel& kernel) {
-  if (processor.instructions == Processor::Instructions::avx2) return detail::with_avx2(kernel);
-  detail::with_baseline(kernel);
 }
 
 }  // namespace meniscus

@@ -13,8 +13,6 @@ namespace meniscus {
 /// How one block of unknowns is preconditioned.
 struct BlockMethod {
   enum class Kind {
-    volume_multigrid,     ///< one BoomerAMG cycle, coarsened quickly
-    surface_multigrid,    ///< one BoomerAMG cycle
     direct,               ///< for a small block that one rank holds
     lattice_aggregation,  ///< one cycle of a multigrid that is quick to build, by the cells that `locate` gives
     mesh_aggregation      ///< the same, by the strength of the entries

@@ -52,8 +52,7 @@ CellBox cells_under(std::span<const Wedge> fan, const Grid& grid) {
 
 /// Sets `sums` to the flux of each cell in `box`, z fastest, and in the last lane to its share of the fan's basis
 /// function.
-MENISCUS_WITH_QUADS void sum_fan(std::span<const Wedge> fan, const Scraps& scraps, const CellBox& box,
-                                 const Index3& cells, Quad* sums) {
+void sum_fan(std::span<const Wedge> fan, const Scraps& scraps, const CellBox& box, const Index3& cells, Quad* sums) {
   const Eigen::Vector3i sizes = box.sizes().array() + 1;
   const Index3 strides = {sizes[1] * sizes[2], sizes[2], 1};
   std::fill_n(sums, sizes.prod(), Quad{});
@@ -107,7 +106,7 @@ Fluxes find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scrap
           !reachable.contains(box.min()[0], box.min()[1]) || !reachable.contains(box.max()[0], box.max()[1]);
       if (out_of_reach) break;
       sums.resize(std::max<std::size_t>(sums.size(), (box.sizes().array() + 1).prod()));
-      sum_fan(fan, scraps, box, grid.lattice().cells, sums.data());
+      vectorised([&] { return sum_fan(fan, scraps, box, grid.lattice().cells, sums.data()); });
       append_fluxes(grid, box, sums.data(), wet, fluxes);
     }
   }

@@ -27,8 +27,7 @@ struct Offsets {
 };
 
 /// Returns the stacks' dissipation, and adds their forces unless there is no place for them.
-MENISCUS_WITH_QUADS double apply_stacks(std::span<const Strain::Stack> stacks, Offsets offsets,
-                                        const double* velocities, double* forces) {
+double apply_stacks(std::span<const Strain::Stack> stacks, Offsets offsets, const double* velocities, double* forces) {
   Quad power = {};
   for (const Strain::Stack& stack : stacks) {
     const double* x = velocities + stack.index;
@@ -59,7 +58,7 @@ MENISCUS_WITH_QUADS double apply_stacks(std::span<const Strain::Stack> stacks, O
   return power.sum();
 }
 
-MENISCUS_WITH_QUADS void add_stack_diagonals(std::span<const Strain::Stack> stacks, Offsets offsets, double* diagonal) {
+void add_stack_diagonals(std::span<const Strain::Stack> stacks, Offsets offsets, double* diagonal) {
   for (const Strain::Stack& stack : stacks) {
     for (int axis = 0; axis < 3; ++axis) {
       for (const int face : offsets.normal(axis)) stack.normal[axis].add_to(diagonal + stack.index + face);
@@ -99,7 +98,7 @@ void Strain::for_each_sample(const std::function<void(std::span<const Term>, con
 
 Friction Strain::apply(Motion& x, double* forces) const {
   grid_.fill_halo(x.faces, reach);
-  Friction friction{apply_stacks(stacks_, Offsets(grid_), x.faces.values.data(), forces),
+  Friction friction{vectorised([&] { return apply_stacks(stacks_, Offsets(grid_), x.faces.values.data(), forces); }),
                     std::vector<Vec6>(bodies_, Vec6::Zero())};
   for (const Slip& slip : slips_) {
     double rate = 0.0;
@@ -130,7 +129,7 @@ Friction Strain::add_forces(Motion& x, FaceField<>& forces) const {
 
 Motion Strain::diagonal() const {
   Motion diagonal{grid_.face_field(), std::vector<Vec6>(bodies_, Vec6::Zero())};
-  add_stack_diagonals(stacks_, Offsets(grid_), diagonal.faces.values.data());
+  vectorised([&] { return add_stack_diagonals(stacks_, Offsets(grid_), diagonal.faces.values.data()); });
   for (const Term& term : terms_) diagonal.faces[term.face] += square(term.weight);
   for (const Slip& slip : slips_) {
     if (slip.on_body) diagonal.bodies[slip.on_body->body] += slip.on_body->weights.cwiseAbs2();

@@ -17,8 +17,7 @@ struct Faces {
 };
 
 /// x += step p, and r -= step (M p + tau K p), which uses up K p in `forces`. Returns r . D^-1 r.
-MENISCUS_WITH_QUADS double descend(std::span<Faces> all, double step, double tau, const double* direction,
-                                   double* forces, double* x) {
+double descend(std::span<Faces> all, double step, double tau, const double* direction, double* forces, double* x) {
   Quad size = {};
   for (Faces& faces : all) {
     const Quad p = Quad::load(direction + faces.index);
@@ -31,7 +30,7 @@ MENISCUS_WITH_QUADS double descend(std::span<Faces> all, double step, double tau
 }
 
 /// p = D^-1 r + kept p. Returns p . M p.
-MENISCUS_WITH_QUADS double turn(std::span<const Faces> all, double kept, double* direction) {
+double turn(std::span<const Faces> all, double kept, double* direction) {
   Quad energy = {};
   for (const Faces& faces : all) {
     const Quad p = faces.inverse * faces.residual + kept * Quad::load(direction + faces.index);
@@ -83,7 +82,7 @@ class Diffusion {
 
   /// Takes the next direction, with `kept` times the last, and the best step along it. Returns the new r . D^-1 r.
   double iterate(double size, double kept, Motion& x) {
-    const double energy = turn(faces_, kept, direction_.faces.values.data());
+    const double energy = vectorised([&] { return turn(faces_, kept, direction_.faces.values.data()); });
     body_direction_ = body_inverse_.cwiseProduct(body_residual_) + kept * body_direction_;
     double body_energy = 0.0;
     for (int b = 0; b < std::ssize(bodies_); ++b) {
@@ -116,8 +115,9 @@ class Diffusion {
       body_residual_.segment<6>(start(b)) -= step * tau_ * linkages_.at_root(b, friction.bodies[b]);
       if (!bodies_[b].root) body_residual_.segment<6>(start(b)) -= step * momentum(b);
     }
-    const double size =
-        descend(faces_, step, tau_, direction_.faces.values.data(), forces_.values.data(), x.faces.values.data());
+    const double size = vectorised([&] {
+      return descend(faces_, step, tau_, direction_.faces.values.data(), forces_.values.data(), x.faces.values.data());
+    });
     return ranks_.sum(size) + body_residual_.dot(body_inverse_.cwiseProduct(body_residual_));
   }
 
