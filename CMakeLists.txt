@@ -66,8 +66,8 @@ meniscus_layer(cellular meniscus_parallel meniscus_map_files)
 meniscus_layer(app meniscus_membrane meniscus_sph meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
 # These options let the cellular loops use vectors with no masks. None of them reorders or rounds any arithmetic.
 set(kernel_options -fno-trapping-math -ffinite-math-only -fno-signed-zeros)
-set_source_files_properties(src/cellular/census.cpp src/cellular/local_rules.cpp src/cellular/shallow_water.cpp
-                            PROPERTIES COMPILE_OPTIONS "${kernel_options}")
+set_source_files_properties(src/cellular/census.cpp src/cellular/local_rules.cpp src/cellular/rain.cpp
+                            src/cellular/shallow_water.cpp PROPERTIES COMPILE_OPTIONS "${kernel_options}")
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
 
 # All the layers as one target, for other projects.

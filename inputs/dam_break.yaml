@@ -5,10 +5,9 @@ cellular: {rules: shallow_water, manning: 0.035}
 domain:
   spacing: 5 m   # finer than the grid's 25 m
   floor: {heightmap: terrain/valley.asc}
+  sides: {x_max: {kind: open}}
 initial:
   - box: {min: [412000, 5136000], max: [412700, 5137500, 1858 m]}   # the reservoir, up to its level
-drains:
-  - {min: [414990, 5136000], max: [415000, 5137500]}   # an open east edge
 time: {end: 5 min}
 probes:
   - {name: village, height: [414100, 5136770]}

@@ -27,6 +27,7 @@ STUDIES: Studies = {
     "cellular.dam": cellular.dam,
     "cellular.waves": cellular.waves,
     "cellular.flows": cellular.flows,
+    "cellular.monai": cellular.monai,
 }
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from .frames import Array, Grid, Series
 from .geotiff import projection_of, write_geotiffs
 from .results import ResultsError, Run
 
-LABELS = {"depth": "depth [m]", "greatest_depth": "greatest depth [m]", "level": "level [m]", "speed": "speed [m/s]"}
+LABELS = {"depth": "depth [m]", "greatest_depth": "greatest depth [m]", "level": "level [m]", "speed": "speed [m/s]",
+          "greatest_speed": "greatest speed [m/s]", "arrival_time": "time of arrival [s]"}
 LAND = LinearSegmentedColormap.from_list("land", ["#9fb083", "#cfc79b", "#b99c78", "#efe9df"])
 WATER = LinearSegmentedColormap.from_list("water", ["#b5e6f5", "#4ba3d8", "#1b5aa6", "#0a1f57"])
 DRY_SHARE = 1e-3
@@ -41,7 +42,9 @@ def relief(frame: Grid) -> Array:
 def water(frame: Grid, field: str, dry: float | None) -> Array:
     """The field, with NaN where the water is no deeper than `dry`."""
     data = frame.cell_data
-    depth = data["greatest_depth" if field == "greatest_depth" else "depth"][0]
+    if field != "speed" and field not in data:
+        raise ResultsError(f"--field: this run has no {field}; the shallow-water rules record it")
+    depth = data["depth" if field in ("depth", "level", "speed") else "greatest_depth"][0]
     values = np.linalg.norm(data["velocity"][0], axis=-1) if field == "speed" else data[field][0]
     return np.where(depth > (DRY_SHARE * depth.max() if dry is None else dry), values, np.nan)
 

@@ -1,53 +1,47 @@
 #include "balance.hpp"
 
 #include <algorithm>
-#include <cstdint>
+#include <cmath>
 #include <numeric>
 
 namespace meniscus::cellular {
 namespace {
 
 constexpr double tolerated_imbalance = 1.1;
-/// No rank holds more than this many times an even share of the rows, however dry they are.
+/// No rank holds more than this many times an even share of the cells, however dry they are.
 constexpr int most_shares = 4;
-
-std::int64_t total(const std::vector<std::int64_t>& values) {
-  return std::accumulate(values.begin(), values.end(), std::int64_t{0});
-}
-
-/// The cells that a sweep visits in each of the strip's rows.
-std::vector<std::int64_t> swept_cells(const Strip& strip, WetBlocks& wet) {
-  std::vector<std::int64_t> cells(strip.end() - strip.begin());
-  for (int j = strip.begin(); j < strip.end(); ++j) {
-    for (const Span span : wet.spans_near(j)) cells[j - strip.begin()] += span.end - span.begin;
-  }
-  return cells;
-}
 
 }  // namespace
 
-std::optional<std::vector<int>> better_shares(const Strip& strip, WetBlocks& wet) {
-  const Communicator& ranks = strip.ranks();
+std::optional<std::vector<CellRange>> Balance::better_shares(const Tile& tile, WetSpans& wet) {
+  const Communicator& ranks = tile.ranks();
   if (ranks.size() == 1) return std::nullopt;
-  std::vector<std::int64_t> loads = swept_cells(strip, wet);
-  const std::int64_t work = ranks.sum(total(loads));
-  const std::int64_t upkeep = work / (most_shares - 1) / strip.rows() + 1;  // of a row, for its memory
-  for (std::int64_t& load : loads) load += upkeep;
-  const double share = static_cast<double>(work + upkeep * strip.rows()) / ranks.size();
-
-  // A row cannot be split, so one too many is no imbalance.
-  const std::int64_t all_but_one = loads.empty() ? 0 : total(loads) - std::ranges::max(loads);
-  if (!ranks.any(static_cast<double>(all_but_one) > tolerated_imbalance * share)) return std::nullopt;
-
-  std::vector<double> rows(ranks.size());
-  std::int64_t before = ranks.offset(total(loads));
-  for (const std::int64_t load : loads) {
-    const std::int64_t middle = before + load / 2;
-    ++rows[std::min(static_cast<int>(static_cast<double>(middle) / share), ranks.size() - 1)];
-    before += load;
+  const Span panels = tile.panels().over(tile.columns());
+  const Span rows = tile.rows();
+  std::vector<double> swept;  // the cells that a sweep visits, in each row of each panel
+  for (int panel = panels.begin; panel < panels.end; ++panel) {
+    wet.choose_panel(panel);
+    for (int j = rows.begin; j < rows.end; ++j) {
+      const Span span = wet.span_near(j) & tile.panels()[panel];
+      swept.push_back(std::max(span.end - span.begin, 0));
+    }
   }
-  ranks.sum_each(rows);
-  return std::vector<int>(rows.begin(), rows.end());
+  const double own_swept = std::accumulate(swept.begin(), swept.end(), 0.0);
+  const double all_swept = ranks.sum(own_swept);
+  const double lines = 1.0 * tile.panels().count() * tile.grid().end[1];
+  const double upkeep = std::floor(all_swept / (most_shares - 1) / lines) + 1.0;  // of a panel's row, for its memory
+  const double mean = (all_swept + upkeep * lines) / ranks.size();
+  const double heaviest = ranks.max(own_swept + upkeep * static_cast<double>(swept.size()));
+  attainable_ = std::min(attainable_, heaviest / mean);
+  if (heaviest <= tolerated_imbalance * attainable_ * mean) return std::nullopt;
+
+  const auto work = [&](int panel, int j) {
+    return upkeep + swept[static_cast<std::size_t>(panel - panels.begin) * (rows.end - rows.begin) + (j - rows.begin)];
+  };
+  Sharing best = share_work(tile.panels(), tile.grid().end[1], tile.own(), work, ranks);
+  attainable_ = std::min(best.heaviest, heaviest) / mean;
+  if (best.heaviest >= heaviest) return std::nullopt;
+  return std::move(best.shares);
 }
 
 }  // namespace meniscus::cellular

@@ -3,12 +3,18 @@
 #include <optional>
 #include <vector>
 
-#include "wet_blocks.hpp"
+#include "wet_spans.hpp"
 
 namespace meniscus::cellular {
 
-/// How many rows each rank should hold for the sweep to take them all as long, or nothing if it nearly does.
-/// Collective.
-std::optional<std::vector<int>> better_shares(const Strip& strip, WetBlocks& wet);
+/// Watches whether a sweep takes all the ranks as long.
+class Balance {
+ public:
+  /// Shares with which it would, or nothing if it nearly does or none are much better. Collective.
+  std::optional<std::vector<CellRange>> better_shares(const Tile& tile, WetSpans& wet);
+
+ private:
+  double attainable_ = 1.0;  ///< the heaviest work over the mean, in the best sharing that was last found
+};
 
 }  // namespace meniscus::cellular

@@ -7,7 +7,7 @@
 
 #include "meniscus/cellular/cellular.hpp"
 #include "meniscus/map_files/map_file.hpp"
-#include "strip.hpp"
+#include "tile.hpp"
 #include "time_step.hpp"
 
 namespace meniscus::cellular {
@@ -21,6 +21,21 @@ double source_depth(const Source& source, const Case& setup) {
   const CellRange& area = source.area;
   const double width = setup.domain.spacing * std::max(area.end[0] - area.begin[0], area.end[1] - area.begin[1]);
   return std::cbrt(square(source.value.largest() / width) / setup.gravity.norm());
+}
+
+/// Of the water that sources, inflows and rain bring.
+std::vector<double> fed_depths(const Case& setup) {
+  const CellularSettings& settings = setup.cellular;
+  std::vector<double> depths;
+  for (const Source& source : settings.sources) {
+    if (source.value.largest() > 0.0) depths.push_back(source_depth(source, setup));
+  }
+  for (const Opening& opening : settings.openings) {
+    if (opening.kind != Opening::Kind::inflow) continue;
+    depths.push_back(source_depth({{opening.cells}, Source::Kind::discharge, opening.value}, setup));
+  }
+  if (settings.rain.largest() > 0.0) depths.push_back(settings.rain.integral(0.0, setup.time.end));
+  return depths;
 }
 
 /// The floor at up to 128 x 128 of its cells, evenly spread. Ground without data is NaN.
@@ -111,6 +126,9 @@ Flood flood_of(const Case& setup) {
   }
   for (const InitialSurface& surface : setup.cellular.surfaces)
     pour(sketch.values_of(*surface.levels), surface.velocity);
+  for (const Opening& opening : setup.cellular.openings) {
+    if (opening.kind == Opening::Kind::level) pour(sketch.constant(opening.value.largest()), Vec3::Zero());
+  }
   flood.depth = (level > ground).select(level - ground, 0.0).maxCoeff();
 
   const double lowest = lowest_ground(setup.domain);
@@ -120,8 +138,7 @@ Flood flood_of(const Case& setup) {
     top = std::max(top, level(i, j));
     if (level(k, l) < level(i, j)) flood.drop = std::max(flood.drop, ground(i, j) - lowest);
   });
-  for (const Source& source : setup.cellular.sources) {
-    const double depth = source_depth(source, setup);
+  for (const double depth : fed_depths(setup)) {
     flood.depth = std::max(flood.depth, depth);
     flood.speed = std::max(flood.speed, std::sqrt(setup.gravity.norm() * depth));
     top = setup.domain.heightmap ? setup.domain.heightmap->highest() : lowest;
@@ -144,8 +161,9 @@ double fastest_signal(const Case& setup) {
   const Flood flood = flood_of(setup);
   if (g == 0.0) return flood.speed;
   double downhill = std::min(0.5 * g * flood.slope * setup.time.end, std::sqrt(g * flood.drop));
-  if (setup.cellular.manning > 0.0) {
-    downhill = std::min(downhill, std::cbrt(square(flood.depth)) * std::sqrt(flood.slope) / setup.cellular.manning);
+  const GroundProperty& n = setup.cellular.manning;
+  if (const double roughness = n.map ? 0.5 * (n.map->lowest() + n.value) : n.value; roughness > 0.0) {
+    downhill = std::min(downhill, std::cbrt(square(flood.depth)) * std::sqrt(flood.slope) / roughness);
   }
   const double fall = flood.depth > 0.0 ? flood.slope * setup.domain.spacing : 0.0;
   return flood.speed + downhill + 2.0 * std::sqrt(g * (flood.depth + fall));
@@ -169,8 +187,8 @@ void warn_of_overlaps(const CellularSettings& cellular, std::vector<std::string>
 
 Forecast forecast(const Case& setup) {
   Forecast forecast;
-  // A frame is 8 values a cell at most; a checkpoint or a map passes through 1 or 2.
-  const int values = field_count + (setup.output.every ? 8 : 2);
+  // A frame is about 10 values a cell; a checkpoint or a map passes through 1 or 2.
+  const int values = static_cast<int>(varying_fields(setup.cellular).size()) + (setup.output.every ? 10 : 2);
   const Index3& cells = setup.domain.cells;
   forecast.memory_bytes = sizeof(double) * values * (cells[0] + 3.0 * lanes) * (cells[1] + 2.0 * halo);
 

@@ -28,14 +28,10 @@ std::vector<double> cosines(int mode, int cells) {
   return values;
 }
 
-std::size_t index_of(const Strip& strip, int i, int j) {
-  return static_cast<std::size_t>(j - strip.begin()) * strip.columns() + i;
-}
-
-Filling filling_of(const InitialLiquid& liquid, const Domain& domain, const Strip& strip) {
+Filling filling_of(const InitialLiquid& liquid, const Domain& domain, const Tile& tile) {
   if (const auto* pool = std::get_if<Pool>(&liquid.shape)) {
-    return {[mean = pool->level - strip.datum(), amplitude = pool->amplitude,
-             along_x = cosines(pool->mode[0], strip.columns()), along_y = cosines(pool->mode[1], strip.rows())](
+    return {[mean = pool->level - tile.datum(), amplitude = pool->amplitude,
+             along_x = cosines(pool->mode[0], domain.cells[0]), along_y = cosines(pool->mode[1], domain.cells[1])](
                 int i, int j) { return mean + amplitude * along_x[i] * along_y[j]; },
             liquid.velocity};
   }
@@ -44,24 +40,21 @@ Filling filling_of(const InitialLiquid& liquid, const Domain& domain, const Stri
     return ((cells - cells.round()).abs() < 1e-6).select(cells.round(), cells);
   };
   const auto& box = std::get<LiquidBox>(liquid.shape);
-  return {[top = box.max.z() - strip.datum()](int, int) { return top; }, liquid.velocity, in_cells(box.min),
+  return {[top = box.max.z() - tile.datum()](int, int) { return top; }, liquid.velocity, in_cells(box.min),
           in_cells(box.max)};
 }
 
 /// Collective.
-Filling filling_of(const InitialSurface& surface, const Strip& strip) {
-  std::vector<double> levels = sample_map(*surface.levels, strip.datum(), Crests::smoothed,
-                                          {{0, strip.begin()}, {strip.columns(), strip.end()}}, strip.ranks());
-  return {[levels = std::move(levels), &strip](int i, int j) { return levels[index_of(strip, i, j)]; },
-          surface.velocity};
+Filling filling_of(const InitialSurface& surface, const Tile& tile) {
+  return {sample_map(*surface.levels, tile.datum(), Crests::smoothed, tile.own(), tile.ranks()), surface.velocity};
 }
 
 /// The last of the case's list comes first. Collective.
-std::vector<Filling> fillings_of(const Case& setup, const Strip& strip) {
+std::vector<Filling> fillings_of(const Case& setup, const Tile& tile) {
   std::vector<Filling> fillings;
-  for (const InitialLiquid& liquid : setup.initial) fillings.push_back(filling_of(liquid, setup.domain, strip));
+  for (const InitialLiquid& liquid : setup.initial) fillings.push_back(filling_of(liquid, setup.domain, tile));
   for (const InitialSurface& surface : setup.cellular.surfaces) {
-    fillings.insert(fillings.begin() + surface.place, filling_of(surface, strip));
+    fillings.insert(fillings.begin() + surface.place, filling_of(surface, tile));
   }
   std::ranges::reverse(fillings);
   return fillings;
@@ -93,7 +86,7 @@ Column column_at(const Eigen::Array2d& place, const std::vector<const Filling*>&
 }
 
 /// A cell gets the mean over the pieces into which the rectangles cut it, so that the volume is exact.
-void pour_row(const std::vector<Filling>& all, int j, Strip& strip) {
+void pour_row(const std::vector<Filling>& all, int j, Tile& tile) {
   std::vector<const Filling*> fillings;
   for (const Filling& filling : all) {
     if (filling.min.y() < j + 1.0 && filling.max.y() > j) fillings.push_back(&filling);
@@ -102,35 +95,32 @@ void pour_row(const std::vector<Filling>& all, int j, Strip& strip) {
   std::vector<double> xs;
   std::vector<double> ys;
   find_cuts(fillings, 1, j, ys);
-  for (int i = 0; i < strip.columns(); ++i) {
+  for (int i = tile.columns().begin; i < tile.columns().end; ++i) {
     find_cuts(fillings, 0, i, xs);
     Column mean = Column::Zero();
     for (std::size_t b = 1; b < ys.size(); ++b) {
       for (std::size_t a = 1; a < xs.size(); ++a) {
         const Eigen::Array2d centre(0.5 * (xs[a - 1] + xs[a]), 0.5 * (ys[b - 1] + ys[b]));
-        mean += (xs[a] - xs[a - 1]) * (ys[b] - ys[b - 1]) * column_at(centre, fillings, i, j, strip(bed, j)[i]);
+        mean += (xs[a] - xs[a - 1]) * (ys[b] - ys[b - 1]) * column_at(centre, fillings, i, j, tile(bed, j)[i]);
       }
     }
-    for (const Field field : {depth, momentum_x, momentum_y}) strip(field, j)[i] = mean[field];
+    for (const Field field : {depth, momentum_x, momentum_y}) tile(field, j)[i] = mean[field];
   }
 }
 
 }  // namespace
 
-void lay_bed(const Domain& domain, Strip& strip) {
-  if (!domain.heightmap) return;
-  const std::vector<double> heights = sample_map(*domain.heightmap, strip.datum(), Crests::kept,
-                                                 {{0, strip.begin()}, {strip.columns(), strip.end()}}, strip.ranks());
-  for (int j = strip.begin(); j < strip.end(); ++j) {
-    std::transform(&heights[index_of(strip, 0, j)], &heights[index_of(strip, 0, j)] + strip.columns(), strip(bed, j),
-                   [](double z) { return std::isnan(z) ? solid_bed : z; });
-  }
-  strip.exchange_halo(bed);
+void pour_water(const Case& setup, Tile& tile) {
+  const std::vector<Filling> fillings = fillings_of(setup, tile);
+  for (int j = tile.rows().begin; j < tile.rows().end; ++j) pour_row(fillings, j, tile);
 }
 
-void pour_water(const Case& setup, Strip& strip) {
-  const std::vector<Filling> fillings = fillings_of(setup, strip);
-  for (int j = strip.begin(); j < strip.end(); ++j) pour_row(fillings, j, strip);
+void empty_of_water(Tile& tile) {
+  for (int j = tile.rows().begin; j < tile.rows().end; ++j) {
+    for (const Field field : {depth, momentum_x, momentum_y}) {
+      std::fill(tile(field, j) + tile.columns().begin, tile(field, j) + tile.columns().end, 0.0);
+    }
+  }
 }
 
 }  // namespace meniscus::cellular

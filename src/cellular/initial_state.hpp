@@ -1,13 +1,11 @@
 #pragma once
 
-#include "strip.hpp"
+#include "tile.hpp"
 
 namespace meniscus::cellular {
 
-/// Gives the strip and its halo their bed. Collective.
-void lay_bed(const Domain& domain, Strip& strip);
-
-/// Fills the strip's own rows up to the highest of the case's pools, surfaces and boxes. Collective.
-void pour_water(const Case& setup, Strip& strip);
+/// Fills the tile's own cells with the water of time 0, once they have their bed. Collective.
+void pour_water(const Case& setup, Tile& tile);
+void empty_of_water(Tile& tile);
 
 }  // namespace meniscus::cellular

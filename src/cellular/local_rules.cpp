@@ -1,6 +1,5 @@
 // Ravaioli's two rules, per unit area: neighbours even out their levels, and momentum follows that transfer.
 
-#include <algorithm>
 #include <cmath>
 
 #include "rules.hpp"
@@ -21,47 +20,47 @@ struct Line {
 
 class LocalRules final : public Rules {
  public:
-  LocalRules(const Strip& strip, const CellularSettings& settings)
-      : strip_(strip), settings_(settings), ring_(quantity_count, strip.width()), ones_(strip.width() + 2, 1.0) {}
+  LocalRules(const Tile& tile, const CellularSettings& settings)
+      : tile_(tile),
+        settings_(settings),
+        ring_(quantity_count, tile.panels().width()),
+        rationing_(tile.panels().width()) {}
 
-  void begin_sweep(double /*dt*/) override { ring_.clear(); }
-
-  void advance_row(int j, const std::vector<Span>& spans) override {
-    const int ahead = j + 1;
-    if (ahead >= strip_.begin() - 2) {
-      find_transfers(spans, strip_.upcoming(depth, j + 4), line_along_y(ahead), ring_(level_y, ahead),
-                     ring_(whole_y, ahead));
-    }
-    if (ahead >= strip_.begin() - 1) {
-      find_transfers(spans, strip_.upcoming(bed, j + 4), line_along_x(ahead), ring_(level_x, ahead),
-                     ring_(whole_x, ahead));
-      ration(ahead, spans);
-    }
-    if (j < strip_.begin()) return;
-    const Transfers moved = transfers(j);
-    if (is_short(j - 1) || is_short(j) || is_short(j + 1)) {
-      const Supplies supplies{supply_of(j - 1), supply_of(j), supply_of(j + 1)};
-      move_water(j, spans, [=](double h, int i) { return depth_after(h, moved, supplies, i); });
-    } else {
-      move_water(j, spans, [=](double h, int i) { return h + moved.gain(i); });
-    }
+  void begin_panel(Span columns, double /*dt*/) override {
+    ring_.move_to(columns.begin);
+    rationing_.move_to(columns.begin);
   }
+
+  void advance_row(int j, Span near, Span own) override {
+    const int ahead = j + 1;
+    const auto soon = [&](Field field, int rows_ahead) { return tile_.upcoming(field, j + rows_ahead); };
+    if (ahead >= tile_.rows().begin - 2) {
+      find_transfers(near, {soon(depth, 5)}, line_along_y(ahead), ring_(level_y, ahead), ring_(whole_y, ahead));
+    }
+    if (ahead >= tile_.rows().begin - 1) {
+      find_transfers(near, {soon(bed, 5)}, line_along_x(ahead), ring_(level_x, ahead), ring_(whole_x, ahead));
+      rationing_.ration(ahead, near, WantedSoon<1>{soon(momentum_y, 4)}, tile_(depth, ahead), transfers(ahead));
+    }
+    if (!own.empty()) rationing_.with_supplies(j, [&](const auto& shares) { move_water(j, own, shares); });
+  }
+
+  const Rationing& rationing() const override { return rationing_; }
 
  private:
   /// The part F1 of a transfer that evens out levels, and the whole F. Row j holds the faces north of its cells.
-  enum Quantity { level_x, level_y, whole_x, whole_y, supply, quantity_count };
+  enum Quantity { level_x, level_y, whole_x, whole_y, quantity_count };
 
   Line line_along_x(int j) const {
     const auto cells = [&](const double* row) { return std::array{row - 2, row - 1, row, row + 1}; };
-    return {cells(strip_(depth, j)), cells(strip_(bed, j)), strip_(momentum_x, j) - 1, strip_(momentum_x, j)};
+    return {cells(tile_(depth, j)), cells(tile_(bed, j)), tile_(momentum_x, j) - 1, tile_(momentum_x, j)};
   }
 
   Line line_along_y(int j) const {
     const auto cells = [&](Field field) {
-      return std::array<const double*, 4>{strip_(field, j - 1), strip_(field, j), strip_(field, j + 1),
-                                          strip_(field, j + 2)};
+      return std::array<const double*, 4>{tile_(field, j - 1), tile_(field, j), tile_(field, j + 1),
+                                          tile_(field, j + 2)};
     };
-    return {cells(depth), cells(bed), strip_(momentum_y, j), strip_(momentum_y, j + 1)};
+    return {cells(depth), cells(bed), tile_(momentum_y, j), tile_(momentum_y, j + 1)};
   }
 
   Transfers transfers(int j) const { return {ring_(whole_x, j), ring_(whole_y, j - 1), ring_(whole_y, j)}; }
@@ -69,9 +68,9 @@ class LocalRules final : public Rules {
   /// With d the difference of the water above the higher bed, U the higher cell, and B the one behind it:
   ///   f = 1 - (eta_U - eta_B) / h_U = (eta_B - b_U) / h_U,   F1 = k1 d clamp(f, 0.5, 1.25),   F = F1 + k2 (p_L + p_R),
   /// and F is at most the giver's water above the higher bed. Behind a cell at a wall stands that cell.
-  void find_transfers(const std::vector<Span>& spans, const double* wanted_soon, const Line& line, double* levelling,
+  void find_transfers(Span span, const WantedSoon<1>& wanted_soon, const Line& line, double* levelling,
                       double* whole) const {
-    for_cells(spans, wanted_soon, [=, k1 = settings_.k1, k2 = settings_.k2](int i) {
+    for_cells(span, wanted_soon, [=, k1 = settings_.k1, k2 = settings_.k2](Cell i) {
       const auto& h = line.h;
       const auto& b = line.b;
       const double step = b[2][i] - b[1][i];
@@ -90,30 +89,15 @@ class LocalRules final : public Rules {
     });
   }
 
-  /// Finds the supplies of a row, if some cell in it is asked for more than it has. In most rows none is.
-  void ration(int j, const std::vector<Span>& spans) {
-    const double* h = strip_(depth, j);
-    Lanes shortfall = {};
-    tally_cells(spans, strip_.upcoming(momentum_y, j + 3), shortfall,
-                [h, asked = transfers(j)](int i, int lane, Lanes& most) {
-                  most[lane] = greater(most[lane], asked.outflow(i) - h[i]);
-                });
-    short_rows_.at(j & 3) = std::ranges::max(shortfall) > 0.0;
-    if (is_short(j)) find_supplies(spans, nullptr, h, transfers(j), ring_(supply, j));
-  }
-
-  bool is_short(int j) const { return short_rows_.at(j & 3); }
-  const double* supply_of(int j) const { return is_short(j) ? ring_(supply, j) : &ones_[1]; }
-
   /// p = (p + k3 mean F1) (1 - decay) along each axis. An empty cell has no momentum.
-  template <class DepthAfter>
-  void move_water(int j, const std::vector<Span>& spans, DepthAfter next_depth) const {
-    double* h = strip_(depth, j);
-    double* px = strip_(momentum_x, j);
-    double* py = strip_(momentum_y, j);
+  template <class Shares>
+  void move_water(int j, Span span, const Shares& shares) const {
+    double* h = tile_(depth, j);
+    double* px = tile_(momentum_x, j);
+    double* py = tile_(momentum_y, j);
     const Transfers levelling{ring_(level_x, j), ring_(level_y, j - 1), ring_(level_y, j)};
-    const auto update = [=, gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](int i) {
-      const double after = next_depth(h[i], i);
+    const auto update = [=, moved = transfers(j), gain = 0.5 * settings_.k3, kept = 1.0 - settings_.decay](Cell i) {
+      const double after = depth_after(h[i], moved, shares, i);
       const auto momentum = [&](double p, double both_faces) {
         p = (p + gain * both_faces) * kept;
         return choose(lesser(after, std::abs(p)) > trace, p, 0.0);
@@ -122,20 +106,19 @@ class LocalRules final : public Rules {
       px[i] = momentum(px[i], levelling.x[i] + levelling.x[i + 1]);
       py[i] = momentum(py[i], levelling.south[i] + levelling.north[i]);
     };
-    for_cells(spans, strip_.upcoming(momentum_x, j + 2), update);
+    for_cells(span, WantedSoon<1>{tile_.upcoming(momentum_x, j + 3)}, update);
   }
 
-  const Strip& strip_;
+  const Tile& tile_;
   const CellularSettings& settings_;
   Ring ring_;
-  std::array<bool, 4> short_rows_ = {};
-  std::vector<double> ones_;
+  Rationing rationing_;
 };
 
 }  // namespace
 
-std::unique_ptr<Rules> make_local_rules(const Strip& strip, const CellularSettings& settings) {
-  return std::make_unique<LocalRules>(strip, settings);
+std::unique_ptr<Rules> make_local_rules(const Tile& tile, const CellularSettings& settings) {
+  return std::make_unique<LocalRules>(tile, settings);
 }
 
 }  // namespace meniscus::cellular

@@ -135,8 +135,7 @@ class Broadcaster {
 
 }  // namespace
 
-std::vector<double> sample_map(const MapFile& map, double datum, Crests crests, const CellRange& area,
-                               const Communicator& ranks) {
+Samples sample_map(const MapFile& map, double datum, Crests crests, const CellRange& area, const Communicator& ranks) {
   const std::size_t columns = map.survey.columns;
   const int batch_rows = std::max((1 << 16) / map.survey.columns, 1);
   Sampler sampler(map, crests, area);
@@ -146,7 +145,7 @@ std::vector<double> sample_map(const MapFile& map, double datum, Crests crests, 
       sampler.add(--remaining, batch.first(columns));
     }
   }
-  return sampler.finish();
+  return {area, sampler.finish()};
 }
 
 }  // namespace meniscus::cellular

@@ -1,19 +1,15 @@
 #pragma once
 
-#include <vector>
-
 #include "meniscus/io/state.hpp"
-#include "strip.hpp"
+#include "tile.hpp"
 
 namespace meniscus::cellular {
 
-/// The probes' values, from a strip whose halo is up to date. Collective.
-std::vector<double> read_probes(const Case& setup, const Strip& strip);
+Frame surface_frame(const Domain& domain, const Tile& tile);
 
-Frame surface_frame(const Domain& domain, const Strip& strip);
-
-/// All the fields but the bed, which the case gives. Collective.
-void save_fields(const Strip& strip, StateWriter& state);
-void load_fields(const StateReader& state, Strip& strip);
+/// All the fields but those of the ground, which the case gives. Collective.
+void save_fields(const Tile& tile, StateWriter& state);
+/// A record that the checkpoint lacks starts anew. Water deeper than `wet_depth` then came at an unknown time.
+void load_fields(const StateReader& state, double wet_depth, Tile& tile);
 
 }  // namespace meniscus::cellular

@@ -8,7 +8,7 @@
 namespace meniscus::cellular {
 
 Rows::Rows(int fields, int rows, int width)
-    : stride_(width + 2 * lanes), row_size_(fields * stride_), size_(rows * row_size_) {
+    : stride_(width + 2 * padding), row_size_(fields * stride_), size_(rows * row_size_) {
   constexpr std::size_t huge_page = 2 << 20;
   const std::size_t bytes = size_ * sizeof(double);
   const std::size_t alignment = bytes < huge_page / 4 ? lanes * sizeof(double) : huge_page;

@@ -2,21 +2,24 @@
 
 // What the shallow-water scheme does at one cell or one face.
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 
-#include "strip.hpp"
+#include "tile.hpp"
 #include "vectorised.hpp"
 
 namespace meniscus::cellular {
 
 /// The centred slope, but at most `steepest` times the gentler side's: 1 for minmod, 2 for monotonised central.
 inline double limited_slope(double before, double after, double steepest) {
-  const double low = steepest * negative_part(greater(before, after));
-  const double high = steepest * positive_part(lesser(before, after));
-  return within(0.5 * (before + after), low, high);
+  const double sum = before + after;
+  const double size = lesser(steepest * lesser(std::abs(before), std::abs(after)), 0.5 * std::abs(sum));
+  return choose(before * after > 0.0, std::copysign(size, sum), 0.0);
 }
+
+inline double minmod(double a, double b) { return within(0.0, lesser(a, b), greater(a, b)); }
 
 /// A cell's depth, bed and velocity, with the velocity split along and across some axis.
 struct Water {
@@ -34,25 +37,30 @@ struct Slopes {
   double across;
 };
 
+/// Whether solid cells may be near. Where none is, either gives the same bits.
+enum class Walls { absent, near };
+
 /// A solid neighbour counts as the cell's mirror image. Where the bed bends by over a quarter of the depth, the level's
 /// slope could tilt the bed within a cell until it dams a sheet or feeds a wave. So there the slopes are gentle, and
 /// the level is no steeper than the bed and the depth make it.
-inline Slopes slopes_between(const Water& before, const Water& cell, const Water& after) {
-  const auto towards = [&](const Water& other) {
-    const bool is_open = other.b < solid_bed;
-    return Water{choose(is_open, other.h - cell.h, 0.0), choose(is_open, other.b - cell.b, 0.0),
-                 choose(is_open, other.along, -cell.along) - cell.along,
-                 choose(is_open, other.across - cell.across, 0.0)};
-  };
-  const Water back = towards(before);
-  const Water on = towards(after);
-  const bool is_deep = cell.h + negative_part(lesser(back.h, on.h)) >= 4.0 * std::abs(back.b + on.b);
+template <Walls walls>
+Slopes slopes_between(const Water& before, const Water& cell, const Water& after) {
+  const bool is_open_before = walls == Walls::absent || before.b < solid_bed;
+  const bool is_open_after = walls == Walls::absent || after.b < solid_bed;
+  const Water in{choose(is_open_before, cell.h - before.h, 0.0), choose(is_open_before, cell.b - before.b, 0.0),
+                 cell.along - choose(is_open_before, before.along, -cell.along),
+                 choose(is_open_before, cell.across - before.across, 0.0)};
+  const Water out{choose(is_open_after, after.h - cell.h, 0.0), choose(is_open_after, after.b - cell.b, 0.0),
+                  choose(is_open_after, after.along, -cell.along) - cell.along,
+                  choose(is_open_after, after.across - cell.across, 0.0)};
+  const double shallowest =
+      lesser(cell.h, lesser(choose(is_open_before, before.h, cell.h), choose(is_open_after, after.h, cell.h)));
+  const bool is_deep = shallowest >= 4.0 * std::abs(out.b - in.b);
   const double steepest = choose(is_deep, 2.0, 1.0);
-  const double h = limited_slope(-back.h, on.h, steepest);
-  const double level = limited_slope(-(back.h + back.b), on.h + on.b, steepest);
-  const double supported = h + limited_slope(-back.b, on.b, 1.0);
-  return {h, choose(is_deep, level, within(level, negative_part(supported), positive_part(supported))),
-          limited_slope(-back.along, on.along, steepest), limited_slope(-back.across, on.across, steepest)};
+  const double h = limited_slope(in.h, out.h, steepest);
+  const double level = limited_slope(in.h + in.b, out.h + out.b, steepest);
+  return {h, choose(is_deep, level, minmod(level, h + minmod(in.b, out.b))),
+          limited_slope(in.along, out.along, steepest), limited_slope(in.across, out.across, steepest)};
 }
 
 /// Depth, speed across a face, and wave speed sqrt(g h).
@@ -90,13 +98,14 @@ struct Flux {
 
 /// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Water that a wall holds back
 /// meets its own mirror image instead. `step` is the right bed less the left one.
-inline Flux face_flux(const Water& left, const Water& right, double step, double g) {
+template <Walls walls>
+Flux face_flux(const Water& left, const Water& right, double step, double g) {
   const double h_left = positive_part(left.h - positive_part(step));
   const double h_right = positive_part(right.h + negative_part(step));
-  const double held_left = choose(step > 0.5 * solid_bed, left.h, 0.0);
-  const double held_right = choose(step < -0.5 * solid_bed, right.h, 0.0);
-  const double c_left = std::sqrt(g * greater(h_left, held_left));
-  const double c_right = std::sqrt(g * greater(h_right, held_right));
+  const double held_left = choose(walls == Walls::near && step > 0.5 * solid_bed, left.h, 0.0);
+  const double held_right = choose(walls == Walls::near && step < -0.5 * solid_bed, right.h, 0.0);
+  const double c_left = std::sqrt(g * (walls == Walls::near ? greater(h_left, held_left) : h_left));
+  const double c_right = std::sqrt(g * (walls == Walls::near ? greater(h_right, held_right) : h_right));
   const double u_left = left.along;
   const double u_right = right.along;
 
@@ -117,18 +126,37 @@ inline Flux face_flux(const Water& left, const Water& right, double step, double
           mass * choose(mass > 0.0, left.across, right.across), greater(reach(left, c_left), reach(right, c_right))};
 }
 
-/// x^(-1/3) for x from 1e-37 to 1e38. A third of the exponent gives it to 4%, and Newton's method to rounding.
+/// The normal of a face that follows a bank, along and across its axis, and its length in cells.
+struct Facing {
+  double along;
+  double across;
+  double length;
+
+  Water turned(const Water& water) const {
+    return {water.h, water.b, along * water.along + across * water.across, along * water.across - across * water.along};
+  }
+  /// The components along and across the axis of a flux of momentum, through the whole face.
+  std::array<double, 2> turned_back(double normal, double tangential) const {
+    return {length * (along * normal - across * tangential), length * (across * normal + along * tangential)};
+  }
+};
+
+/// x^(-1/3) for a positive x. A third of the exponent gives it to 4%. With e = 1 - x r^3 it is r (1 -
+/// e)^(-1/3), and a round of that series gives it to 2e-5, and two to rounding.
 inline double inverse_cube_root(double x) {
-  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(x));
-  const auto improved = [x](double r) { return r + r * (1.0 - x * r * r * r) * (1.0 / 3.0); };
-  return improved(improved(improved(improved(std::bit_cast<float>(0x54a2fa8cU - bits / 3U)))));
+  std::uint64_t third =
+      std::bit_cast<std::uint64_t>(x) >> 2U;  // 1/4 + 1/16 + ..., since vectors cannot divide integers
+  for (const unsigned shift : {2U, 4U, 8U, 16U}) third += third >> shift;
+  auto r = std::bit_cast<double>(0x553ef0ff289dd796U - third);
+  for (int round = 0; round < 2; ++round) {
+    const double e = 1.0 - (x * r) * (r * r);
+    r += (r * e) * ((1.0 / 3.0 + 2.0 / 9.0 * e) + 14.0 / 81.0 * (e * e));
+  }
+  return r;
 }
 
 /// The factor by which Manning's friction slows water in a backward Euler step, u' + dt g n^2 |u'| u' / h^(4/3) = u.
-/// `drag` is dt g n^2.
-inline double friction_factor(double h, double speed, double drag) {
-  const double r = inverse_cube_root(greater(h, 1e-30));
-  return 2.0 / (1.0 + std::sqrt(1.0 + 4.0 * drag * speed * square(r * r)));
-}
+/// `stiffness` is dt g n^2 |u| / h^(4/3).
+inline double friction_factor(double stiffness) { return 1.0 / (0.5 + std::sqrt(0.25 + stiffness)); }
 
 }  // namespace meniscus::cellular

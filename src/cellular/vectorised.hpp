@@ -2,17 +2,9 @@
 
 #include <array>
 #include <variant>
-#include <vector>
 
+#include "meniscus/core/vector_instructions.hpp"
 #include "rows.hpp"
-
-// A loop is compiled for each vector width, and the processor's widest is chosen when the program starts. Products and
-// sums are never fused, so all widths give the same bits.
-#if defined(__x86_64__) && !defined(__clang__)
-#define MENISCUS_ALL_WIDTHS [[gnu::target_clones("avx512f", "avx2", "default"), gnu::flatten]]
-#else
-#define MENISCUS_ALL_WIDTHS [[gnu::flatten]]
-#endif
 
 #ifdef __clang__
 #define MENISCUS_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -22,6 +14,8 @@
 
 namespace meniscus::cellular {
 
+/// A cell's column, in a loop.
+using Cell = std::ptrdiff_t;
 using Lanes = std::array<double, lanes>;
 
 /// A floor for divisors. The loops are compiled on the promise that no value is infinite or NaN.
@@ -35,34 +29,36 @@ inline double within(double x, double low, double high) { return lesser(greater(
 inline double positive_part(double x) { return greater(x, 0.0); }
 inline double negative_part(double x) { return lesser(x, 0.0); }
 
-/// Calls `kernel(i, lane, tally)` for each cell i of the spans; no call may read what another writes. The lane is i
-/// modulo `lanes`, so a sum for each lane is the same at any width. Meanwhile the row `wanted_soon`, if any, is fetched
-/// from memory, which so keeps busy during the arithmetic.
-template <class Tally, class Kernel>
-MENISCUS_ALL_WIDTHS void tally_cells(const std::vector<Span>& spans, const double* wanted_soon, Tally& result,
-                                     const Kernel& kernel) {
-  const Kernel in_registers = kernel;
-  Tally tally = result;
-  for (const Span span : spans) {
-    for (int first = span.begin; first < span.end; first += lanes) {
-      if (wanted_soon != nullptr) __builtin_prefetch(wanted_soon + first, 0, 2);
+inline double total(const Lanes& x) { return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7])); }
+inline double greatest(const Lanes& x) {
+  return greater(greater(greater(x[0], x[4]), greater(x[2], x[6])), greater(greater(x[1], x[5]), greater(x[3], x[7])));
+}
+
+/// Rows that are fetched from memory during a loop, which so keeps busy during the arithmetic.
+template <std::size_t count>
+using WantedSoon = std::array<const double*, count>;
+inline constexpr WantedSoon<0> nothing_soon = {};
+
+/// Calls `kernel(i, lane, tally)` for each cell i of a span of whole vectors; no call may read what another writes.
+/// The lane is i modulo `lanes`, so a sum for each lane is the same at any width.
+template <std::size_t count, class Tally, class Kernel>
+Tally tally_cells(Span span, const WantedSoon<count>& wanted_soon, const Tally& start, const Kernel& kernel) {
+  return vectorised<Instructions::avx512>([span, wanted_soon, &start, kernel] {
+    Tally tally = start;
+    for (Cell first = span.begin; first < span.end; first += lanes) {
+      for (const double* row : wanted_soon) __builtin_prefetch(row + first, 0, 2);
       MENISCUS_INDEPENDENT
-      for (int lane = 0; lane < lanes; ++lane) in_registers(first + lane, lane, tally);
+      for (int lane = 0; lane < lanes; ++lane) kernel(first + lane, lane, tally);
     }
-  }
-  result = tally;
+    return tally;
+  });
 }
 
 /// The same for a `kernel(i)` that keeps no tally.
-template <class Kernel>
-void for_cells(const std::vector<Span>& spans, const double* wanted_soon, const Kernel& kernel) {
-  std::monostate nothing;
-  tally_cells(spans, wanted_soon, nothing, [kernel](int i, int /*lane*/, std::monostate& /*tally*/) { kernel(i); });
-}
-
-template <class Kernel>
-void for_cells(const std::vector<Span>& spans, const Kernel& kernel) {
-  for_cells(spans, nullptr, kernel);
+template <std::size_t count, class Kernel>
+void for_cells(Span span, const WantedSoon<count>& wanted_soon, const Kernel& kernel) {
+  tally_cells(span, wanted_soon, std::monostate(),
+              [kernel](Cell i, int /*lane*/, std::monostate& /*tally*/) { kernel(i); });
 }
 
 }  // namespace meniscus::cellular

@@ -69,7 +69,7 @@ void default_to_map(const Entry& entry, const MapPlace& place) {
 
 /// The domain of the cellular model.
 void read_plan(const Entry& entry, Domain& domain) {
-  for (const Entry& idle : {entry["walls"], entry["sides"]}) refuse_in_model(idle, ModelKind::cellular);
+  refuse_in_model(entry["walls"], ModelKind::cellular);
   for (const std::string_view key : with_wetting_keys({})) refuse_in_model(entry["floor"][key], ModelKind::cellular);
   const bool has_map = entry["floor"]["heightmap"].is_given();
   const std::optional<MapPlace> place = has_map ? read_map_place(heightmap_keys(entry["floor"])) : std::nullopt;

@@ -31,6 +31,7 @@ class Entry {
   bool is_given() const { return node_->kind != Node::Kind::absent; }
   bool is_list() const { return node_->kind == Node::Kind::list; }
   bool is_map() const { return node_->kind == Node::Kind::map; }
+  const std::string& path() const { return path_; }
   const std::string& key() const { return node_->key; }
 
   /// Such as "clip.yaml:12: bodies.0.density".

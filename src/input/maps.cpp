@@ -131,7 +131,7 @@ std::vector<double> all_heights(const MapFile& map) {
 }
 
 /// The places in the list of the areas that have data under no cell's centre.
-std::vector<std::size_t> solid_areas(const std::vector<CellRange>& areas, const Domain& domain) {
+std::vector<std::size_t> solid_areas(const std::vector<Area>& areas, const Domain& domain) {
   const MapFile& map = *domain.heightmap;
   std::vector<std::size_t> solid(areas.size());
   std::iota(solid.begin(), solid.end(), 0);
@@ -140,8 +140,8 @@ std::vector<std::size_t> solid_areas(const std::vector<CellRange>& areas, const 
   for (int row = map.survey.rows - 1; row >= 0 && !solid.empty(); --row) {
     const std::vector<double>& heights = rows.next();
     const auto has_data = [&](std::size_t k) {
-      if (j < areas[k].begin[1] || j >= areas[k].end[1]) return false;
-      for (int i = areas[k].begin[0]; i < areas[k].end[0]; ++i) {
+      const auto [begin, end] = areas[k].columns(j);
+      for (int i = begin; i < end; ++i) {
         if (!std::isnan(heights[map.axes[0].pixel_under(i)])) return true;
       }
       return false;
@@ -214,7 +214,7 @@ std::shared_ptr<const Terrain> read_terrain(const Entry& file, const Domain& dom
                                    read_on_root(file, [&] { return all_heights(map); }));
 }
 
-void require_open_ground(const std::vector<Entry>& entries, const std::vector<CellRange>& areas, const Domain& domain) {
+void require_open_ground(const std::vector<Entry>& entries, const std::vector<Area>& areas, const Domain& domain) {
   if (areas.empty() || !domain.heightmap || domain.heightmap->survey.gaps == 0) return;
   const std::vector<std::size_t> solid = read_on_root(entries.front(), [&] { return solid_areas(areas, domain); });
   if (!solid.empty()) entries[solid.front()].fail("lies where the heightmap has no data, which is solid; move it");

@@ -37,7 +37,7 @@ std::shared_ptr<const Terrain> read_terrain(const Entry& file, const Domain& dom
 void read_projection(const Entry& entry, Domain& domain);
 
 /// Fails at the first entry whose cells all lie in gaps of the heightmap.
-void require_open_ground(const std::vector<Entry>& entries, const std::vector<CellRange>& areas, const Domain& domain);
+void require_open_ground(const std::vector<Entry>& entries, const std::vector<Area>& areas, const Domain& domain);
 
 /// The lowest ground of any domain.
 double lowest_ground(const Domain& domain);

@@ -55,27 +55,57 @@ TimeSettings read_time(const Entry& entry, ModelKind model) {
   return time;
 }
 
-Probe read_probe(const Entry& entry, const Case& setup, std::set<std::string>& names) {
-  entry.expect_keys({"name", "height", "pressure"});
-  Probe probe;
-  probe.name = read_new_name(entry["name"], names);
-  const bool is_height = entry["height"].is_given();
-  if (is_height == entry["pressure"].is_given()) entry.fail("expected either height: [x, y] or pressure: [x, y, z]");
-  probe.kind = is_height ? Probe::Kind::height : Probe::Kind::pressure;
-  const Entry place = entry[is_height ? "height" : "pressure"];
+void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken) {
+  if (!taken.insert(name).second) entry.fail(fmt::format("the name \"{}\" is taken; choose another", excerpt(name)));
+}
+
+Vec3 read_probe_place(const Entry& place, std::size_t coordinates, const Case& setup) {
   const Domain& domain = setup.domain;
-  probe.position = domain.origin;
-  std::ranges::copy(place.numbers(is_height ? 2 : 3, quantity::length), probe.position.data());
-  Vec3 bounded = probe.position;
+  Vec3 position = domain.origin;
+  std::ranges::copy(place.numbers(coordinates, quantity::length), position.data());
+  Vec3 bounded = position;
   if (setup.model == ModelKind::cellular) bounded.z() = domain.origin.z();
   if (!is_in_tank(bounded, domain)) fail_outside(place, "the probe is outside the tank", setup);
-  return probe;
+  return position;
+}
+
+/// One probe for each column that the entry gives.
+std::vector<Probe> read_probe(const Entry& entry, const Case& setup) {
+  using Kind = Probe::Kind;
+  entry.expect_keys({"name", "height", "pressure", "velocity", "discharge"});
+  const bool is_flood = setup.model == ModelKind::cellular;
+  for (const std::string_view key : {"velocity", "discharge"}) {
+    if (!is_flood) entry[key].refuse("only the cellular model has this probe");
+  }
+  const std::string name = entry["name"].name();
+  const auto has = [&](std::string_view key) { return entry[key].is_given(); };
+  if (std::ranges::count_if(Words{"height", "pressure", "velocity", "discharge"}, has) != 1) {
+    entry.fail(fmt::format("expected either height: [x, y] or pressure: [x, y, z]{}",
+                           is_flood ? " or velocity: [x, y] or discharge: [[x, y], [x, y]]" : ""));
+  }
+  if (has("height")) return {{name, Kind::height, read_probe_place(entry["height"], 2, setup)}};
+  if (has("pressure")) return {{name, Kind::pressure, read_probe_place(entry["pressure"], 3, setup)}};
+  if (has("velocity")) {
+    const Vec3 place = read_probe_place(entry["velocity"], 2, setup);
+    return {{name + "_x", Kind::velocity_x, place}, {name + "_y", Kind::velocity_y, place}};
+  }
+  const std::vector<Entry> ends = entry["discharge"].items(2);
+  const Probe line{name, Kind::discharge, read_probe_place(ends[0], 2, setup), read_probe_place(ends[1], 2, setup)};
+  if ((line.end - line.position).lpNorm<Eigen::Infinity>() < (1.0 - cell_tolerance) * setup.domain.spacing) {
+    entry["discharge"].fail("the line is shorter than a cell; lengthen it");
+  }
+  return {line};
 }
 
 std::vector<Probe> read_probes(const Entry& list, const Case& setup) {
   std::vector<Probe> probes;
   std::set<std::string> columns = {"time"};
-  for (const Entry& item : list.items()) probes.push_back(read_probe(item, setup, columns));
+  for (const Entry& item : list.items()) {
+    for (const Probe& probe : read_probe(item, setup)) {
+      take_name(item["name"], probe.name, columns);
+      probes.push_back(probe);
+    }
+  }
   return probes;
 }
 
@@ -135,7 +165,7 @@ Quaternion read_rotation(const Entry& entry) {
 
 std::string read_new_name(const Entry& entry, std::set<std::string>& taken) {
   std::string name = entry.name();
-  if (!taken.insert(name).second) entry.fail(fmt::format("the name \"{}\" is taken; choose another", excerpt(name)));
+  take_name(entry, name, taken);
   return name;
 }
 

@@ -31,6 +31,8 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
     if (body.hinge) add(body.hinge->angle, "bodies", b, "attach.angle");
   }
   for (std::size_t s = 0; s < setup.cellular.sources.size(); ++s) add(setup.cellular.sources[s].value, "sources", s);
+  for (const Opening& opening : setup.cellular.openings) add(opening.value, opening.key);
+  add(setup.cellular.rain, "cellular.rain");
   return loads;
 }
 

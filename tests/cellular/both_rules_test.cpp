@@ -127,8 +127,18 @@ output: {every: 10, checkpoint_every: 10})",
   EXPECT_PRED2(contains, message_of<InputError>([&] { run_case(mirrored, options, ranks); }), "with a heightmap of");
 }
 
+// Its state comes back to rounding. It was reached while the north wall threw no water back, which moves the ending.
 TEST_F(OldCheckpoint, OfTheSecondFormatResumes) {
-  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/cellular/format_2/brook.yaml", 1e-13);
+  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/cellular/format_2/brook.yaml", 1e-5);
+  const std::string table = text_of(scratch / "old/diagnostics.csv");
+  std::istringstream first_row(table.substr(table.find('\n') + 1));
+  for (const double recorded :
+       {10.0, 1.0, 0.1, 18.83718674145781, 23904.546795564042, 49141.052454093049, 2.7599623885222848,
+        2.4903095077383237, 2.8443687908866622, 0.26592514394431654, 0.0, 0.7, 1.8628132585421908}) {
+    double value = 0.0;
+    (first_row >> value).ignore();
+    EXPECT_NEAR(value, recorded, 1e-13 * recorded);
+  }
 }
 
 using Maps = FloodTest;

@@ -16,6 +16,8 @@
 namespace meniscus {
 
 inline constexpr double g = 9.81;
+/// Stands for NaN in a field, so that fields can be compared.
+inline constexpr double no_value = -1e9;
 
 using Values = std::vector<double>;
 /// A value for the cell (i, j).
@@ -35,7 +37,17 @@ struct Flood {
     const Frame frame = simulation.frames().front();
     block = std::get<GridFrame>(frame.data).block;
     for (const Attribute& data : std::get<GridFrame>(frame.data).cell_data) {
-      fields[data.name] = ranks.gather_all(data.values);
+      const Values parts = ranks.gather_all(data.values);
+      Values& whole = fields[data.name] = parts;
+      auto next = parts.begin();
+      for (const GridBlock& part : ranks.gather_all(std::vector{block})) {
+        const int length = data.components * (part.end[0] - part.begin[0]);
+        for (int j = part.begin[1]; j < part.end[1]; ++j, next += length) {
+          std::copy_n(next, length, whole.begin() + data.components * (j * width + part.begin[0]));
+        }
+      }
+      std::ranges::replace_if(
+          whole, [](double value) { return std::isnan(value); }, no_value);
     }
   }
 

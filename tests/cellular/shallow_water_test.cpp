@@ -46,6 +46,13 @@ TEST_F(ShallowWater, ADamBreaksAsRitterFoundAlongBothAxes) {
   EXPECT_LT(error, 1.2e-3);
 }
 
+TEST_F(ShallowWater, EveryWallThrowsWaterBackAlike) {
+  const std::string rest = "domain: {size: [12, 12], spacing: 1}\ntime: {end: 5}\n";
+  const Flood one = run(rest + "initial: [{box: {min: [0, 0], max: [5, 4, 1]}}, {pool: {level: 0.1}}]");
+  const Flood other = run(rest + "initial: [{box: {min: [7, 8], max: [12, 12, 1]}}, {pool: {level: 0.1}}]");
+  for (int k = 0; k < 144; ++k) EXPECT_NEAR(one.fields.at("depth")[k], other.fields.at("depth")[143 - k], 1e-12);
+}
+
 // Thacker: in the bowl z = D r^2, a pool with a plane surface rocks without loss, at omega^2 = 2 g D.
 TEST_F(ShallowWater, ATiltedPoolRocksInABowlWithLittleLoss) {
   const auto x = [](int i) { return 0.04 * (i + 0.5) - 1.6; };

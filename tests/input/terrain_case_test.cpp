@@ -95,7 +95,7 @@ TEST_F(CaseWithMaps, AnEsriGridGivesTheDomain) {
   EXPECT_EQ(file.setup.domain.origin, Vec3(6e5, 5.1e6, 0.0));
   EXPECT_EQ(file.setup.domain.spacing, 10.0);
   const CellularSettings& cellular = file.setup.cellular;
-  EXPECT_EQ(cellular.manning, 0.03);
+  EXPECT_EQ(cellular.manning.value, 0.03);
   EXPECT_EQ(cellular.surfaces.at(0).velocity, Vec3::UnitX());
   EXPECT_EQ(cellular.sources.at(0).value(0.0), 0.5);
   EXPECT_EQ(cellular.sources.at(0).area.end, (std::array{2, 1}));

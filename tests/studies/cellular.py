@@ -1,13 +1,14 @@
-"""The cellular model against exact solutions."""
+"""The cellular model against exact solutions and a wave tank."""
 
 from math import pi, sqrt
 
 import numpy as np
+import yaml
 
 from meniscus import Grid, Run
 from meniscus.frames import Array
 
-from . import cases, exact
+from . import SOURCE, cases, exact
 from .bench import Bench, Case
 from .cases import plan
 from .exact import WATER
@@ -129,4 +130,32 @@ def flows(bench: Bench) -> Findings:
     ):
         findings.add_row(what, law, f"{abs(error):.0e}")
         findings.require(what, error, limit)
+    return findings
+
+
+def monai(bench: Bench) -> Findings:
+    """The example, against the levels that were measured at its gauges."""
+    folder = SOURCE / "inputs"
+    case = yaml.safe_load((folder / "monai_valley.yaml").read_text(encoding="utf-8"))
+    case["domain"]["floor"]["heightmap"] = str(folder / "monai/bed.asc")
+    case["domain"]["sides"]["x_min"]["level"]["file"] = str(folder / "monai/wave.txt")
+    probes = bench.run(case | {"output": {"every": "never"}}).probes
+    time, *gauges = np.loadtxt(folder / "monai/gauges.txt", skiprows=1, unpack=True)
+    is_run = time <= probes["time"][-1]
+    findings = Findings("gauge", "highest level measured, cm", "error", "passed 2 cm at, s", "error, s")
+    names = [probe["name"] for probe in case["probes"]]
+    panels = findings.panels("The level at three gauges, computed and measured",
+                             *(("time [s]", f"level at {name} [cm]") for name in names))
+    for name, measured, panel in zip(names, gauges, panels):
+        level = 100 * probes[name]
+        error = level.max() / measured[is_run].max() - 1
+        arrival = time[np.argmax(measured > 2)]
+        delay = probes["time"][np.argmax(level > 2)] - arrival
+        findings.add_row(name, f"{measured[is_run].max():.2f}", percent(error), f"{arrival:.2f}",
+                         f"{delay:+.2f}".replace("-", "−"))
+        findings.require(f"the highest level at {name}", error, 0.15)
+        findings.require(f"the arrival at {name}", delay / arrival, 0.025)
+        panel.plot(probes["time"], level, label="computed")
+        panel.plot(time[is_run], measured[is_run], "k", linewidth=0.8, label="measured")
+        panel.set_xlim(10, None)
     return findings

@@ -101,7 +101,7 @@ def sph(bench: Bench) -> Findings:
 
 def cellular(bench: Bench) -> Findings:
     def make(x: int, y: int) -> Case:
-        case = plan({"rules": "shallow_water"}, [512, 64 * x * y], 1, 0, rippled_pool(1, 1, x * y))
+        case = plan({"rules": "shallow_water"}, [1024 * x, 256 * y], 1, 0, rippled_pool(1, x, y))
         return case | {"time": {"step": 0.1}}
 
     return weak_scaling(bench, make, 1, 17)

@@ -124,11 +124,13 @@ struct TimeSettings {
 };
 
 struct Probe {
-  enum class Kind { height, pressure };
+  /// The last three are the cellular model's.
+  enum class Kind { height, pressure, velocity_x, velocity_y, discharge };
 
   std::string name;
   Kind kind = Kind::height;
-  Vec3 position = Vec3::Zero();  ///< a height probe has no z
+  Vec3 position = Vec3::Zero();  ///< only a pressure probe has a z
+  Vec3 end = Vec3::Zero();       ///< of the line from `position` across which a discharge is measured
 };
 
 struct OutputSettings {
@@ -163,12 +165,47 @@ struct CellRange {
   std::array<int, 2> end = {0, 0};
 };
 
+/// All the cells of a range, or some of each of its rows.
+struct Area : CellRange {
+  std::vector<std::array<int, 2>> chords = {};
+
+  /// The first column of row j, and the end of them.
+  std::array<int, 2> columns(int j) const {
+    if (j < begin[1] || j >= end[1]) return {0, 0};
+    return chords.empty() ? std::array{begin[0], end[0]} : chords[j - begin[1]];
+  }
+};
+
 struct Source {
   enum class Kind { depth, discharge };
 
-  CellRange area;
+  Area area;
   Kind kind = Kind::depth;
-  TimeTable value;  ///< the least depth in m, or the inflow in m^3/s
+  TimeTable value;  ///< the least depth in m, or the inflow in m^3/s, which is negative for a pump
+};
+
+/// A stretch of a side through which water may pass.
+struct Opening {
+  enum class Kind { inflow, level, open };
+
+  Kind kind = Kind::open;
+  SolidId side;
+  CellRange cells;  ///< along it
+  TimeTable value;  ///< the inflow in m^3/s, or the level in m
+  std::string key;  ///< that gave it, for messages
+};
+
+/// A property of the ground: one value, or a map.
+struct GroundProperty {
+  double value = 0.0;  ///< with a map, its largest
+  std::shared_ptr<const MapFile> map = {};
+};
+
+/// Of Green and Ampt's infiltration.
+struct Soil {
+  GroundProperty conductivity;  ///< m/s
+  GroundProperty suction;       ///< m, at the wetting front
+  GroundProperty deficit;       ///< the share of the soil's volume that water can still fill
 };
 
 /// Liquid up to the levels of a map.
@@ -186,10 +223,14 @@ struct CellularSettings {
   double k2 = 0.25;
   double k3 = 1.0;
   double decay = 0.01;
-  double manning = 0.0;  ///< s/m^(1/3)
+  GroundProperty manning;   ///< s/m^(1/3)
+  double wet_depth = 0.01;  ///< m; shallower water has not arrived, and sets no record of speed
+  TimeTable rain;           ///< m/s
+  std::optional<Soil> soil;
   std::vector<InitialSurface> surfaces;
   std::vector<Source> sources;
-  std::vector<CellRange> drains;
+  std::vector<Area> drains;
+  std::vector<Opening> openings;
 };
 
 enum class ModelKind { membrane, sph, cellular };
