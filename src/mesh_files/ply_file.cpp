@@ -204,9 +204,11 @@ void read_ply_strips(PlyBody& body, const PlyElement& element, PolygonSoup& soup
 std::string_view header_bytes(std::string_view bytes) {
   const auto is_alike = [](unsigned char byte, char letter) { return std::tolower(byte) == letter; };
   for (std::string_view rest = bytes; !rest.empty();) {
-    const auto found = std::ranges::search(rest, std::string_view("end_header"), is_alike);
-    rest = {found.end(), rest.end()};
-    if (found.empty() || found.begin() == bytes.begin() || *std::prev(found.begin()) > '\r') continue;
+    constexpr std::string_view word = "end_header";
+    const auto found = std::search(rest.begin(), rest.end(), word.begin(), word.end(), is_alike);
+    if (found == rest.end()) break;
+    rest = {found + word.size(), rest.end()};
+    if (found == bytes.begin() || *std::prev(found) > '\r') continue;
     rest.remove_prefix(std::min(rest.find_first_of("\r\n"), rest.size()));
     return bytes.substr(0, bytes.size() - rest.size() + (rest.starts_with("\r\n") ? 2 : 1));
   }
