@@ -45,6 +45,7 @@ meniscus_tests(grid 1 4)
 meniscus_tests(surface 1 4)
 meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
+target_include_directories(test_membrane PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the terms of the energy
 meniscus_tests(sph 1 3)
 meniscus_tests(cellular 1 3)
 meniscus_tests(app 1 2)

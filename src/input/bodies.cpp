@@ -97,6 +97,9 @@ std::vector<Body> read_bodies(const Entry& list, const Case& setup) {
     bodies[i].mass = mass;
   }
   check_placement(entries, bodies, setup.domain);
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (!is_driven(bodies, i) && !bodies[i].hinge) confine_to_plane(bodies[i], setup.domain);
+  }
   return bodies;
 }
 

@@ -24,11 +24,45 @@ Bounds extent(const Body& body) {
   return extent;
 }
 
-/// An obstacle or a driven body may reach through the walls; a free one must fit between them.
+/// Whether a body is flush with the two sides along an axis, or reaches through them where they slip.
+bool spans(const Bounds& extent, const Domain& domain, int axis) {
+  const double slack = touching_tolerance * domain.spacing;
+  const auto is_met = [&](SolidId side) {
+    const double beyond = (side.is_upper() ? 1.0 : -1.0) * (side.coordinate(extent) - side.coordinate(domain.bounds()));
+    return domain.is_plane(side) && beyond > -slack && (beyond < slack || domain.side(side).wetting.slip);
+  };
+  return is_met(SolidId::lower_side(axis)) && is_met(SolidId::upper_side(axis));
+}
+
+/// The body's volume between two planes across an axis, by the midpoint rule.
+double volume_between(const Body& body, Bounds box, int axis, double from, double to) {
+  constexpr int samples = 32;
+  if (to <= from) return 0.0;
+  box.min()[axis] = from;
+  box.max()[axis] = to;
+  int inside = 0;
+  for (int n = 0; n < samples * samples * samples; ++n) {
+    const Eigen::Array3i place(n % samples, n / samples % samples, n / (samples * samples));
+    const Vec3 point = box.min().array() + box.sizes().array() * (place.cast<double>() + 0.5) / samples;
+    inside +=
+        body.shape->distance(body.rotation.conjugate() * (point - body.position), box.sizes().norm()) < 0.0 ? 1 : 0;
+  }
+  return box.volume() * inside / cube(samples);
+}
+
+/// An obstacle or a driven body may reach through the walls; a free one must fit between them, or span the tank.
 void check_in_tank(const Entry& entry, const Body& body, const Bounds& extent, bool is_driven, const Domain& domain) {
   const std::string name = fmt::format("\"{}\"", excerpt(body.name));
   const Vec3 slack = Vec3::Constant(touching_tolerance * domain.spacing);
-  const Vec3 room = is_driven ? Vec3::Constant(10.0 * domain.size().norm()) : Vec3(domain.size() + 2.0 * slack);
+  Vec3 room = domain.size() + 2.0 * slack;
+  Bounds tank(domain.bounds().min() - slack, domain.bounds().max() + slack);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_driven && !spans(extent, domain, axis)) continue;
+    room[axis] = 10.0 * domain.size().norm();
+    if (is_driven) continue;
+    tank.min()[axis] = -HUGE_VAL;
+    tank.max()[axis] = HUGE_VAL;
+  }
   if (!(extent.sizes().array() <= room.array()).all()) {
     fail_outside(entry["shape"],
                  fmt::format("{} measures {:.3g} m, too large for the tank (is its unit right?)", name,
@@ -38,7 +72,6 @@ void check_in_tank(const Entry& entry, const Body& body, const Bounds& extent, b
   if (!(body.shape->bounds().sizes().maxCoeff() >= touching_tolerance * domain.spacing)) {
     entry["shape"].fail(name + " is less than a hundredth of a cell across (is its unit right?)");
   }
-  const Bounds tank(domain.bounds().min() - slack, domain.bounds().max() + slack);
   if (is_driven ? !tank.intersects(extent) : !tank.contains(extent)) {
     fail_outside(entry["position"],
                  fmt::format("{} reaches outside the tank, from [{:g}] to [{:g}] m", name,
@@ -99,6 +132,21 @@ std::size_t root_of(const std::vector<Body>& bodies, std::size_t body) {
 
 bool is_driven(const std::vector<Body>& bodies, std::size_t body) {
   return std::ranges::count(bodies[root_of(bodies, body)].locked, false) == 0;
+}
+
+void confine_to_plane(Body& body, const Domain& domain) {
+  const Bounds box = extent(body);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!spans(box, domain, axis)) continue;
+    for (const int k : {axis, 3 + (axis + 1) % 3, 3 + (axis + 2) % 3}) body.locked.at(k) = true;
+    const double low = domain.bounds().min()[axis];
+    const double high = domain.bounds().max()[axis];
+    const double inside =
+        volume_between(body, box, axis, std::max(low, box.min()[axis]), std::min(high, box.max()[axis]));
+    const double outside =
+        volume_between(body, box, axis, box.min()[axis], low) + volume_between(body, box, axis, high, box.max()[axis]);
+    if (inside > 0.0) body.mass *= inside / (inside + outside);
+  }
 }
 
 void check_placement(const std::vector<Entry>& entries, const std::vector<Body>& bodies, const Domain& domain) {

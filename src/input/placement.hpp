@@ -14,4 +14,8 @@ bool is_driven(const std::vector<Body>& bodies, std::size_t body);
 /// Fails if a body starts outside the tank or inside another solid.
 void check_placement(const std::vector<Entry>& entries, const std::vector<Body>& bodies, const Domain& domain);
 
+/// A free body that spans the tank belongs to a plane problem. It neither moves along that axis nor tilts off it, and
+/// only its part inside the tank has mass.
+void confine_to_plane(Body& body, const Domain& domain);
+
 }  // namespace meniscus::input

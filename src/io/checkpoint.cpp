@@ -102,6 +102,7 @@ class Hdf5StateReader : public StateReader {
  public:
   Hdf5StateReader(const Hdf5Reader& file, const Communicator& ranks) : file_(file), ranks_(ranks) {}
 
+  double time() const override { return file_.get<double>("time"); }
   std::int64_t format_version() const override { return file_.get<std::int64_t>("format_version"); }
   std::vector<double> shared(const std::string& name) const override {
     return read_shared<double>(file_, state_path(name));

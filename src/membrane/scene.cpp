@@ -55,9 +55,27 @@ class Carrier {
       vertex.position = solids_.stopped_by(other, with_material(other, origin), vertex.position);
     });
     solids_.place(vertex, contact);
+    if (duration > 0.0 && vertex.touching != no_solid) stop_approach(vertex, contact);
   }
 
  private:
+  /// A vertex that a solid blocks loses its speed towards it, or the solve would count a flow that never happens.
+  void stop_approach(Vertex& vertex, const Contact& contact) const {
+    const auto velocity_of = [&](int body) -> Vec3 {
+      return body < 0 ? Vec3::Zero() : after_[body].outline_motion_at(after_[body].mean_velocity, vertex.position);
+    };
+    const Vec3 normal = solids_.nearest(vertex.touching, vertex.position).normal;
+    const Vec3 blocker = velocity_of(vertex.touching.is_body() ? vertex.touching.body() : -1);
+    const double approach = -(vertex.mean_velocity + velocity_of(contact.body()) - blocker).dot(normal);
+    if (approach <= 0.0) return;
+    const double own_approach = -vertex.mean_velocity.dot(normal);
+    if (contact.is_dry() || own_approach < approach) {
+      vertex.mean_velocity += approach * normal;
+    } else {
+      vertex.mean_velocity *= 1.0 - approach / own_approach;  // a contact line keeps to its one direction
+    }
+  }
+
   const Domain& domain_;
   const std::vector<RigidBody>& before_;
   const std::vector<RigidBody>& after_;
@@ -110,7 +128,8 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
       finding = "the surface leaps several cells near " + place_text(vertex.position);
       return;
     }
-    if (b >= 0 && contact.surfaces() == 1) {
+    const bool is_fixed_to_body = b >= 0 && contact.surfaces() == 1;
+    if (is_fixed_to_body) {
       vertex.position = carrier.with_material(b, vertex.position);
     } else {
       carrier.slide(vertex, contact, start, own, duration);
@@ -118,7 +137,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     if (b >= 0)
       vertex.mean_velocity += scene.bodies[b].outline_motion_at(scene.bodies[b].mean_velocity, vertex.position);
     const double change = (vertex.position - old_position).norm() + std::abs(vertex.edge_length - old_edge);
-    vertex.travel += static_cast<float>(change / vertex.edge_length);
+    if (!is_fixed_to_body) vertex.travel += static_cast<float>(change / vertex.edge_length);
   });
   if (const auto first = scene.surface.ranks().first_finding(finding)) throw StepError(*first);
 }

@@ -18,8 +18,7 @@ struct Scene {
   std::vector<RigidBody> bodies;
   std::vector<double> volumes;               ///< that each piece of liquid must keep
   std::vector<TargetVelocity> targets = {};  ///< by piece
-  std::vector<Vec3> steering = {};     ///< the acceleration that keeps each piece at its target velocity, within a step
-  std::vector<Droplet> droplets = {};  ///< this rank's
+  std::vector<Droplet> droplets = {};        ///< this rank's
   bool may_trap_air = true;
 };
 

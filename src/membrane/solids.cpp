@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "meniscus/bodies/collision.hpp"
 #include "meniscus/geometry/terrain.hpp"
 
 namespace meniscus::membrane {
@@ -20,6 +21,9 @@ double edge_length_for(double radius, double edges_per_radius, const Case& setup
   return std::min(open_edge_length(setup), std::max(radius, least_radius * setup.domain.spacing) / edges_per_radius);
 }
 
+/// A body that is nearer than this to another solid is sealed to it. A contact keeps twice this gap.
+double seal_gap(const RigidBody& body) { return 0.5 * skin(body); }
+
 }  // namespace
 
 double edge_length_on(const Shape& shape, const Case& setup) {
@@ -33,10 +37,60 @@ Solids::Solids(const Case& setup, const std::vector<RigidBody>& bodies)
     edges_per_radius_.push_back(edges_per_radius(*body.shape));
     boxes.push_back(body.bounds(0.0));
   }
-  if (!boxes.empty()) tree_.emplace(boxes);
+  if (boxes.empty()) return;
+  tree_.emplace(boxes);
+  for (int b = 0; b < std::ssize(bodies); ++b) {
+    std::vector<SolidId>& near = neighbours_.emplace_back();
+    const Bounds box = bodies[b].bounds(seal_gap(bodies[b]));
+    for (const SolidId side : tank_sides) {
+      const double level = setup.domain.is_plane(side) ? side.coordinate(tank_) : setup.domain.terrain->highest();
+      if (side.is_upper() ? box.max()[side.axis()] >= level : box.min()[side.axis()] <= level) near.push_back(side);
+    }
+    tree_->visit_overlapping(box, [&](int other) {
+      if (other != b && boxes[other].intersects(box)) near.push_back(SolidId::of_body(other));
+    });
+  }
 }
 
+// A face is covered if it lies on the other solid, and so is the rounding of its edge.
+std::optional<Vec3> Solids::cover(int body, const Nearest& place) const {
+  for (const SolidId other : neighbours_[body]) {
+    const double gap = std::min(seal_gap(bodies_[body]), other.is_body() ? seal_gap(bodies_[other.body()]) : HUGE_VAL);
+    const Nearest there = unsealed_nearest(other, place.point);
+    const double facing = -there.normal.dot(place.normal);
+    const bool on_rounding = place.curvature.trace() * seal_gap(bodies_[body]) > 0.5;
+    if (there.distance < gap && facing > (on_rounding ? 1e-9 : 0.999)) return there.normal;
+  }
+  return std::nullopt;
+}
+
+// The flank is sought from ever further above the cover, and continued by its tangent plane.
 Nearest Solids::nearest(SolidId solid, const Vec3& point) const {
+  Nearest found = unsealed_nearest(solid, point);
+  if (!solid.is_body() || neighbours_[solid.body()].empty()) return found;
+  const std::optional<Vec3> up = cover(solid.body(), found);
+  if (!up) return found;
+  const RigidBody& body = bodies_[solid.body()];
+  for (double lift = 2.0 * seal_gap(body); lift < body.feature_radius(); lift *= 2.0) {
+    Nearest flank = body.nearest(point + lift * *up);
+    if (std::abs(flank.normal.dot(*up)) > 0.9) continue;
+    flank.distance = (point - flank.point).dot(flank.normal);
+    flank.point = point - flank.distance * flank.normal;
+    if (std::abs(body.distance(flank.point, lift)) < 1.5 * seal_gap(body)) return flank;
+  }
+  return found;
+}
+
+double Solids::distance(int body, const Vec3& point, double reach) const {
+  const double distance = bodies_[body].distance(point, reach);
+  const double gap = seal_gap(bodies_[body]);
+  if (std::abs(distance) > gap || neighbours_[body].empty()) return distance;
+  const Nearest found = nearest(SolidId::of_body(body), point);
+  const bool is_under = cover(body, found) && found.curvature.trace() * bodies_[body].feature_radius() < 0.1;
+  return is_under ? -gap : std::min(found.distance, reach);
+}
+
+Nearest Solids::unsealed_nearest(SolidId solid, const Vec3& point) const {
   if (solid.is_body()) return bodies_[solid.body()].nearest(point);
   if (!setup_.domain.is_plane(solid)) return setup_.domain.terrain->nearest(point);
   Nearest nearest{0.0, point, solid.inward()};
@@ -56,11 +110,35 @@ Vec3 Solids::grounded(const Vec3& point) const {
   return foot;
 }
 
+// Newton's method on the two distances.
+bool Solids::move_to_crease(SolidId one, SolidId other, Vec3& point) const {
+  constexpr int most_rounds = 8;
+  const double open = open_edge_length(setup_);
+  Vec3 place = point;
+  for (int round = 0; round < most_rounds && (place - point).norm() < 2.0 * open; ++round) {
+    const Nearest a = nearest(one, place);
+    const Nearest b = nearest(other, place);
+    const double cosine = a.normal.dot(b.normal);
+    if (std::abs(cosine) > 0.995) return false;
+    place -= ((a.distance - cosine * b.distance) * a.normal + (b.distance - cosine * a.distance) * b.normal) /
+             (1.0 - square(cosine));
+    if (std::abs(a.distance) + std::abs(b.distance) > 1e-5 * open) continue;
+    point = place;
+    return true;
+  }
+  return false;
+}
+
 // The planes come last, so that the point is in the tank even if the rounds do not settle.
 Vec3 Solids::projected(Vec3 point, const Contact& contact) const {
   const auto plane = [&](SolidId solid) { return setup_.domain.is_plane(solid); };
   if (contact.solids.size() == 1 && contact.solids.contains(tank_floor) && !plane(tank_floor)) return grounded(point);
-  const int rounds = contact.solids.size() > 1 && !std::ranges::all_of(contact.solids, plane) ? 8 : 1;
+  const bool is_curved_crease = contact.solids.size() > 1 && !std::ranges::all_of(contact.solids, plane);
+  if (is_curved_crease && contact.solids.size() == 2 && move_to_crease(contact.solids[0], contact.solids[1], point)) {
+    for (const SolidId solid : contact.solids) point = plane(solid) ? nearest(solid, point).point : point;
+    return point;
+  }
+  const int rounds = is_curved_crease ? 8 : 1;
   for (int round = 0; round < rounds; ++round) {
     for (const bool planes : {false, true}) {
       for (const SolidId solid : contact.solids) {
@@ -114,7 +192,7 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
   vertex.edge_length = open;
   visit_bodies(vertex.position, open / grading, [&](int b) {
     const double reach = vertex.edge_length / grading;
-    const double distance = contact.body() == b ? 0.0 : bodies_[b].distance(vertex.position, reach);
+    const double distance = contact.body() == b ? 0.0 : this->distance(b, vertex.position, reach);
     if (distance >= reach) return;
     const double graded = edge_length_near(b, vertex.position) + grading * std::max(distance, 0.0);
     vertex.edge_length = std::min(vertex.edge_length, graded);
@@ -160,31 +238,24 @@ double Solids::slide_share(SolidId solid, const Vec3& from, const Vec3& to) cons
   return high;
 }
 
-// Where two sides meet whose angles sum to under 90 degrees, liquid climbs the corner without end in an ever thinner
-// thread (Concus and Finn 1969), and over 270 degrees air does. Within an edge or so of such a corner the angles are
-// eased, which ends the thread where the mesh can no longer follow it.
-ContactAngles Solids::contact_angles(SolidId solid, const Vec3& point, double time) const {
-  const auto of = [&](const auto& given) -> ContactAngles {
-    return {given.contact_angle(time), (given.receding_angle ? *given.receding_angle : given.contact_angle)(time)};
+ShortList<Crease, 4> Solids::creases_near(SolidId solid, const Vec3& point, double reach) const {
+  ShortList<Crease, 4> creases;
+  const auto seek = [&](SolidId other) {
+    if (other == solid || creases.full() || nearest(other, point).distance >= reach) return;
+    Vec3 place = point;
+    if (!move_to_crease(solid, other, place) || (place - point).norm() >= reach) return;
+    const double cosine = nearest(solid, place).normal.dot(nearest(other, place).normal);
+    creases.push_back({other, (place - point).norm(), std::acos(-cosine)});
   };
-  if (solid.is_body()) return of(setup_.wetting(solid));
-  constexpr double widest_departure = 85.0 * pi / 180.0;
-  const ContactAngles own = of(setup_.domain.side(solid).wetting);
-  double raise = 0.0;
-  double lower = 0.0;
-  for (const SolidId side : tank_sides) {
-    if (side.axis() == solid.axis()) continue;
-    const ContactAngles other = of(setup_.domain.side(side).wetting);
-    const double too_small = pi - widest_departure - own.advancing - other.advancing;
-    const double too_large = own.receding + other.receding - pi - widest_departure;
-    if (too_small <= 0.0 && too_large <= 0.0) continue;
-    const double closeness =
-        std::clamp(2.0 - nearest(side, point).distance / (0.75 * open_edge_length(setup_)), 0.0, 1.0);
-    raise = std::max(raise, 0.5 * closeness * too_small);
-    lower = std::max(lower, 0.5 * closeness * too_large);
+  if (solid.is_body()) {
+    for (const SolidId other : neighbours_[solid.body()]) seek(other);
+    return creases;
   }
-  const double easing = raise > lower ? raise : -lower;
-  return {std::min(own.advancing + easing, pi), std::max(own.receding + easing, 0.0)};
+  for (const SolidId side : tank_sides) seek(side);
+  visit_bodies(point, reach, [&](int b) {
+    if (std::ranges::count(neighbours_[b], solid) > 0) seek(SolidId::of_body(b));
+  });
+  return creases;
 }
 
 }  // namespace meniscus::membrane

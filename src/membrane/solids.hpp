@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "membrane/loads.hpp"
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/geometry/box_tree.hpp"
 #include "meniscus/input/case.hpp"
@@ -18,19 +19,36 @@ inline double open_edge_length(const Case& setup) { return setup.domain.spacing 
 /// Their target length on a body as a whole; on a union it follows the part.
 double edge_length_on(const Shape& shape, const Case& setup);
 
-/// In radians. A line stays put at any angle between the two.
-struct ContactAngles {
-  double advancing;
-  double receding;
+/// Whether a solid has 180 degrees throughout. The liquid then rides over it on air.
+inline bool repels(const Wetting& wetting) {
+  return ContactAngles{pi, wetting.receding_angle.value_or(wetting.contact_angle).least()}.repels();
+}
+/// Whether the liquid sticks to a solid.
+inline bool holds_liquid(const Wetting& wetting) { return !wetting.slip && !repels(wetting); }
+
+/// Where another solid meets the one that a point is on.
+struct Crease {
+  SolidId solid;
+  double distance;
+  double opening;  ///< the angle between the two, in radians
 };
 
 /// The tank, its ground and the bodies as the surface meets them. The bodies must not move while it lives.
-class Solids : public Surroundings {
+///
+/// A body that lies flush on another solid is sealed to it: the face between them is none of its surface, and its
+/// flanks go straight on into the other solid.
+class Solids {
  public:
   Solids(const Case& setup, const std::vector<RigidBody>& bodies);
 
-  Nearest nearest(SolidId solid, const Vec3& point) const override;
-  void place(Vertex& vertex, const Contact& contact) const override;
+  bool is_plane(SolidId solid) const { return setup_.domain.is_plane(solid); }
+  Nearest nearest(SolidId solid, const Vec3& point) const;
+  /// The signed distance to a body, or `reach` if that is less.
+  double distance(int body, const Vec3& point, double reach) const;
+  /// Puts a vertex on the solids of `contact` and out of the others, and sets its `touching` and `edge_length`.
+  void place(Vertex& vertex, const Contact& contact) const;
+  /// Within `reach` of a point on a solid.
+  ShortList<Crease, 4> creases_near(SolidId solid, const Vec3& point, double reach) const;
 
   /// Calls visit(index) for each body that may be within `reach` of a point.
   template <class Visit>
@@ -47,10 +65,13 @@ class Solids : public Surroundings {
   Vec3 stopped_by(int body, const Vec3& from, const Vec3& to) const;
   /// The target length of edges on the part of a body that is nearest to a point.
   double edge_length_near(int body, const Vec3& point) const;
-  /// At a point on the solid.
-  ContactAngles contact_angles(SolidId solid, const Vec3& point, double time) const;
 
  private:
+  Nearest unsealed_nearest(SolidId solid, const Vec3& point) const;
+  /// The normal of the solid that covers a place on a body, if one does.
+  std::optional<Vec3> cover(int body, const Nearest& place) const;
+  /// Returns whether the two solids meet near the point, which is otherwise left as it is.
+  bool move_to_crease(SolidId one, SolidId other, Vec3& point) const;
   Vec3 grounded(const Vec3& point) const;
   Vec3 projected(Vec3 point, const Contact& contact) const;
 
@@ -61,6 +82,22 @@ class Solids : public Surroundings {
   Bounds tank_;
   std::vector<double> edges_per_radius_;
   std::optional<BoxTree> tree_;
+  std::vector<std::vector<SolidId>> neighbours_;  ///< by body: the solids that it may touch
+};
+
+/// The solids with their contact angles, for remeshing.
+class WettedSolids : public Surroundings {
+ public:
+  WettedSolids(const Case& setup, const std::vector<RigidBody>& bodies, const Loads& loads)
+      : solids_(setup, bodies), loads_(loads) {}
+
+  Nearest nearest(SolidId solid, const Vec3& point) const override { return solids_.nearest(solid, point); }
+  void place(Vertex& vertex, const Contact& contact) const override { solids_.place(vertex, contact); }
+  ContactAngles contact_angles(SolidId solid) const override { return loads_.angles_on(solid); }
+
+ private:
+  Solids solids_;
+  const Loads& loads_;
 };
 
 }  // namespace meniscus::membrane

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "membrane/flow/flow.hpp"
+#include "membrane/flow/summary.hpp"
+#include "membrane/ledger/ledger.hpp"
 #include "membrane/scene.hpp"
-#include "membrane/step/corrector.hpp"
 #include "membrane/step/step_control.hpp"
 #include "meniscus/io/state.hpp"
 
@@ -18,6 +19,8 @@ struct State {
   int iterations = 0;
   double last_step = 0.0;       ///< 0 before the first
   bool smooth_history = false;  ///< whether the last step's velocities may be extrapolated
+  double time = 0.0;
+  Ledger ledger = {};
 };
 
 inline Lattice lattice_of(const Domain& domain) { return {domain.origin, domain.spacing, domain.cells}; }

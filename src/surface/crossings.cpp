@@ -112,12 +112,24 @@ class CrossingSearch {
       const Facet& a = facets_[*one];
       for (auto other = one + 1; other != present.end() && facets_[*other].box.min().x() <= a.box.max().x(); ++other) {
         const Facet& b = facets_[*other];
-        if ((a.on_plane && b.on_plane) || !a.box.intersects(b.box)) continue;
-        if (a.on_plane ? stands_on(b, a) : b.on_plane ? stands_on(a, b) : cross(a, b)) {
+        if (a.box.intersects(b.box) && clash(a, b)) {
           pairs_.push_back({std::min(a.triangle, b.triangle), std::max(a.triangle, b.triangle)});
         }
       }
     }
+  }
+
+  bool clash(const Facet& a, const Facet& b) const {
+    if (a.on_plane && b.on_plane) return covers(a, b) || covers(b, a);
+    return a.on_plane ? stands_on(b, a) : b.on_plane ? stands_on(a, b) : cross(a, b);
+  }
+
+  /// Whether a side is wet twice over, as where a pocket of air in the tank's corner has turned inside out.
+  bool covers(const Facet& one, const Facet& other) const {
+    const Triangle& wet = mesh_.triangles[one.triangle];
+    if (wet.solid != mesh_.triangles[other.triangle].solid || one.normal.dot(other.normal) < 0.5) return false;
+    return holds(mesh_.positions(wet), one.normal, centroid(mesh_.positions(mesh_.triangles[other.triangle])),
+                 graze(wet));
   }
 
   double graze(const Triangle& triangle) const { return 1e-5 * mesh_.vertices[triangle.corners[0]].edge_length; }
@@ -125,6 +137,8 @@ class CrossingSearch {
   bool cross(const Facet& a, const Facet& b) const {
     const Triangle& one = mesh_.triangles[a.triangle];
     const Triangle& other = mesh_.triangles[b.triangle];
+    // On a convex solid the chords of a thin film pass under those of the wet surface, and that does no harm.
+    if (one.is_free() != other.is_free() && a.normal.dot(b.normal) < 0.3) return false;
     const Corners x = mesh_.positions(one);
     const Corners y = mesh_.positions(other);
     const Vec3 y_heights = heights_above(x, a.normal, y);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 
 #include "districts.hpp"
@@ -45,7 +46,8 @@ Mesh Editor::finish() && {
   }
   for (std::size_t v = 0; v < sheltered.size(); ++v) {
     bool& inspected = mesh_.vertices[v].inspected;
-    if (editable_[v] != 0 && changed_[v] != 0) mesh_.vertices[v].travel = 1.0F;  // the work is not finished
+    // The work there is not finished. On a wet solid with fine features it might never be, and need not.
+    if (editable_[v] != 0 && changed_[v] != 0 && contact(static_cast<int>(v)).free) mesh_.vertices[v].travel = 1.0F;
     // Other tiles hold copies of a vertex that is not editable, and all copies must agree.
     inspected = editable_[v] != 0 && changed_[v] == 0 && (inspected || sheltered[v] != 0);
   }
@@ -149,24 +151,72 @@ void Editor::set_solid(int t, SolidId solid) {
   mark_changed(t);
 }
 
+Editor::Amounts Editor::take_amounts(std::span<const int> triangles) {
+  Amounts amounts = {};
+  for (std::size_t f = 0; f < amounts.size(); ++f) {
+    for (const int t : triangles) amounts[f] += std::exchange(mesh_.triangles[t].*conserved_fields[f], 0.0);
+  }
+  return amounts;
+}
+
+void Editor::share_amounts(const Amounts& amounts, std::span<const int> triangles) {
+  if (amounts == Amounts{}) return;
+  const auto weight = [&](int t) { return area_vector(mesh_.positions(triangle(t))).norm() + 1e-100; };  // never all 0
+  double whole = 0.0;
+  for (const int t : triangles) whole += weight(t);
+  for (std::size_t f = 0; f < amounts.size(); ++f) {
+    for (const int t : triangles) mesh_.triangles[t].*conserved_fields[f] += weight(t) / whole * amounts[f];
+  }
+}
+
+std::vector<int> Editor::newest(int count) const {
+  std::vector<int> triangles(count);
+  std::iota(triangles.begin(), triangles.end(), static_cast<int>(mesh_.triangles.size()) - count);
+  return triangles;
+}
+
 void Editor::split(const Edge& edge, const Vertex& middle) {
   const int m = add_vertex(middle, tile(edge.from));
   replace_corner(edge.left, edge.to, m);
   replace_corner(edge.right, edge.to, m);
   add_triangle({m, edge.to, edge.left_tip}, triangle(edge.left).solid);
   add_triangle({edge.to, m, edge.right_tip}, triangle(edge.right).solid);
+  const int last = static_cast<int>(mesh_.triangles.size()) - 1;
+  for (const auto& halves : {std::array{edge.left, last - 1}, std::array{edge.right, last}}) {
+    share_amounts(take_amounts(halves), halves);
+  }
 }
 
 void Editor::collapse(const Edge& edge) {
+  const Amounts amounts = take_amounts(fan(edge.from));
   remove_triangle(edge.left);
   remove_triangle(edge.right);
+  const std::size_t own = fan(edge.to).size();
   while (!fan(edge.from).empty()) replace_corner(fan(edge.from).back(), edge.from, edge.to);
+  share_amounts(amounts, std::span(fan(edge.to)).subspan(own < fan(edge.to).size() ? own : 0));
   editable_[edge.from] = 0;
 }
 
 void Editor::flip(const Edge& edge) {
   replace_corner(edge.left, edge.to, edge.right_tip);
   replace_corner(edge.right, edge.from, edge.left_tip);
+  const std::array both = {edge.left, edge.right};
+  share_amounts(take_amounts(both), both);
+}
+
+void Editor::extrude(int v, const Vertex& moved, SolidId solid) {
+  const int twin = add_vertex(moved, tile(v));
+  std::vector<int> free = fan(v);
+  std::erase_if(free, [&](int t) { return !triangle(t).is_free(); });
+  std::vector<Index3> patches;
+  for (const int t : free) {
+    const Index3 corners = triangle(t).from(v);
+    if (!triangle(edge(v, corners[1])->right).is_free()) patches.push_back({v, corners[1], twin});
+    if (!triangle(edge(v, corners[2])->left).is_free()) patches.push_back({v, twin, corners[2]});
+  }
+  for (const int t : free) replace_corner(t, v, twin);
+  for (const Index3& corners : patches) add_triangle(corners, solid);
+  changed_topology_ = true;
 }
 
 SolidId Editor::common_solid(const Index3& triangles) const {
@@ -202,7 +252,9 @@ void Editor::bridge(const Edge& one, const Edge& other) {
   changed_topology_ = true;
   const SolidId left_solid = triangle(one.left).solid;
   const SolidId right_solid = triangle(one.right).solid;
-  for (const int t : {one.left, one.right, other.left, other.right}) remove_triangle(t);
+  const std::array ends = {one.left, one.right, other.left, other.right};
+  const Amounts amounts = take_amounts(ends);
+  for (const int t : ends) remove_triangle(t);
   const auto add_wall = [&](int a, int b, int facing_b, int facing_a, SolidId solid) {
     add_triangle({a, b, facing_b}, solid);
     add_triangle({a, facing_b, facing_a}, solid);
@@ -211,6 +263,7 @@ void Editor::bridge(const Edge& one, const Edge& other) {
   add_wall(one.left_tip, one.from, other.to, other.left_tip, left_solid);
   add_wall(one.from, one.right_tip, other.right_tip, other.to, right_solid);
   add_wall(one.right_tip, one.to, other.from, other.right_tip, right_solid);
+  share_amounts(amounts, newest(8));
 }
 
 }  // namespace meniscus

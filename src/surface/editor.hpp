@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "meniscus/surface/mesh.hpp"
+#include "meniscus/surface/transfer.hpp"
 
 namespace meniscus {
 
@@ -59,6 +59,8 @@ class Editor {
   /// Merges `edge.from` into `edge.to`.
   void collapse(const Edge& edge);
   void flip(const Edge& edge);
+  /// Hands the free triangles of a vertex on a contact line to a new vertex, and closes the gap with two on `solid`.
+  void extrude(int v, const Vertex& moved, SolidId solid);
   /// Cuts along a loop of three edges and caps both sides. A cap is wet if its three neighbours wet one solid.
   void cut(const Index3& loop);
   /// Replaces the triangles of two edges that face each other with a tube, on the surfaces that `one` has.
@@ -68,6 +70,14 @@ class Editor {
  private:
   static constexpr int removed = -1;
 
+  using Amounts = std::array<double, conserved_fields.size()>;
+
+  /// Empties some triangles of their conserved fields.
+  Amounts take_amounts(std::span<const int> triangles);
+  /// Adds to the triangles' conserved fields in proportion to their areas.
+  void share_amounts(const Amounts& amounts, std::span<const int> triangles);
+  /// The last `count` triangles.
+  std::vector<int> newest(int count) const;
   int add_vertex(const Vertex& vertex, Id tile);
   void add_triangle(const Index3& corners, SolidId solid);
   void remove_triangle(int t);

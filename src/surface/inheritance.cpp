@@ -62,6 +62,17 @@ std::vector<Heir> new_pieces(const Surface& surface, const std::vector<Shell>& s
   return pieces;
 }
 
+/// The piece whose middle is nearest to what is left of a family, or else the largest.
+int nearest_piece(const std::vector<Shell>& shells, int family) {
+  const auto remains = std::ranges::find(shells, family, &Shell::family);
+  if (remains == shells.end()) return 0;
+  return std::ranges::min(shells, {},
+                          [&](const Shell& shell) {
+                            return shell.piece == no_piece ? HUGE_VAL : (shell.middle - remains->middle).norm();
+                          })
+      .piece;
+}
+
 Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const std::vector<TargetVelocity>& targets,
                     bool droplets_fly) {
   const Components components = find_components(surface, [](const Triangle&) { return true; });
@@ -83,8 +94,10 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
     if (!droplets_fly || shell.piece != no_piece) continue;
     // What a cut leaves is often a mere flake. But the last of a family must fly, whatever its mesh has come to.
     const double flake = 0.02 * cube(shell.least_edge);
+    // A scrap that wets its solid would have more energy as a droplet, and so goes to the liquid that is left.
+    const bool wets = shell.wet_area > shell.area / 3.0 && !pieces.empty();  // a hemisphere has a third
     const bool is_drop = !shell.is_in_liquid && shell.volume > flake;
-    if (!is_drop && estates[shell.family].held_volume > 0.0) continue;
+    if (wets || (!is_drop && estates[shell.family].held_volume > 0.0)) continue;
     droplets.push_back({{shell.family, std::max(shell.volume, flake), shell.velocity}, shell.middle});
     estates[shell.family].add(droplets.back().first);
   }
@@ -100,7 +113,8 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
     inheritance.droplets.push_back({position, estate.velocity_of(heir), estate.volume_of(heir)});
   }
   for (const auto& [family, estate] : estates) {
-    if (estate.held_volume == 0.0 && !pieces.empty()) inheritance.volumes.front() += estate.owed_volume;
+    if (estate.held_volume == 0.0 && !pieces.empty())
+      inheritance.volumes[nearest_piece(shells, family)] += estate.owed_volume;
   }
   return inheritance;
 }

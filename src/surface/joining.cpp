@@ -120,9 +120,9 @@ std::vector<Edge> abutments(const Editor& editor, int v) {
   return edges;
 }
 
-/// Bridges from a vertex with free triangles to another, unless they are near each other on the mesh.
-bool join(Editor& editor, int v, int partner) {
-  if (!are_far_apart_on_mesh(editor, v, partner)) return false;
+/// The edges between which to bridge from a vertex to another, unless they are near each other on the mesh.
+std::optional<std::array<Edge, 2>> plan_bridge(const Editor& editor, int v, int partner) {
+  if (!are_far_apart_on_mesh(editor, v, partner)) return std::nullopt;
   std::optional<std::array<Edge, 2>> best;
   double least = HUGE_VAL;
   for (const Edge& one : abutments(editor, v)) {
@@ -136,15 +136,28 @@ bool join(Editor& editor, int v, int partner) {
       best = {one, other};
     }
   }
-  if (best) editor.bridge((*best)[0], (*best)[1]);
-  return best.has_value();
+  return best;
 }
 
-/// Where the film on a solid has drained to nothing, opens a dry patch: a bridge of air to the nearest wet vertex.
+bool join(Editor& editor, int v, int partner) {
+  const std::optional<std::array<Edge, 2>> plan = plan_bridge(editor, v, partner);
+  if (plan) editor.bridge((*plan)[0], (*plan)[1]);
+  return plan.has_value();
+}
+
+/// Where the film on a solid has drained to nothing, opens a dry patch, if its rim would recede. Two free triangles
+/// go, their corners come down on the solid, and wet triangles join them to the nearest wet edge.
 void open_dry_patch(Editor& editor, const Surroundings& surroundings, const Front& front) {
   const Vertex vertex = editor.vertex(front.vertex);
   if (vertex.touching == no_solid || !editor.contact(front.vertex).is_dry()) return;
-  if (surroundings.nearest(vertex.touching, vertex.position).normal.dot(front.direction) < -opposed) return;
+  const Vec3 normal = surroundings.nearest(vertex.touching, vertex.position).normal;
+  if (normal.dot(front.direction) < -opposed) return;
+  double mean_cosine = 0.0;
+  for (const int t : editor.fan(front.vertex)) {
+    mean_cosine += area_vector(editor.mesh().positions(editor.triangle(t))).normalized().dot(normal);
+  }
+  mean_cosine /= static_cast<double>(editor.fan(front.vertex).size());
+  if (mean_cosine < std::cos(surroundings.contact_angles(vertex.touching).receding)) return;
   std::optional<int> beneath;
   double nearest = square(2.0 * vertex.edge_length);
   for (int v = 0; v < static_cast<int>(editor.mesh().vertices.size()); ++v) {
@@ -155,7 +168,17 @@ void open_dry_patch(Editor& editor, const Surroundings& surroundings, const Fron
     nearest = distance;
     beneath = v;
   }
-  if (beneath) join(editor, front.vertex, *beneath);
+  const std::optional<std::array<Edge, 2>> plan = beneath ? plan_bridge(editor, front.vertex, *beneath) : std::nullopt;
+  if (!plan) return;
+  const auto& [film, wet] = *plan;
+  const std::array rim = {film.from, film.to, film.left_tip, film.right_tip};
+  if (!std::ranges::all_of(rim, [&](int v) { return editor.contact(v).is_dry(); })) return;
+  editor.bridge(wet, film);
+  for (const int v : rim) {
+    Vertex landed = editor.vertex(v);
+    surroundings.place(landed, editor.contact(v));
+    editor.set_vertex(v, landed);
+  }
 }
 
 }  // namespace

@@ -50,10 +50,29 @@ double soundness_if_moved(const Editor& editor, const Surroundings& surroundings
 Vertex mean_vertex(const Vertex& a, const Vertex& b) {
   Vertex mean = a;
   mean.position = 0.5 * (a.position + b.position);
-  mean.mean_velocity = 0.5 * (a.mean_velocity + b.mean_velocity);
-  mean.velocity = 0.5 * (a.velocity + b.velocity);
-  mean.earlier_velocity = 0.5 * (a.earlier_velocity + b.earlier_velocity);
+  for (const auto field : interpolated_fields) mean.*field = 0.5 * (a.*field + b.*field);
   return mean;
+}
+
+// The shift is s (b - a) + t (c - a) in the triangle that it points into.
+Vertex shifted_vertex(const Editor& editor, int v, const Vec3& shift) {
+  const Vertex& here = editor.vertex(v);
+  Vertex moved = here;
+  moved.position += shift;
+  for (const int t : editor.fan(v)) {
+    const Index3 corners = editor.triangle(t).from(v);
+    const Corners x = editor.mesh().positions(corners);
+    const Vec3 normal = 2.0 * area_vector(x);
+    const double along_b = shift.cross(x[2] - x[0]).dot(normal) / normal.squaredNorm();
+    const double along_c = (x[1] - x[0]).cross(shift).dot(normal) / normal.squaredNorm();
+    if (!(along_b >= 0.0 && along_c >= 0.0 && along_b + along_c <= 1.0)) continue;
+    for (const auto field : interpolated_fields) {
+      moved.*field += along_b * (editor.vertex(corners[1]).*field - here.*field) +
+                      along_c * (editor.vertex(corners[2]).*field - here.*field);
+    }
+    break;
+  }
+  return moved;
 }
 
 }  // namespace meniscus

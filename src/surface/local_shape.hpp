@@ -36,6 +36,9 @@ double soundness_if_moved(const Editor& editor, const Surroundings& surroundings
 /// A vertex with the mean position and motion of two.
 Vertex mean_vertex(const Vertex& a, const Vertex& b);
 
+/// An editable vertex after a short move along the surface, with the fields of its new place.
+Vertex shifted_vertex(const Editor& editor, int v, const Vec3& shift);
+
 /// The edges from an editable vertex to its editable neighbours, as they are now. `visit` returns true to stop, as it
 /// must if it changes the mesh.
 template <class Visit>

@@ -4,11 +4,16 @@
 #include <utility>
 
 #include "remesher.hpp"
+#include "ridges.hpp"
 #include "tiling.hpp"
 #include "topology.hpp"
 
 namespace meniscus {
 namespace {
+
+constexpr float far = 0.08F;  // edges; well within the margins of the running limits
+
+bool is_due(const Vertex& vertex) { return vertex.travel > far || vertex.touching != no_solid; }
 
 void improve(Editor& editor, const Surroundings& surroundings, const RemeshLimits& limits) {
   constexpr int most_rounds = 5;
@@ -17,6 +22,8 @@ void improve(Editor& editor, const Surroundings& surroundings, const RemeshLimit
     const std::vector<int> vertices = editor.take_changed();
     if (limits.repairs) {
       for (const int v : vertices) wet_triangles(editor, surroundings, v);
+      for (const int v : vertices) cross_crease(editor, surroundings, v);
+      for (const int v : vertices) leave_vertex_on_ridge(editor, surroundings, v);
     }
     for (const int v : vertices) remesher.split_long_edges(v);
     for (const int v : vertices) remesher.collapse_short_edges(v);
@@ -44,11 +51,12 @@ bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimi
                        longest_target);
 }
 
+bool is_due_for_remeshing(const Surface& surface) {
+  return surface.ranks().any(std::ranges::any_of(surface.mesh().vertices, is_due));
+}
+
 bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, double longest_target) {
-  constexpr float far = 0.08F;  // edges; well within the margins of the running limits
   const std::vector<Vertex>& vertices = surface.mesh().vertices;
-  const auto is_due = [](const Vertex& vertex) { return vertex.travel > far || vertex.touching != no_solid; };
-  if (!surface.ranks().any(std::ranges::any_of(vertices, is_due))) return false;
   // Those that will soon be due come along, so that a slow motion is remeshed seldom.
   std::vector<char> seeds;
   seeds.reserve(vertices.size());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "local_shape.hpp"
+#include "ridges.hpp"
 
 namespace meniscus {
 namespace {
@@ -50,6 +51,8 @@ void Remesher::split_long_edges(int v) {
     // Across a crease or a thin part of a solid the middle may land beside one end, and splitting would never stop.
     const auto reach = [&](int end) { return (middle.position - editor_.position(end)).norm(); };
     if (std::max(reach(v), reach(other)) > 0.9 * length(editor_, v, other)) return false;
+    const bool is_overlong = length(editor_, v, other) > 1.5 * limits_.longest * target_length(editor_, v, other);
+    if (limits_.repairs && !is_overlong && is_needless(edge, middle, contact)) return false;
     editor_.split(edge, middle);
     return true;
   });
@@ -61,6 +64,13 @@ bool Remesher::may_collapse(const Edge& edge) const {
   const bool tetrahedron = editor_.fan(edge.from).size() + editor_.fan(edge.to).size() <= 6;
   return !tetrahedron && editor_.contact(edge.to).includes(leaving) &&
          (leaving.surfaces() == 1 || is_seam(editor_, edge));
+}
+
+bool Remesher::cuts_a_ridge(const Edge& edge) const {
+  const Contact leaving = editor_.contact(edge.from);
+  if (leaving.free || leaving.surfaces() != 1) return false;
+  return is_on_ridge(editor_, surroundings_, edge.from, leaving.solids[0]) &&
+         !is_on_ridge(editor_, surroundings_, edge.to, leaving.solids[0]);
 }
 
 bool Remesher::stretches_an_edge(const Edge& edge) const {
@@ -101,7 +111,9 @@ bool Remesher::shorten(const Edge& edge, bool forced) {
   std::optional<Edge> best;
   double best_soundness = -2.0;
   for (const Edge& way : {edge, edge.reversed()}) {
-    if (!may_collapse(way) || (!limits_.repairs && stretches_an_edge(way))) continue;
+    if (!may_collapse(way) || (!limits_.repairs && stretches_an_edge(way)) ||
+        (limits_.repairs && !forced && cuts_a_ridge(way)))
+      continue;
     const double result = soundness_if_moved(editor_, surroundings_, way.from, editor_.position(way.to), way.to);
     if (result > best_soundness) {
       best = way;
@@ -126,17 +138,47 @@ void Remesher::collapse_short_edges(int v) {
   });
 }
 
-// Whether triangle t lies on a contact edge, with v at its tip too close to that edge or past it.
-bool Remesher::is_in_the_way(int v, int t) const {
-  const Triangle& triangle = editor_.triangle(t);
-  const Index3 corners = triangle.from(v);
-  const Corners points = editor_.mesh().positions(corners);
+// Whether a triangle's side from `from` to `to` is a contact edge, with its `tip` too close to that edge or past it.
+// A thin film may run beside a crease, so a tip in one is never too close.
+bool Remesher::is_in_the_way(const Vec3& tip, const Contact& contact, SolidId solid, int from, int to) const {
+  const Corners points = {tip, editor_.position(from), editor_.position(to)};
   const Vec3 area = area_vector(points);
-  const double clearance = crowded * target_length(editor_, corners[1], corners[2]);
+  const double clearance = crowded * target_length(editor_, from, to);
   const bool close = 4.0 * area.squaredNorm() < square(clearance) * (points[2] - points[1]).squaredNorm();
-  if ((!close && triangle.is_free()) || !editor_.is_editable(corners[1])) return false;
-  if (editor_.triangle(editor_.edge(corners[1], corners[2])->right).is_free() == triangle.is_free()) return false;
-  return close || area.dot(into_solid(surroundings_, triangle.solid, points)) < 0.0;
+  if ((!close && solid == no_solid) || !editor_.is_editable(from)) return false;
+  if (editor_.triangle(editor_.edge(from, to)->right).is_free() == (solid == no_solid)) return false;
+  return (close && contact.solids.size() < 2) || area.dot(into_solid(surroundings_, solid, points)) < 0.0;
+}
+
+// Such a vertex would only be taken away again.
+bool Remesher::is_needless(const Edge& edge, const Vertex& middle, const Contact& contact) const {
+  const auto is_near = [&](int end) {
+    const double target = 0.5 * (middle.edge_length + editor_.vertex(end).edge_length);
+    return (middle.position - editor_.position(end)).norm() < limits_.shortest * target;
+  };
+  const auto blocks = [&](const Edge& way) {
+    const SolidId solid = editor_.triangle(way.left).solid;
+    return is_in_the_way(middle.position, contact, solid, way.to, way.left_tip) ||
+           is_in_the_way(middle.position, contact, solid, way.left_tip, way.from);
+  };
+  return is_near(edge.from) || is_near(edge.to) || (!contact.free && (blocks(edge) || blocks(edge.reversed())));
+}
+
+// A film that has drained to nothing is dry, so the line comes back to where the film touches.
+void Remesher::merge_into_line(const Edge& edge) {
+  const Vertex leaving = editor_.vertex(edge.from);
+  const Contact line = editor_.contact(edge.to);
+  const bool has_drained = editor_.contact(edge.from).is_dry() && line.solids.size() == 1 &&
+                           line.solids[0] == leaving.touching &&
+                           vertex_normal(editor_, edge.from, no_solid)
+                                   .dot(surroundings_.nearest(leaving.touching, leaving.position).normal) > 0.5;
+  editor_.collapse(edge);
+  if (!has_drained) return;
+  Vertex receded = editor_.vertex(edge.to);
+  receded.position = leaving.position;
+  receded.mean_velocity.setZero();
+  surroundings_.place(receded, editor_.contact(edge.to));
+  editor_.set_vertex(edge.to, receded);
 }
 
 void Remesher::clear_contact_line(int v) {
@@ -145,9 +187,13 @@ void Remesher::clear_contact_line(int v) {
   if (contact.on_contact_line()) return;
   const SolidId entered = editor_.vertex(v).touching;
   const std::vector<int>& fan = editor_.fan(v);
-  const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) { return is_in_the_way(v, t); });
+  const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) {
+    const Index3 corners = editor_.triangle(t).from(v);
+    return is_in_the_way(editor_.position(v), contact, editor_.triangle(t).solid, corners[1], corners[2]);
+  });
   if (!in_the_way && (!contact.free || entered == no_solid)) return;
 
+  const bool overrun = !contact.free && soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1) <= 0.0;
   std::optional<Edge> best;
   double best_soundness = -2.0;
   find_edge(editor_, v, [&](int other) {
@@ -155,6 +201,9 @@ void Remesher::clear_contact_line(int v) {
     const Edge edge = *editor_.edge(v, other);
     if (!there.on_contact_line() || !(in_the_way || there.solids.contains(entered))) return false;
     if (!may_collapse(edge) || editor_.third_neighbour(edge)) return false;
+    if (!overrun && cuts_a_ridge(edge)) return false;
+    // A line may run beside a crease for a long way, and overruns only the vertices at its own end of it.
+    if (contact.solids.size() > 1 && length(editor_, v, other) > editor_.vertex(other).edge_length) return false;
     const double result = soundness_if_moved(editor_, surroundings_, v, editor_.position(other), other);
     if (result > best_soundness) {
       best = edge;
@@ -162,7 +211,7 @@ void Remesher::clear_contact_line(int v) {
     }
     return false;
   });
-  if (best) editor_.collapse(*best);
+  if (best) merge_into_line(*best);
 }
 
 bool Remesher::should_flip(const Edge& edge) const {
@@ -192,6 +241,11 @@ bool Remesher::should_flip(const Edge& edge) const {
     return false;
   }
   if (edge.left_tip == edge.right_tip || spans_solid(edge.left_tip, edge.right_tip)) return false;
+
+  if (ridge_between(editor_, surroundings_, edge.left_tip, edge.right_tip, solid) &&
+      !ridge_between(editor_, surroundings_, edge.from, edge.to, solid)) {
+    return false;
+  }
 
   const Corners new_left = {a, d, c};
   const Corners new_right = {b, c, d};
@@ -256,8 +310,10 @@ void Remesher::centre(int v) {
   if (contact.surfaces() > 2) return;
   const Vec3 offset = offset_from_centre(v, contact);
   if (offset.isZero(0.0)) return;
-  Vertex moved = editor_.vertex(v);
-  moved.position += 0.5 * offset;
+  if (limits_.repairs && !contact.free && is_on_ridge(editor_, surroundings_, v, contact.solids[0])) return;
+  // A line's velocity is not that of the triangles beside it, so a vertex on one keeps its own.
+  Vertex moved = contact.is_dry() ? shifted_vertex(editor_, v, 0.5 * offset) : editor_.vertex(v);
+  moved.position = editor_.position(v) + 0.5 * offset;
   surroundings_.place(moved, contact);
   const double after = soundness_if_moved(editor_, surroundings_, v, moved.position, -1);
   if (after > sound_enough || after > soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1)) {

@@ -28,10 +28,13 @@ class Remesher {
   Vec3 curved_middle(const Edge& edge) const;
 
   bool may_collapse(const Edge& edge) const;
+  bool cuts_a_ridge(const Edge& edge) const;
   bool stretches_an_edge(const Edge& edge) const;
   bool shorten(const Edge& edge, bool forced);
   bool open_loop(const Edge& edge, int third);
-  bool is_in_the_way(int v, int t) const;
+  bool is_in_the_way(const Vec3& tip, const Contact& contact, SolidId solid, int from, int to) const;
+  bool is_needless(const Edge& edge, const Vertex& middle, const Contact& contact) const;
+  void merge_into_line(const Edge& edge);
   bool should_flip(const Edge& edge) const;
   ShortList<int, 3> seam_neighbours(int v) const;
   Vec3 offset_from_centre(int v, const Contact& contact) const;

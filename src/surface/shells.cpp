@@ -15,7 +15,7 @@ void add(Shell& whole, const Shell& part) {
   whole.middle += part.middle;
   whole.velocity += part.velocity;
   whole.least_edge = std::min(whole.least_edge, part.least_edge);
-  whole.is_all_wet = whole.is_all_wet && part.is_all_wet;
+  whole.wet_area += part.wet_area;
   if (part.summit.z() > whole.summit.z()) whole.summit = part.summit;
 }
 
@@ -32,7 +32,7 @@ std::vector<Shell> measure_shells(const Surface& surface, const Components& comp
     Vec3 velocity = Vec3::Zero();
     for (const int v : triangle.corners) velocity += mesh.vertices[v].velocity / 3.0;
     add(parts[components.of(triangle)], {cone_volume(corners, apex), area, area * centroid(corners), area * velocity,
-                                         edge, !triangle.is_free(), centroid(corners)});
+                                         edge, triangle.is_free() ? 0.0 : area, centroid(corners)});
   }
   std::vector<std::pair<int, Shell>> mine;
   for (int s = 0; s < components.count; ++s) {
@@ -105,7 +105,7 @@ void assign_pieces(std::vector<Shell>& shells, const std::vector<std::vector<int
     if (inner.volume > 0.0 || inner.is_too_small()) continue;
     for (const int s : outer) {  // the last is the smallest
       const bool holds = std::find(around[i].begin(), around[i].end(), s) != around[i].end();
-      const bool wets = inner.piece == no_piece && inner.is_all_wet && shells[s].family == inner.family;
+      const bool wets = inner.piece == no_piece && inner.is_all_wet() && shells[s].family == inner.family;
       if ((holds || wets) && shells[s].volume > -inner.volume) inner.piece = shells[s].piece;
     }
     if (inner.piece != no_piece) inner.family = shells[outer[inner.piece]].family;

@@ -17,13 +17,14 @@ struct Shell {
   Vec3 middle = Vec3::Zero();    ///< the mean over its area
   Vec3 velocity = Vec3::Zero();  ///< likewise
   double least_edge = HUGE_VAL;  ///< the least target edge length on it
-  bool is_all_wet = true;
+  double wet_area = 0.0;
   Vec3 summit = Vec3::Constant(-HUGE_VAL);  ///< the centre of its highest triangle
 
   int family = 0;  ///< the lowest of the old pieces that it descends from, or that have joined those
   int piece = no_piece;
   bool is_in_liquid = false;
 
+  bool is_all_wet() const { return wet_area == area; }
   bool is_too_small() const { return std::abs(volume) < cube(least_edge); }
 };
 

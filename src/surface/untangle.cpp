@@ -27,18 +27,26 @@ class Untangler {
       if (pairs.empty()) return;
       std::set<int> lifted;
       std::set<int> vertices;
+      std::set<int> loose;
       std::vector<TrianglePair> folds;
       for (const TrianglePair& pair : pairs) {
         if (round == 0) bridge(pair);  // later ones would breed in the tangle that the first make
-        if (is_gone(pair) || lift_film(pair, lifted)) continue;
+        if (is_gone(pair)) continue;
         if (round >= 2 * gentle_rounds && lift_line(pair, lifted)) continue;
-        folds.push_back(pair);
-        for (const int t : pair)
-          vertices.insert(editor_.triangle(t).corners.begin(), editor_.triangle(t).corners.end());
+        // Where a line has overrun wet triangles, mending those is enough, and leaves the liquid's shape alone.
+        const bool only_wet = round < 2 * gentle_rounds && is_underfoot(pair);
+        if (!only_wet) folds.push_back(pair);
+        for (const int t : pair) {
+          for (const int v : editor_.triangle(t).corners) {
+            vertices.insert(v);
+            if (!only_wet || (editor_.is_editable(v) && !editor_.contact(v).free)) loose.insert(v);
+          }
+        }
       }
       if (round >= gentle_rounds) coarsen(folds);
-      for (const int v : vertices) remesher_.smooth(v);
+      for (const int v : loose) remesher_.smooth(v);
       for (const int v : vertices) wet_triangles(editor_, surroundings_, v);
+      for (const int v : vertices) cross_crease(editor_, surroundings_, v);
       for (const int v : vertices) remesher_.collapse_short_edges(v);
       for (const int v : vertices) remesher_.clear_contact_line(v);
       for (const int v : vertices) remesher_.flip_edges(v);
@@ -53,6 +61,10 @@ class Untangler {
       if (!editor_.is_removed(t) && std::ranges::any_of(editor_.triangle(t).corners, is_here)) found.push_back(t);
     }
     return found;
+  }
+
+  bool is_underfoot(const TrianglePair& pair) const {
+    return std::ranges::any_of(pair, [&](int t) { return is_on_plane(editor_.mesh(), editor_.triangle(t)); });
   }
 
   bool is_gone(const TrianglePair& pair) const { return editor_.is_removed(pair[0]) || editor_.is_removed(pair[1]); }
@@ -70,26 +82,8 @@ class Untangler {
     }
   }
 
-  /// On a curved solid the chords of a thin film cut through those of the wet surface. Lifts the film's dry corners a
-  /// little, unless they have been `lifted` already. Returns whether the pair is such a film.
-  bool lift_film(const TrianglePair& pair, std::set<int>& lifted) {
-    const bool first_is_free = editor_.triangle(pair[0]).is_free();
-    const Triangle film = editor_.triangle(pair[first_is_free ? 0 : 1]);
-    const Triangle& wet = editor_.triangle(pair[first_is_free ? 1 : 0]);
-    const SolidId solid = wet.solid;
-    if (!film.is_free() || wet.is_free() || is_on_plane(editor_.mesh(), wet)) return false;
-    const Corners corners = editor_.mesh().positions(film);
-    if (area_vector(corners).normalized().dot(into_solid(surroundings_, solid, corners)) > -0.5) return false;
-    bool has_dry_corner = false;
-    for (const int v : film.corners) {
-      if (!editor_.is_editable(v) || !editor_.contact(v).is_dry()) continue;
-      has_dry_corner = true;
-      if (lifted.insert(v).second) lift(v, solid);
-    }
-    return has_dry_corner;
-  }
-
-  /// The same where a contact line has come down on the crease between its solid and a curved one.
+  /// Lifts a contact line a little where it has come down on the crease between its solid and a curved one, unless it
+  /// has been `lifted` already. Returns whether the pair is at such a place.
   bool lift_line(const TrianglePair& pair, std::set<int>& lifted) {
     bool found = false;
     for (const int t : pair) {

@@ -12,6 +12,7 @@ void wet_triangles(Editor& editor, const Surroundings& surroundings, int v) {
   if (!reached.free) return;
   reached.add(editor.vertex(v).touching);
   for (const SolidId solid : reached.solids) {
+    if (surroundings.contact_angles(solid).repels()) continue;
     const auto is_on_solid = [&](int corner) {
       return editor.is_editable(corner) &&
              (editor.vertex(corner).touching == solid || editor.contact(corner).solids.contains(solid));

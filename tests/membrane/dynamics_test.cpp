@@ -32,6 +32,7 @@ TEST(Waves, ConvergeAtSecondOrderInTime) {
   const auto error = [](int steps_a_period) {
     const Study study = wave(0.0, steps(1.7 * period, period / steps_a_period));
     EXPECT_LT(study.volume_drift(), 1e-11);
+    EXPECT_LT(study.volume_correction(), 1e-6);
     return fitted_rate(study.time, study.probe).imag() / omega - 1.0;
   };
   const Vec3 errors(error(20), error(40), error(80));
@@ -194,6 +195,7 @@ TEST(Bodies, SinkWhenSoapIsAddedAndRestOnTheFloor) {
   EXPECT_LT(std::abs(study.body.back().velocity.z()), 1e-6);
   EXPECT_NEAR(study.last("wetted_area") - (64 + 32 * 5.1) * mm * mm, 4.0 * pi * mm * mm, 3 * mm * mm);
   EXPECT_LT(study.volume_drift(), 1e-9);
+  EXPECT_LT(study.volume_correction(), 3e-3);
 }
 
 // Its wet strip narrows to nothing, and the neck under it is cut again and again in one place.
@@ -207,6 +209,7 @@ bodies:
     position: [3 mm, 3 mm, 5.2 mm])");
   EXPECT_GT(study.body.back().position.z(), 5.52 * mm);
   EXPECT_LT(study.volume_drift(), 1e-6);
+  EXPECT_LT(study.volume_correction(), 1e-3);
 }
 
 TEST(Bodies, FallWithoutAnyLiquidAndDoNotRebound) {
@@ -237,7 +240,6 @@ TEST(Solver, GivesTheSameMotionOnAnyRanks) {
   expect_same_motion(released_ball(Communicator::self()), released_ball(Communicator::world()));
 }
 
-// Cholesky reads one triangle of the matrix, so this also shows that the system is symmetric.
 TEST(Solver, AgreesWithADirectSolveOfTheWholeSystem) {
   const Study iterative = released_ball(Communicator::world());
   const WithOptions direct(

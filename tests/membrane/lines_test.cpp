@@ -177,6 +177,7 @@ time: {end: 10 ms})");
   const Study study(setup);
   EXPECT_EQ(study.most("max_x"), setup.domain.bounds().max().x());
   EXPECT_LT(study.volume_drift(), 1e-9);
+  EXPECT_LT(study.volume_correction(), 0.15);
 }
 
 }  // namespace

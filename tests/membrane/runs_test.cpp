@@ -93,7 +93,7 @@ TEST_F(Runs, ResumeFromAnOlderCheckpointWithAShorterStepAndNoJumpInTheForce) {
 // The first was written by two ranks. On three, the even partition that it is read into leaves one without liquid.
 TEST_F(Runs, ResumeCheckpointsOfEarlierFormats) {
   EXPECT_EQ(run("new"), ExitCode::finished);
-  for (const std::string old : {"format_1", "format_2"}) {
+  for (const std::string old : {"format_1", "format_2", "format_3"}) {
     EXPECT_EQ(run(old, {"--restart", source / "tests/membrane" / old / "step_10.h5"}), ExitCode::finished);
     EXPECT_EQ(column(old + "/diagnostics.csv", "step").back(), 20);
     EXPECT_NEAR(column(old + "/diagnostics.csv", "volume").back() / column("new/diagnostics.csv", "volume").back(), 1.0,

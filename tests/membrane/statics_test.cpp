@@ -136,7 +136,10 @@ probes: [{name: floor, pressure: [2 mm, 2 mm, 0]}]
   const double area = 44 * 20 * mm * mm;
   const double weight = 7900 * 68.8 * cube(mm) * g;
   EXPECT_NEAR((study.probe.back() * area - rho * g * study.last("volume")) / weight, 1.0, 0.01);
-  EXPECT_NEAR(study.body.back().position.z() - study.last("volume") / area, -0.6 * mm, 0.05 * mm);
+  // The line carries what the displaced liquid does not, and at most sigma on each length of it.
+  EXPECT_NEAR(study.body.back().force.z() / weight, 1.0, 0.01);
+  EXPECT_GT(study.body_column("fz_capillary"), 0.5 * weight);
+  EXPECT_LT(study.body_column("fz_capillary"), sigma * study.body_column("line_length"));
 }
 
 TEST(Statics, ATiltedRaftSettlesLevelAtArchimedesDraught) {

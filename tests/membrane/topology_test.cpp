@@ -16,9 +16,11 @@ TEST(Merging, DropsKeepTheirMomentumAndBecomeOneSphere) {
   EXPECT_EQ(study.first("pieces"), 2);
   EXPECT_EQ(study.last("pieces"), 1);
   EXPECT_NEAR((study.last("com_x") - study.first("com_x")) / (0.1 / cubes * 0.02), 1.0, 0.02);
+  EXPECT_LT(std::abs(study.last("by_steering")) / study.first("kinetic_energy"), 0.4);
   EXPECT_NEAR(study.last("com_y"), study.first("com_y"), 0.02 * mm);
   EXPECT_NEAR(study.last("surface_area") / (4.0 * pi * square(std::cbrt(cubes) * mm)), 1.0, 0.01);
   EXPECT_LT(study.volume_drift(), 1e-9);
+  EXPECT_LT(study.volume_correction(), 0.02);
 }
 
 // A floor with slip pushes only upward.
@@ -28,6 +30,7 @@ TEST(Merging, ADropThatLandsAtASlantKeepsItsSpeedAlongTheFloor) {
       "initial: [{drop: {center: [2 mm, 2.5 mm, 1.3 mm], radius: 1 mm, velocity: [0.3, 0, -0.4]}}]\ntime: {end: 8 ms}");
   EXPECT_GT(study.most("wetted_area"), pi * square(mm));
   EXPECT_NEAR((study.last("com_x") - study.first("com_x")) / (0.3 * 0.008), 1.0, 0.01);
+  EXPECT_LT(std::abs(study.last("by_steering")) / study.first("kinetic_energy"), 0.03);
 }
 
 // The thread is a quarter of a jet, in the corner of two planes of symmetry.
@@ -38,6 +41,7 @@ TEST(Parting, AThreadBreaksIntoDropsAndGainsNoEnergy) {
       "initial: [{jet: {center: [0, 0], radius: 0.5 mm, wave: {amplitude: 0.15 mm, mode: 2}}}]\ntime: {end: 7 ms}");
   EXPECT_GE(study.most("pieces"), 2);
   EXPECT_LT(study.volume_drift(), 1e-9);
+  EXPECT_LT(study.volume_correction(), 0.03);
   for (std::size_t step = 0; step < study.time.size(); ++step) {
     const double energy = study.columns.at("kinetic_energy")[step] + sigma * study.columns.at("surface_area")[step];
     EXPECT_LT(energy / (sigma * study.first("surface_area")), 1.002) << step;
@@ -65,6 +69,7 @@ TEST(Droplets, FlyOnAParabolaAndRejoinThePool) {
   }
   EXPECT_EQ(study.last("pieces"), 1);
   EXPECT_LT(study.volume_drift(), 1e-11);
+  EXPECT_LT(study.volume_correction(), 1e-7);
 }
 
 TEST(Droplets, ThatMeetGoOnAsOne) {
@@ -96,6 +101,7 @@ TEST(Dipping, ABallGoesInAndOutTenTimesAndLeavesTheVolume) {
     EXPECT_GT(*std::max_element(wetted.begin(), wetted.end()) - least(wetted), 0.8 * ball) << dip;
   }
   EXPECT_LT(study.volume_drift(), 1e-6);
+  EXPECT_LT(study.volume_correction(), 0.25);
 }
 
 }  // namespace

@@ -53,6 +53,7 @@ inline void finish(Simulation& simulation) {
 /// A checkpoint in memory, whole on every rank, which a test may edit. The root reads all its rows.
 class Snapshot : public StateWriter, public StateReader {
  public:
+  double time() const override { return 0.0; }
   Snapshot(const Simulation& simulation, const Communicator& ranks) : ranks_(ranks), moment_(simulation.moment()) {
     simulation.save(*this);
   }

@@ -59,6 +59,32 @@ struct Study {
     return drift;
   }
 
+  /// The volume that had to be put back in all, as a share.
+  double volume_correction() const { return last("volume_correction") / first("volume"); }
+  Series energy_less_work() const {
+    Series energy;
+    for (std::size_t i = 0; i < time.size(); ++i) {
+      energy.push_back(-columns.at("work")[i]);
+      for (const char* part : {"kinetic_energy", "potential_energy", "surface_energy", "body_energy"})
+        energy.back() += columns.at(part)[i];
+    }
+    return energy;
+  }
+  /// The most by which that has risen above its lowest earlier value.
+  double energy_regained() const {
+    double lowest = HUGE_VAL;
+    double most = 0.0;
+    for (const double energy : energy_less_work()) {
+      lowest = std::min(lowest, energy);
+      most = std::max(most, energy - lowest);
+    }
+    return most;
+  }
+  /// The first body's last value in one of its further columns.
+  double body_column(const std::string& name) const {
+    return std::ranges::find(body.back().more, name, &Diagnostic::name)->value;
+  }
+
   Series time;
 
   std::map<std::string, Series> columns;

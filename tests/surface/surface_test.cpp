@@ -18,6 +18,7 @@ class OpenAir : public Surroundings {
  public:
   Nearest nearest(SolidId, const Vec3&) const override { return {}; }
   void place(Vertex& vertex, const Contact&) const override { vertex.edge_length = 1.0; }
+  ContactAngles contact_angles(SolidId) const override { return {pi / 2, pi / 2}; }
 };
 
 double ball(const Vec3& point, const Vec3& centre, double radius) { return (point - centre).norm() - radius; }
@@ -210,6 +211,47 @@ std::array<Surface, 2> overlapping_balls(const Communicator& ranks) {
     label_pieces(surface, {1.0});
   }
   return {before, surface};
+}
+
+/// The surface with an uneven tracer on it.
+Surface traced(const Surface& surface) {
+  Mesh mesh = surface.owned_part();
+  for (Triangle& triangle : mesh.triangles) triangle.tracer = 1.0 + centroid(mesh.positions(triangle)).x();
+  return {surface.partition(), mesh};
+}
+
+double tracer_on(const Surface& surface) {
+  double sum = 0.0;
+  for (const int t : surface.owned_triangles()) sum += surface.mesh().triangles[t].tracer;
+  return surface.ranks().sum(sum);
+}
+
+TEST(Transfer, KeepsAConservedFieldThroughRemeshingJoiningCuttingAndUntangling) {
+  const Communicator ranks = Communicator::world();
+  const auto expect_kept = [&](const Surface& start, int shells, const std::function<void(Surface&)>& edit) {
+    Surface surface = traced(start);
+    const double before = tracer_on(surface);
+    edit(surface);
+    EXPECT_NEAR(tracer_on(surface) / before, 1.0, 1e-13);
+    EXPECT_EQ(label_pieces(surface, {1.0}).size(), shells);
+  };
+  const Surface one = make_surface(ranks, [](const Vec3& x) { return ball(x, {20.0, 12.0, 10.0}, 7.0); });
+  const Surface two = make_surface(ranks, [](const Vec3& x) {
+    return std::min(ball(x, {13.0, 12.0, 10.0}, 6.0), ball(x, {27.0, 12.3, 10.0}, 6.0));
+  });
+  expect_kept(one, 1, [](Surface& surface) {
+    carry(surface, 20, [](const Vec3& x) { return Vec3(0.08 * (x.y() - 12.0), 0.0, 0.0); });
+  });
+  expect_kept(two, 1, [](Surface& surface) {
+    carry(surface, 8, [](const Vec3& x) { return Vec3(0.15 * std::tanh(3.0 * (20.0 - x.x())), 0.0, 0.0); });
+  });
+  expect_kept(one, 2, [](Surface& surface) {
+    carry(surface, 60, [](const Vec3& x) -> Vec3 {
+      return 0.1 * std::exp(-square((x.x() - 20.0) / 2.0)) * Vec3(0.0, 12.0 - x.y(), 10.0 - x.z());
+    });
+  });
+  expect_kept(overlapping_balls(ranks)[0], 1,
+              [](Surface& surface) { untangle(surface, find_tangles(surface), OpenAir(), 1.0); });
 }
 
 TEST(Untangling, JoinsWhatOverlapsAndMovesNothingElse) {

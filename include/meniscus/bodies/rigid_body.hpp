@@ -44,6 +44,8 @@ struct RigidBody {
   Vec6 momentum = Vec6::Zero();          ///< about the centre of mass of its linkage
   Vec6 earlier_momentum = Vec6::Zero();  ///< at the start of the last step
   Vec6 liquid_force = Vec6::Zero();
+  Vec3 capillary_force = Vec3::Zero();  ///< two parts of that; the rest is pressure
+  Vec3 viscous_force = Vec3::Zero();
   Vec6 inviscid_force = Vec6::Zero();  ///< all that accelerated it in the last step, other than viscosity
 
   double friction = 0.0;

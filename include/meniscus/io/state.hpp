@@ -32,6 +32,8 @@ class StateReader {
   virtual ~StateReader() = default;
 
   virtual std::int64_t format_version() const = 0;
+  /// The simulated time of the state.
+  virtual double time() const = 0;
   virtual std::vector<double> shared(const std::string& name) const = 0;
   /// This rank's even share of a table's rows. Tables of the same length are shared out alike.
   virtual std::vector<double> real_rows(const std::string& name, int width) const = 0;

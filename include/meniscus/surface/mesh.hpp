@@ -31,6 +31,7 @@ struct Vertex {
 struct Triangle {
   Index3 corners;  ///< anticlockwise seen from outside the liquid
   SolidId solid = no_solid;
+  double tracer = 0.0;  ///< an amount that the surface carries, and that acts on nothing
 
   bool is_free() const { return solid == no_solid; }
   bool has(int vertex) const { return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex; }

@@ -26,7 +26,10 @@ struct RemeshLimits {
 /// free surface. Returns whether the topology may have changed. Collective.
 bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target);
 
-/// The same with the running limits, but only around the vertices that have some `travel`, or touch a solid.
+/// Whether any vertex has some `travel`, or touches a solid. Collective.
+bool is_due_for_remeshing(const Surface& surface);
+
+/// The same as `remesh` with the running limits, but only around those vertices.
 bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, double longest_target);
 
 /// The places where a surface passes through itself.

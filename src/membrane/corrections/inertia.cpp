@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "membrane/contact_lines/line_edges.hpp"
+
 namespace meniscus::membrane {
 namespace {
 
+constexpr double smooth = 0.3;       // radians
+constexpr double skin_depth = 0.02;  // cells of liquid that a surface without tension carries
+constexpr double rough_drag = 3.0;   // per area: the density times the speed of the grid's shortest wave
+constexpr double longest_slip =
+    0.25;  // edges that a vertex may follow the liquid along the surface, beyond the prediction
+
 /// Rises from 0 to 1 as the triangles at a dry vertex, or at a neighbour, tilt from 0.3 to 0.6 rad off its normal.
 std::vector<double> find_roughness(const SurfaceUnknowns& unknowns) {
-  constexpr double smooth = 0.3;
   const Surface& surface = unknowns.scene().surface;
   const Mesh& mesh = surface.mesh();
   std::vector<double> own(mesh.vertices.size(), 0.0);
@@ -30,21 +37,57 @@ std::vector<double> find_roughness(const SurfaceUnknowns& unknowns) {
   return nearby;
 }
 
+/// The same for a contact line on a solid with slip, by how far its triangles are off its contact angle. Its mirror
+/// image would make that a crease.
+std::vector<double> find_line_roughness(const Step& step, const Kinematics& kinematics) {
+  std::vector<double> roughness(kinematics.freedoms.size(), 0.0);
+  for (const HalfEdge& edge : find_half_edges(kinematics.scene.surface, kinematics.freedoms, kinematics.solids)) {
+    if (holds_liquid(step.setup.wetting(edge.solid))) continue;
+    const ContactAngles angles = step.loads.angles_on(edge.solid);
+    const double tilt = std::max(edge.angle - angles.advancing, angles.receding - edge.angle);
+    roughness[edge.vertex] = std::clamp(tilt / smooth - 1.0, roughness[edge.vertex], 1.0);
+  }
+  return roughness;
+}
+
+// A crease that is sharper than the grid moves through a viscous liquid at about its force over the viscosity, whatever
+// its size. The grid alone would let it run free.
+void add_crease_friction(const Step& step, const Kinematics& kinematics, std::vector<VertexInertia>& inertias) {
+  constexpr double drag = 3.0;  // force per length, speed and viscosity
+  const std::vector<double> of_lines = find_line_roughness(step, kinematics);
+  std::vector<double> areas(inertias.size(), 0.0);
+  for (const Triangle& triangle : kinematics.mesh().triangles) {
+    for (const int v : triangle.corners) {
+      if (!triangle.is_free() || inertias[v].roughness + of_lines[v] == 0.0) continue;
+      areas[v] += area_vector(kinematics.mesh().positions(triangle)).norm() / 3.0;
+    }
+  }
+  for (const int v : kinematics.owned_vertices()) {
+    const double roughness = inertias[v].roughness + of_lines[v];
+    inertias[v].friction =
+        roughness * drag * step.setup.liquid.viscosity * areas[v] / kinematics.mesh().vertices[v].edge_length;
+  }
+}
+
 }  // namespace
 
-std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
-                                        const std::vector<Vec3>& liquid, const Case& setup, double sigma,
-                                        const StepWeights& weights) {
-  const Scene& scene = unknowns.scene();
+std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kinematics,
+                                        const std::vector<Vec3>& liquid) {
+  const Case& setup = step.setup;
+  const Scene& scene = kinematics.scene;
+  const SurfaceUnknowns& unknowns = kinematics.unknowns;
+  const StepWeights& weights = step.weights;
+  const double sigma = step.loads.tension;
   const double rho = setup.liquid.density;
   const double dx = setup.domain.spacing;
   const double tau = weights.tau;
-  // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin film that
+  // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that
   // moves with the liquid does. Where the mesh is rough, a drag towards the liquid's velocity does too.
-  const double tied_mass = std::max(0.02 * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
-  const double drag_mass = 3.0 * tau * rho * std::sqrt(sigma / (rho * dx) + setup.gravity.norm() * dx / square(pi));
+  const double tied_mass = std::max(skin_depth * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
+  const double drag_mass =
+      rough_drag * tau * rho * std::sqrt(sigma / (rho * dx) + step.loads.gravity.norm() * dx / square(pi));
   // K resists any change of the normal speed. A piece in free fall must not feel that, so its fall is expected.
-  const Vec3 fall = (weights.dt + 0.5 * weights.earlier_dt) * setup.gravity;
+  const Vec3 fall = (weights.dt + 0.5 * weights.earlier_dt) * step.loads.gravity;
 
   std::vector<Vec6> body_mean_velocities;
   for (const RigidBody& body : scene.bodies) body_mean_velocities.push_back(body.mean_velocity);
@@ -53,16 +96,16 @@ std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const s
   for (const int v : scene.surface.owned_vertices()) {
     const Vertex& vertex = scene.surface.mesh().vertices[v];
     const Freedom& freedom = unknowns.freedom(v);
-    const bool falling = pieces[vertex.piece].wet_area == 0.0;
+    const bool falling = kinematics.pieces[vertex.piece].wet_area == 0.0;
     VertexInertia& part = inertias[v];
     part.liquid = liquid[v];
-    if (falling && weights.ratio == 0.0) part.liquid += weights.dt * setup.gravity;  // no history foretells it
+    if (falling && weights.ratio == 0.0) part.liquid += weights.dt * step.loads.gravity;  // no history foretells it
     if (freedom.contact.is_dry()) {
       part.mean_velocity = vertex.mean_velocity;
       part.roughness = roughness[v];
       const Vec3 mean_velocity = falling ? vertex.mean_velocity + fall : vertex.mean_velocity;
       const Vec3 slip = tangential(part.liquid - mean_velocity, freedom.direction);
-      part.expected = mean_velocity + std::min(1.0, 0.25 * vertex.edge_length / (tau * slip.norm())) * slip;
+      part.expected = mean_velocity + std::min(1.0, longest_slip * vertex.edge_length / (tau * slip.norm())) * slip;
     } else {
       part.expected = part.mean_velocity =
           unknowns.carried(v, body_mean_velocities) + unknowns.own_mean_speed(v) * freedom.direction;
@@ -70,10 +113,12 @@ std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const s
     const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
     const double following_mass = tied_mass + part.roughness * drag_mass;
     const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
+    part.added_mass = following_mass * freedom.free_area.norm();
     part.mass = (own_mass + following_mass) * freedom.free_area.norm();
     part.momentum =
         (own_mass * (inertial - part.expected) + following_mass * (part.liquid - part.expected)).dot(freedom.free_area);
   }
+  if (step.is_monolithic()) add_crease_friction(step, kinematics, inertias);
   return inertias;
 }
 

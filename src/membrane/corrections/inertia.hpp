@@ -2,9 +2,8 @@
 
 #include <vector>
 
-#include "membrane/flow/flow.hpp"
-#include "membrane/system/freedoms.hpp"
-#include "meniscus/surface/pieces.hpp"
+#include "membrane/step/step.hpp"
+#include "membrane/system/kinematics.hpp"
 
 namespace meniscus::membrane {
 
@@ -14,13 +13,14 @@ struct VertexInertia {
   Vec3 expected = Vec3::Zero();       ///< the mean velocity, but moving with the liquid along the surface
   Vec3 liquid = Vec3::Zero();         ///< the liquid's likely velocity there
   double mass = 0.0;                  ///< acts along the free surface's normal only
+  double added_mass = 0.0;            ///< the part of it that ties the vertex to the liquid
+  double friction = 0.0;              ///< kg/s along its direction, against the liquid; only in the monolithic solve
   double momentum = 0.0;              ///< along that normal, less that of moving at `expected`
   double roughness = 0.0;             ///< from 0 where the mesh follows the surface to 1 where it is crumpled
 };
 
 /// `liquid` is the liquid's velocity at each vertex, extrapolated to the end of the step. Collective.
-std::vector<VertexInertia> find_inertia(const SurfaceUnknowns& unknowns, const std::vector<Piece>& pieces,
-                                        const std::vector<Vec3>& liquid, const Case& setup, double sigma,
-                                        const StepWeights& weights);
+std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kinematics,
+                                        const std::vector<Vec3>& liquid);
 
 }  // namespace meniscus::membrane

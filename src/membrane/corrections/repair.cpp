@@ -12,6 +12,10 @@
 namespace meniscus::membrane {
 namespace {
 
+// A step is taken again if a piece's volume is off by more than this share, plus a few cells that a cut may take.
+constexpr double repairable_share = 0.03;
+constexpr double repairable_cells = 8.0;
+
 /// After an edit of the mesh. A bubble or a small piece may dwindle away with no change of topology. Collective.
 void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
   const auto is_small = [&](double volume) { return volume < cube(3.0 * open_edge_length(setup)); };
@@ -22,18 +26,24 @@ void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
   scene.targets = std::move(inheritance.targets);
   const Partition& partition = scene.surface.partition();
   for (const Droplet& droplet : inheritance.droplets) {
+    if (droplet.volume > repairable_cells * cube(setup.domain.spacing)) {
+      throw StepError("the surface has lost track of much liquid near " + place_text(droplet.position));
+    }
     if (partition.owner(droplet.position) == partition.ranks().rank()) scene.droplets.push_back(droplet);
   }
 }
 
 }  // namespace
 
-void repair_surface(Scene& scene, const Case& setup) {
-  const Solids solids(setup, scene.bodies);
+void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
+  if (!is_due_for_remeshing(scene.surface)) return update_pieces(scene, setup, false);
+  account.note(scene);
+  const WettedSolids solids(setup, scene.bodies, loads);
   update_pieces(scene, setup, remesh_where_moved(scene.surface, solids, open_edge_length(setup)));
+  account.book(Correction::remeshing, scene);
 }
 
-bool untangle_surface(Scene& scene, const Case& setup) {
+bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
   constexpr int most_attempts = 6;
   for (int attempt = 0;; ++attempt) {
     Tangles tangles = find_tangles(scene.surface);
@@ -41,12 +51,14 @@ bool untangle_surface(Scene& scene, const Case& setup) {
         scene.surface.ranks().first_finding(tangles.place ? std::optional(place_text(*tangles.place)) : std::nullopt);
     if (!place) return attempt > 0;
     if (attempt == most_attempts) throw StepError("the surface stays tangled near " + *place);
-    const Solids solids(setup, scene.bodies);
+    account.note(scene);
+    const WettedSolids solids(setup, scene.bodies, loads);
     update_pieces(scene, setup, untangle(scene.surface, std::move(tangles), solids, open_edge_length(setup)));
+    account.book(Correction::untangling, scene);
   }
 }
 
-void restore_volumes(Scene& scene, const Domain& domain) {
+double restore_volumes(Scene& scene, const Domain& domain) {
   const Mesh& mesh = scene.surface.mesh();
   const std::vector<Contact> contacts = mesh.contacts();
   const std::vector<Vec3> free_area = free_areas(mesh);
@@ -67,32 +79,44 @@ void restore_volumes(Scene& scene, const Domain& domain) {
 
   constexpr int most_rounds = 8;
   const Bounds tank = domain.bounds();
-  const double longest = 0.1 * scene.surface.partition().lattice().spacing;
+  const double spacing = domain.spacing;
+  const double longest = 0.1 * spacing;
+  double worst = 0.0;
   for (int round = 0; round < most_rounds; ++round) {
     const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
     std::vector<double> distance(pieces.size(), 0.0);
     for (std::size_t p = 0; p < pieces.size(); ++p) {
       const double missing = scene.volumes[p] - pieces[p].volume;
+      worst =
+          std::max(worst, std::abs(missing) / (repairable_share * scene.volumes[p] + repairable_cells * cube(spacing)));
       if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {
         distance[p] = std::clamp(missing / gain[p], -longest, longest);
       }
     }
-    if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) return;
+    if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) break;
     scene.surface.change_vertices([&](int v, Vertex& vertex) {
       vertex.position = (vertex.position + distance[vertex.piece] * shift[v]).cwiseMax(tank.min()).cwiseMin(tank.max());
     });
   }
+  return worst;
 }
 
-void finish_scene(Scene& scene, const Case& setup, double dt) {
+void finish_scene(Scene& scene, const Case& setup, const Loads& loads, double dt, Account& account) {
   constexpr int most_rounds = 8;
-  if (scene.may_trap_air) scene.may_trap_air = hold_back_bubbles(scene.surface, dt);
+  account.note(scene);
+  if (scene.may_trap_air) {
+    scene.may_trap_air = hold_back_bubbles(scene.surface, dt);
+    account.book(Correction::bubbles, scene);
+  }
   // Restoring the volumes may make a narrow gap overlap, and untangling changes them.
   for (int round = 0; round < most_rounds; ++round) {
-    land_droplets(scene, setup);
-    restore_volumes(scene, setup.domain);
+    if (land_droplets(scene, setup)) account.book(Correction::droplets, scene);
+    if (restore_volumes(scene, setup.domain) > 1.0) {
+      throw StepError("the surface has lost track of much liquid near " + fastest_place(scene.surface));
+    }
+    account.book(Correction::volume, scene);
     redistribute(scene, scene.surface.partition());
-    if (!untangle_surface(scene, setup)) return;
+    if (!untangle_surface(scene, setup, loads, account)) return;
   }
   throw StepError("the surface keeps tangling near " + fastest_place(scene.surface));
 }

@@ -1,21 +1,23 @@
 #pragma once
 
+#include "membrane/ledger/account.hpp"
 #include "membrane/scene.hpp"
 
 namespace meniscus::membrane {
 
 /// Remeshes after a move, and keeps the books of the pieces that join, part or leave the mesh. Collective.
-void repair_surface(Scene& scene, const Case& setup);
+void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
 
 /// Untangles the surface wherever it passes through itself. Returns whether it did so anywhere. Throws StepError if a
 /// tangle remains. Collective.
-bool untangle_surface(Scene& scene, const Case& setup);
+bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
 
-/// Shifts each piece's free surface along its normals until the piece has its volume. Collective.
-void restore_volumes(Scene& scene, const Domain& domain);
+/// Shifts each piece's free surface along its normals until the piece has its volume. Returns the largest error that it
+/// found, as a share of what a repair may make up. Collective.
+double restore_volumes(Scene& scene, const Domain& domain);
 
 /// Leaves the scene at the end of a step of length `dt` with no bubble grown, no droplet in the liquid, every piece at
 /// its volume, and a surface that does not cross itself, on the ranks of its columns. Throws StepError. Collective.
-void finish_scene(Scene& scene, const Case& setup, double dt);
+void finish_scene(Scene& scene, const Case& setup, const Loads& loads, double dt, Account& account);
 
 }  // namespace meniscus::membrane

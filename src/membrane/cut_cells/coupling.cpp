@@ -15,10 +15,6 @@ bool cuts_grid(const Triangle& triangle, const Domain& domain) {
   return triangle.is_free() || triangle.solid == tank_lid || !domain.is_plane(triangle.solid);
 }
 
-bool has_no_slip(const Triangle& triangle, const Domain& domain) {
-  return !triangle.is_free() && (triangle.solid.is_body() || !domain.side(triangle.solid).wetting.slip);
-}
-
 void clip(const Corners& x, const Lattice& lattice, std::vector<Fragment>& fragments) {
   clip_triangle({lattice.coordinates(x[0]), lattice.coordinates(x[1]), lattice.coordinates(x[2])}, lattice.cells,
                 fragments);
@@ -111,7 +107,11 @@ CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& d
   return integrator.finish();
 }
 
-Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain) {
+Coupling couple(const Grid& grid, const Surface& surface, const Case& setup) {
+  const Domain& domain = setup.domain;
+  std::vector<char> holds;
+  for (int s = 0; s < SolidId::sides + std::ssize(setup.bodies); ++s)
+    holds.push_back(holds_liquid(setup.wetting(SolidId::from_number(s))) ? 1 : 0);
   const Mesh& mesh = surface.mesh();
   VolumeIntegrator integrator(grid);
   Patches patches(grid);
@@ -123,7 +123,7 @@ Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain) 
   for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
     const Triangle& triangle = mesh.triangles[t];
     const bool cuts = cuts_grid(triangle, domain);
-    const bool sticks = has_no_slip(triangle, domain);
+    const bool sticks = !triangle.is_free() && holds[triangle.solid.number()] != 0;
     if (!cuts && !sticks) continue;
     const Corners x = mesh.positions(triangle);
     clip(x, grid.lattice(), fragments);

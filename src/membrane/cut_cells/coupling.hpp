@@ -123,7 +123,7 @@ struct Coupling {
 };
 
 /// Throws StepError if an edge reaches past the grid's halo. Collective.
-Coupling couple(const Grid& grid, const Surface& surface, const Domain& domain);
+Coupling couple(const Grid& grid, const Surface& surface, const Case& setup);
 /// Its volumes alone. Collective.
 CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& domain);
 

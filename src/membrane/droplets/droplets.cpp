@@ -94,6 +94,11 @@ double outer_radius(const Droplet& droplet) {
   return std::cbrt(droplet.volume / unit_volume);
 }
 
+double area_of(const Droplet& droplet) {
+  constexpr double unit_area = 9.574541383273937;  // of `unit_icosahedron`
+  return unit_area * square(outer_radius(droplet));
+}
+
 Mesh spray_mesh(const std::vector<Droplet>& droplets) {
   static const Mesh unit = unit_icosahedron();
   Mesh spray;
@@ -116,7 +121,7 @@ void keep_out_of_solids(Droplet& droplet, const Scene& scene, const Solids& soli
   });
   for (const SolidId side : tank_sides) {
     const bool touches = stop_at(droplet, solids.nearest(side, droplet.position), Vec3::Zero());
-    if (touches && !domain.side(side).wetting.slip) droplet.velocity.setZero();
+    if (touches && holds_liquid(domain.side(side).wetting)) droplet.velocity.setZero();
   }
 }
 

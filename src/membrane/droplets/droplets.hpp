@@ -9,6 +9,7 @@ namespace meniscus::membrane {
 
 /// Of the icosahedron's corners.
 double outer_radius(const Droplet& droplet);
+double area_of(const Droplet& droplet);
 /// Their icosahedra, whose vertices have the droplet's velocity, and its place in the list as their piece.
 Mesh spray_mesh(const std::vector<Droplet>& droplets);
 
@@ -22,7 +23,8 @@ bool merge_droplets(Scene& scene);
 /// Sends each droplet to the rank of its column. Collective.
 void redistribute_droplets(Scene& scene);
 
-/// Merges droplets, and gives those that have met the liquid back to it, until none touches anything. Collective.
-void land_droplets(Scene& scene, const Case& setup);
+/// Merges droplets, and gives those that have met the liquid back to it, until none touches anything.
+/// Returns whether there were any. Collective.
+bool land_droplets(Scene& scene, const Case& setup);
 
 }  // namespace meniscus::membrane

@@ -131,9 +131,9 @@ void raise_mounds(Scene& scene, const Case& setup, const std::vector<Landing>& l
 
 }  // namespace
 
-void land_droplets(Scene& scene, const Case& setup) {
+bool land_droplets(Scene& scene, const Case& setup) {
   constexpr int most_rounds = 6;
-  if (!scene.surface.ranks().any(!scene.droplets.empty())) return;
+  if (!scene.surface.ranks().any(!scene.droplets.empty())) return false;
   const Solids solids(setup, scene.bodies);
   for (int round = 0; round < most_rounds; ++round) {
     const bool merged = merge_droplets(scene);
@@ -149,6 +149,7 @@ void land_droplets(Scene& scene, const Case& setup) {
     if (!merged && landings.empty() && round > 0) break;
   }
   redistribute_droplets(scene);
+  return true;
 }
 
 }  // namespace meniscus::membrane

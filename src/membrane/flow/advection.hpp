@@ -4,6 +4,7 @@
 
 #include "membrane/cut_cells/coupling.hpp"
 #include "membrane/flow/flow.hpp"
+#include "membrane/step/weights.hpp"
 
 namespace meniscus::membrane {
 

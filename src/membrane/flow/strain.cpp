@@ -13,6 +13,8 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
       volumes_(coupling.volumes),
       bodies_(bodies.size()),
       unit_(std::sqrt(setup.liquid.viscosity * grid.spacing())) {
+  for (const SolidId side : tank_sides)
+    rides_on_air_[side.axis()][side.is_upper() ? 1 : 0] = repels(setup.wetting(side));
   stacks_.reserve(coupling.nodes.size() / 3);
   swirls_.reserve(8 * coupling.fluxes.vertices());
   CellFinder cell_at(grid);
@@ -24,12 +26,13 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
   for (const WetPatch& patch : coupling.patches) {
     if (setup.domain.is_plane(patch.solid)) continue;
     const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
-    add_slip(patch, normal, patch.solid.is_body() ? &bodies[patch.solid.body()] : nullptr);
+    add_slip(patch, normal, setup.wetting(patch.solid).slip_length,
+             patch.solid.is_body() ? &bodies[patch.solid.body()] : nullptr);
   }
   for (int normal = 0; normal < 3; ++normal) {
-    const bool sticks =
-        !setup.wetting(SolidId::lower_side(normal)).slip || !setup.wetting(SolidId::upper_side(normal)).slip;
-    if (sticks) add_slip_on_planes(coupling, setup.domain, normal);
+    const Wetting& lower = setup.wetting(SolidId::lower_side(normal));
+    const Wetting& upper = setup.wetting(SolidId::upper_side(normal));
+    if (holds_liquid(lower) || holds_liquid(upper)) add_slip_on_planes(coupling, setup.domain, normal);
   }
   if (coupling.most_parts == 1) return;
   add_ties(coupling);
@@ -65,11 +68,16 @@ inline Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) 
   const int lower = upper - stride;
   const bool lower_is_wall = cell[axis] == 0;
   const bool upper_is_wall = cell[axis] == grid_.cells(axis) - 1;
-  if (volumes_.face[lower] == 0.0 || volumes_.face[upper] == 0.0) return {};
+  const auto is_known = [&](int face, int cells_under) {
+    const bool on_air =
+        (cells_under == 0 && rides_on_air_[axis][0]) || (cells_under == grid_.cells(axis) && rides_on_air_[axis][1]);
+    return volumes_.face[face] != 0.0 && !on_air;
+  };
+  if (!is_known(lower, cell[axis]) || !is_known(upper, cell[axis] + 1)) return {};
   const double below = lower_is_wall ? 0.5 : volumes_.centroid[lower];
   const double above = upper_is_wall ? 0.5 : volumes_.centroid[upper];
-  const double lower_share = lower_is_wall || volumes_.face[lower - stride] == 0.0 ? 1.0 : below;
-  const double upper_share = upper_is_wall || volumes_.face[upper + stride] == 0.0 ? 1.0 : 1.0 - above;
+  const double lower_share = lower_is_wall || !is_known(lower - stride, cell[axis] - 1) ? 1.0 : below;
+  const double upper_share = upper_is_wall || !is_known(upper + stride, cell[axis] + 2) ? 1.0 : 1.0 - above;
   return {volumes_.face[lower] * lower_share + volumes_.face[upper] * upper_share,
           1.0 / std::max(1.0 + above - below, 0.1)};
 }
@@ -140,9 +148,33 @@ ShortList<Strain::Term, 12> Strain::velocity_at(const Index3& dual_cell, const V
   return terms;
 }
 
-// No slip, as the penalty (20 mu area / dx) |tangential part of (u - u_body)|^2.
-void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody* body) {
-  constexpr double penalty = 20.0;
+std::vector<Strain::Term> Strain::velocity_along(const Vec3& direction, const Vec3& point) const {
+  std::vector<Term> terms;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 place = grid_.lattice().coordinates(point) - 0.5 * Vec3::Unit(axis);
+    const Eigen::Vector3i base = place.array().floor().cast<int>();
+    const std::size_t first = terms.size();
+    double total = 0.0;
+    for (int c = 0; c < 8; ++c) {
+      const Index3 corner = corner_of({base[0], base[1], base[2]}, c);
+      const Index3 cell = grid_.clamped(corner);
+      const int face = grid_.face(axis, grid_.index(cell));
+      const bool on_side = corner[axis] < 0 || !grid_.has_inner_face(cell, axis);  // where the velocity is zero
+      const double weight =
+          (1.0 - (place - to_vector(corner)).array().abs()).prod() * (on_side ? 1.0 : volumes_.face[face]);
+      total += weight;
+      if (!on_side && weight > 0.0) terms.push_back({face, weight * direction[axis]});
+    }
+    for (Term& term : std::span(terms).subspan(first)) term.weight /= total;
+  }
+  return terms;
+}
+
+// Navier's condition, as the power (mu area / length) |tangential part of (u - u_body)|^2. With no slip it is a
+// penalty.
+void Strain::add_slip(const WetPatch& patch, const Vec3& normal, double slip_length, const RigidBody* body) {
+  constexpr double least_slip = 0.05;  // cells
+  const double penalty = 1.0 / std::max(least_slip, slip_length / grid_.spacing());
   const Vec3 centre = patch.moment / patch.area;
   const Vec3 place = grid_.lattice().coordinates(centre) - to_vector(patch.dual_cell);
 
@@ -164,7 +196,8 @@ void Strain::add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody
 }
 
 // A side of the tank lies half a cell from the nearest faces, and the shear there is their velocity over that distance.
-// A film of depth h that is thinner than those faces has a parabolic profile, and the shear 3 u / h.
+// A film of depth h that is thinner than those faces has a parabolic profile, and the shear 3 u / h. A slip length adds
+// to that distance.
 void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal) {
   FaceField<> wetted = grid_.face_field();
   for (const WetPatch& patch : coupling.patches) {
@@ -183,7 +216,10 @@ void Strain::add_slip_on_planes(const Coupling& coupling, const Domain& domain, 
   for (const Link& link : std::span(coupling.links).first(coupling.main_links)) {
     if (wetted[link.face] <= 0.0) continue;
     const double depth = std::clamp(volumes_.face[link.face] / wetted[link.face], 0.05, 1.0);
-    terms_.push_back({link.face, unit_ * std::sqrt(wetted[link.face] * (3.0 - depth) / depth)});
+    const bool is_upper = 2 * grid_.cell(link.lower.cell)[normal] >= grid_.cells(normal);
+    const Wetting& wetting = domain.side(is_upper ? SolidId::upper_side(normal) : SolidId::lower_side(normal)).wetting;
+    const double length = depth / (3.0 - depth) + wetting.slip_length / grid_.spacing();
+    terms_.push_back({link.face, unit_ * std::sqrt(wetted[link.face] / length)});
     end_slip();
   }
 }

@@ -75,6 +75,8 @@ class Strain {
   /// Calls visit(terms, the body's term or null) for this rank's samples. Their faces may be in the halo, or on the
   /// tank's sides, where the velocity is zero.
   void for_each_sample(const std::function<void(std::span<const Term>, const BodyTerm*)>& visit) const;
+  /// The velocity at a point in this rank's columns, dotted with `direction`, from the faces that hold liquid.
+  std::vector<Term> velocity_along(const Vec3& direction, const Vec3& point) const;
   /// They hold all of this rank's nodes.
   const std::vector<Stack>& stacks() const { return stacks_; }
   const std::vector<Swirl>& swirls() const { return swirls_; }
@@ -112,7 +114,7 @@ class Strain {
   double shear_volume(const Index3& cell, int index, int axis) const;
   void add_cell(const Index3& cell, int index);
   void add_swirl(int index, int axis);
-  void add_slip(const WetPatch& patch, const Vec3& normal, const RigidBody* body);
+  void add_slip(const WetPatch& patch, const Vec3& normal, double slip_length, const RigidBody* body);
   /// For the two sides of the tank that are at right angles to an axis. Collective.
   void add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal);
   void add_ties(const Coupling& coupling);
@@ -127,6 +129,9 @@ class Strain {
   const CutVolumes& volumes_;
   std::size_t bodies_;
   double unit_;  ///< sqrt(mu dx): a difference of velocities over one cell, times this and squared, is a power
+  /// By axis, for the lower and the upper side. The liquid's surface there is free, and the side takes no viscous
+  /// stress.
+  std::array<std::array<bool, 2>, 3> rides_on_air_;
   std::vector<Stack> stacks_;
   std::vector<Slip> slips_;
   std::vector<Term> terms_;

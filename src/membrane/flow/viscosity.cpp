@@ -159,18 +159,13 @@ void add_viscosity(BlockSystem& system, const Strain& strain, const FaceField<Un
     for (const Strain::Term& term : terms) {
       if (faces[term.face] != no_unknown) rate.push_back({faces[term.face], term.weight});
     }
+    double known = 0.0;
     if (body_term != nullptr) {
       const Terms body = unknowns.of_body(body_term->body, body_term->weights);
       rate.insert(rate.end(), body.begin(), body.end());
-      const double known = body_term->weights.dot(unknowns.scene().bodies[body_term->body].mean_velocity);
-      for (const Term& term : rate) system.add_to_right_side(term.unknown, tau * known * term.weight);
+      known = body_term->weights.dot(unknowns.scene().bodies[body_term->body].mean_velocity);
     }
-    for (auto row = rate.begin(); row != rate.end(); ++row) {
-      system.add(row->unknown, row->unknown, -tau * square(row->weight));
-      for (auto column = rate.begin(); column != row; ++column) {
-        system.add_pair(row->unknown, column->unknown, -tau * (row->weight * column->weight));
-      }
-    }
+    add_friction(system, rate, known, tau);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "membrane/droplets/droplets.hpp"
 #include "membrane/state.hpp"
 #include "meniscus/bodies/linkage.hpp"
+#include "meniscus/surface/transfer.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -11,12 +12,13 @@ namespace {
 /// Calls visit(number) on each real number of a vertex, in the order of the file.
 template <class AnyVertex, class Visit>
 void for_each_real(AnyVertex& vertex, Visit visit) {
-  for (auto* vector : {&vertex.position, &vertex.mean_velocity, &vertex.velocity, &vertex.earlier_velocity}) {
-    for (auto& number : *vector) visit(number);
+  for (auto& number : vertex.position) visit(number);
+  for (const auto field : interpolated_fields) {
+    for (auto& number : vertex.*field) visit(number);
   }
   visit(vertex.edge_length);
 }
-constexpr int vertex_reals = 13;
+constexpr int vertex_reals = 4 + 3 * interpolated_fields.size();
 constexpr int vertex_integers = 3;    // id, piece, touching
 constexpr int triangle_integers = 4;  // the corners' ids, solid
 
@@ -144,6 +146,23 @@ void load_pieces(const StateReader& reader, Scene& scene) {
   redistribute_droplets(scene);
 }
 
+void save_force_parts(const std::vector<RigidBody>& bodies, StateWriter& writer) {
+  std::vector<double> values;
+  for (const RigidBody& body : bodies) {
+    for (const Vec3& part : {body.capillary_force, body.viscous_force})
+      values.insert(values.end(), part.begin(), part.end());
+  }
+  writer.put_shared("force_parts", values);
+}
+
+void load_force_parts(const StateReader& reader, std::vector<RigidBody>& bodies) {
+  const std::vector<double> values = reader.shared("force_parts");
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    bodies[b].capillary_force = Vec3(&values.at(6 * b));
+    bodies[b].viscous_force = Vec3(&values.at(6 * b + 3));
+  }
+}
+
 Partition load_partition(const StateReader& reader, const Case& setup, const Communicator& ranks) {
   const std::vector<double> cuts = reader.shared("partition");
   if (static_cast<int>(cuts.size()) != ranks.size() - 1) return {ranks, lattice_of(setup.domain)};
@@ -160,7 +179,9 @@ void save_state(const State& state, StateWriter& writer) {
   writer.put_shared("last_step", std::vector<double>{state.last_step, state.smooth_history ? 1.0 : 0.0,
                                                      static_cast<double>(state.iterations),
                                                      state.summary.kinetic_energy, state.summary.max_speed});
+  writer.put_shared("ledger", state.ledger.values());
   save_pieces(state.scene, writer);
+  save_force_parts(state.scene.bodies, writer);
   std::vector<double> values;
   for (const RigidBody& body : state.scene.bodies) {
     for_each_body_real(body, [&](double number) { values.push_back(number); });
@@ -189,6 +210,11 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
               static_cast<int>(last.at(2)),
               last.at(0),
               last.at(1) != 0.0};
+  state.time = reader.time();
+  if (reader.format_version() >= 4) {  // otherwise the ledger starts here
+    state.ledger = Ledger::from_values(reader.shared("ledger"));
+    load_force_parts(reader, state.scene.bodies);
+  }
   load_pieces(reader, state.scene);
   const std::vector<double> bodies = reader.shared("bodies");
   std::size_t next = 0;

@@ -1,21 +1,27 @@
 #include <cstdint>
 
 #include "membrane/droplets/droplets.hpp"
+#include "membrane/output/curvature.hpp"
 #include "membrane/output/results.hpp"
 #include "meniscus/model/solid_frames.hpp"
 
 namespace meniscus::membrane {
 namespace {
 
-MeshFrame surface_frame(const Scene& scene) {
+MeshFrame surface_frame(const Scene& scene, const Case& setup) {
   const Surface& surface = scene.surface;
   const Mesh& mesh = surface.mesh();
   const Mesh spray = spray_mesh(scene.droplets);
-  MeshFrame frame{{}, {}, {{"velocity", 3, {}}}, {{"solid", 1, {}}, {"piece", 1, {}}}};
+  MeshFrame frame{{},
+                  {},
+                  {{"velocity", 3, {}}, {"curvature", 1, {}}, {"contact_angle", 1, {}}},
+                  {{"solid", 1, {}}, {"piece", 1, {}}}};
   std::int64_t next = surface.ranks().offset(std::ssize(surface.owned_vertices()) + std::ssize(spray.vertices));
-  const auto add_point = [&](const Vertex& vertex) {
+  const auto add_point = [&](const Vertex& vertex, const LocalShape& shape) {
     frame.points.push_back(vertex.position);
     append(frame.point_data[0], vertex.velocity);
+    frame.point_data[1].values.push_back(shape.curvature);
+    frame.point_data[2].values.push_back(shape.contact_angle * 180.0 / pi);
     return next++;
   };
   std::vector<std::int64_t> numbers(mesh.vertices.size());
@@ -25,7 +31,8 @@ MeshFrame surface_frame(const Scene& scene) {
     frame.triangle_data[0].values.push_back(triangle.solid.number());
     frame.triangle_data[1].values.push_back(static_cast<double>(piece));
   };
-  for (const int v : surface.owned_vertices()) numbers[v] = add_point(mesh.vertices[v]);
+  const std::vector<LocalShape> shapes = find_local_shapes(scene, setup);
+  for (const int v : surface.owned_vertices()) numbers[v] = add_point(mesh.vertices[v], shapes[v]);
   surface.share(numbers);
   for (const int t : surface.owned_triangles()) {
     add_triangle(mesh.triangles[t], mesh.vertices[mesh.triangles[t].corners[0]].piece);
@@ -33,7 +40,10 @@ MeshFrame surface_frame(const Scene& scene) {
 
   const std::int64_t first_droplet = std::ssize(scene.volumes) + surface.ranks().offset(std::ssize(scene.droplets));
   numbers.clear();
-  for (const Vertex& vertex : spray.vertices) numbers.push_back(add_point(vertex));
+  for (const Vertex& vertex : spray.vertices) {
+    const double radius = std::cbrt(0.75 / pi * scene.droplets[vertex.piece].volume);
+    numbers.push_back(add_point(vertex, {2.0 / radius}));
+  }
   for (const Triangle& triangle : spray.triangles) {
     add_triangle(triangle, first_droplet + spray.vertices[triangle.corners[0]].piece);
   }
@@ -51,7 +61,8 @@ GridFrame grid_frame(const State& state, const Case& setup) {
     const bool wet = fractions[index] > 0.0;
     const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));
     frame.cell_data[0].values.push_back(fractions[index]);
-    frame.cell_data[1].values.push_back(wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, centre) : 0.0);
+    frame.cell_data[1].values.push_back(
+        wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity, centre) : 0.0);
     append(frame.cell_data[2], wet ? at_centre(grid, state.flow.velocity, index) : Vec3::Zero());
   });
   return frame;
@@ -61,7 +72,7 @@ GridFrame grid_frame(const State& state, const Case& setup) {
 
 std::vector<Frame> make_frames(const State& state, const Case& setup) {
   std::vector<Frame> frames;
-  frames.push_back({"surface", surface_frame(state.scene)});
+  frames.push_back({"surface", surface_frame(state.scene, setup)});
   frames.push_back({"grid", grid_frame(state, setup)});
   add_solid_frames(frames, setup.domain, state.scene.bodies, state.grid.ranks());
   return frames;

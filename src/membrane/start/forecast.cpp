@@ -36,6 +36,23 @@ double expected_memory(const Case& setup, double step) {
   return 300.0 * cells + (monolithic ? 6000.0 : 1200.0) * liquid_cells + 4000.0 * area;
 }
 
+/// The greatest that the case starts with, or that its liquid reaches as it falls through the height of its surface.
+double likely_speed(const Case& setup) {
+  double speed = 0.0;
+  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
+  for (const InitialLiquid& liquid : setup.initial) {
+    const Drop* drop = std::get_if<Drop>(&liquid.shape);
+    const LiquidBox* box = std::get_if<LiquidBox>(&liquid.shape);
+    const double top = drop != nullptr ? drop->center.z() : box != nullptr ? box->max.z() : setup.domain.origin.z();
+    const double height = std::max(top - setup.domain.origin.z(), 0.0);
+    const double falling = std::sqrt(2.0 * setup.gravity.norm() * height);
+    const double creeping =
+        setup.liquid.density * setup.gravity.norm() * square(height) / (3.0 * setup.liquid.viscosity);
+    speed = std::max(speed, std::hypot(liquid.velocity.norm(), std::fmin(falling, creeping)));
+  }
+  return speed;
+}
+
 void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {
   const double dx = setup.domain.spacing;
   for (const Body& body : setup.bodies) {
@@ -99,7 +116,8 @@ void warn_of_walls(const Case& setup, std::vector<std::string>& warnings) {
 
 Forecast forecast(const Case& setup) {
   // Automatic steps are a few times the shortest while the surface is lively, and far longer once it is calm.
-  const double step = setup.time.step.value_or(4.0 * shortest_step(setup));
+  const double step =
+      setup.time.step.value_or(std::min(4.0 * shortest_step(setup), setup.domain.spacing / likely_speed(setup)));
   Forecast forecast{expected_memory(setup, step), std::ceil(setup.time.end / step - 1e-6) + 0.0, {}};
   warn_of_bodies(setup, forecast.warnings);
   warn_of_liquid(setup, forecast.warnings);

@@ -20,8 +20,7 @@ namespace meniscus::membrane {
 namespace {
 
 /// The distance to a body whose walls are grown to some `thickness`, as far as that closes no gap between them.
-double distance_if_thickened(const RigidBody& body, const Vec3& point, double thickness, double reach) {
-  const double distance = body.distance(point, reach);
+double distance_if_thickened(const RigidBody& body, const Vec3& point, double distance, double thickness) {
   if (distance > thickness) return distance;
   const Nearest wall = body.nearest(point);
   const double shortfall = body.distance(wall.point - thickness * wall.normal, thickness);
@@ -52,7 +51,7 @@ Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const P
     Levels levels{liquid.level(point), reach, tank_floor};
     if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
     solids.visit_bodies(point, reach, [&](int b) {
-      double distance = distance_if_thickened(bodies[b], point, diagonal / divisions, reach);
+      double distance = distance_if_thickened(bodies[b], point, solids.distance(b, point, reach), diagonal / divisions);
       if (distance >= 0.0 && cavities.contain(b, point)) distance = -std::max(distance, 0.1 * spacing);  // as if solid
       if (distance < levels.solid) levels = {levels.liquid, distance, SolidId::of_body(b)};
     });
@@ -148,9 +147,10 @@ Scene make_scene(const Case& setup, const Partition& partition) {
   scene.surface.change_vertices([&](int v, Vertex& vertex) { solids.place(vertex, contacts[v]); });
 
   constexpr int tidying_rounds = 3;
+  const Loads loads = loads_at(setup, 0.0);
   for (int round = 0; round <= tidying_rounds; ++round) {
     const RemeshLimits limits = round < tidying_rounds ? RemeshLimits::tidying() : RemeshLimits::running();
-    remesh(scene.surface, solids, limits, open_edge_length(setup));
+    remesh(scene.surface, WettedSolids(setup, scene.bodies, loads), limits, open_edge_length(setup));
     snap_to_shapes(scene, setup);
   }
   scene.volumes = label_pieces(scene.surface, scene.volumes);

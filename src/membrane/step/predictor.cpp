@@ -110,7 +110,18 @@ double foreseeable_step(const Scene& scene, const Case& setup, double time, doub
   return step / std::ceil(scene.surface.ranks().max(steps));
 }
 
-Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers) {
+void forget_motion(Scene& scene) {
+  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  scene.surface.change_vertices([&](int v, Vertex& vertex) {
+    vertex.mean_velocity.setZero();
+    if (const int b = contacts[v].body(); b >= 0) {
+      vertex.mean_velocity = scene.bodies[b].outline_motion_at(scene.bodies[b].mean_velocity, vertex.position);
+    }
+  });
+}
+
+Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time, double dt, Account& account,
+               Timers& timers) {
   const auto predicting = timers.time("predict");
   std::vector<RigidBody> bodies = scene.bodies;
   drive_limbs(bodies, setup, time, time + dt);
@@ -130,8 +141,8 @@ Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& 
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.mean_velocity; }, h);
     fly_droplets(scene, setup, h);
     const auto remeshing = timers.time("remesh");
-    repair_surface(scene, setup);
-    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup);
+    repair_surface(scene, setup, loads, account);
+    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup, loads, account);
     if (count_triangles(scene.surface) > most_triangles) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }

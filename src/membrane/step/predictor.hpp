@@ -1,5 +1,6 @@
 #pragma once
 
+#include "membrane/ledger/account.hpp"
 #include "membrane/scene.hpp"
 #include "meniscus/core/timers.hpp"
 
@@ -14,6 +15,10 @@ double foreseeable_step(const Scene& scene, const Case& setup, double time, doub
 
 /// Moves the surface and the bodies on by their mean velocities from `time` for dt, turning hinges, stopping bodies at
 /// other solids and repairing the mesh on the way. Collective.
-Impact predict(Scene& scene, const Case& setup, double time, double dt, Timers& timers);
+Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time, double dt, Account& account,
+               Timers& timers);
+
+/// Makes the prediction leave each vertex where it is, or on its body. Collective.
+void forget_motion(Scene& scene);
 
 }  // namespace meniscus::membrane

@@ -9,16 +9,36 @@ namespace meniscus::membrane {
 namespace {
 
 /// Times this close together are the same.
-double instant(const Case& setup) { return 1e-3 * shortest_step(setup); }
+double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
+
+double wave_frequency(const Case& setup, double k) {
+  return std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+}
 
 }  // namespace
 
-double shortest_step(const Case& setup) {
-  const double k = pi / setup.domain.spacing;
-  const double omega =
-      std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+double wave_step(const Case& setup) {
+  const double omega = wave_frequency(setup, pi / setup.domain.spacing);
   if (omega > 0.0) return 0.5 / omega;
   return setup.time.end > 0.0 ? setup.time.end / 1000.0 : 1.0;  // there are no waves to set a time scale
+}
+
+// A wave swings at omega until viscosity overdamps it, and then creeps at the rate omega^2 / (2 nu k^2) (Lamb). Under
+// gravity the longest may then be the quickest.
+double shortest_step(const Case& setup) {
+  const double nu = setup.liquid.viscosity / setup.liquid.density;
+  constexpr double creep = 0.2;
+  double quickest = 0.0;
+  for (double length = setup.domain.spacing; length <= setup.domain.size().maxCoeff(); length *= 2.0) {
+    const double k = pi / length;
+    const double omega = wave_frequency(setup, k);
+    if (omega > 0.0) quickest = std::max(quickest, omega / std::max(1.0, 2.0 * nu * k * k / omega));
+  }
+  return std::max(wave_step(setup), quickest > 0.0 ? creep / quickest : 0.0);
+}
+
+double flow_time_scale(const Case& setup, double dt, double speed) {
+  return std::max(dt, std::min(4.0 * wave_step(setup), setup.domain.spacing / speed));
 }
 
 StepControl::StepControl(const Case& setup, double speed)
@@ -43,7 +63,7 @@ double StepControl::suggestion(const Case& setup, double time) const {
 void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
   const double shortest = shortest_step(setup);
   // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
-  const double for_mesh = std::max(0.25 * shortest, dt * std::sqrt(0.3 / activity.distortion));
+  const double for_mesh = std::max(0.25 * wave_step(setup), dt * std::sqrt(0.3 / activity.distortion));
   const double travel_limit = std::min(setup.domain.spacing / activity.speed, for_mesh);
   if (next_corner_of_loads(setup, time + instant(setup)) < time + dt + instant(setup)) {
     *this = StepControl(setup, activity.speed);  // the past says nothing of what the table does next

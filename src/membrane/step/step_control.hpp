@@ -18,9 +18,15 @@ struct Activity {
   double distortion = 0.0;  ///< the most, in edges, by which the solve moved neighbours against each other
 };
 
-/// Half a radian of the shortest wave that the grid can hold: the first automatic step, and the shortest that
-/// the accuracy of waves ever asks for.
+/// Half a radian of the shortest wave that the grid can hold, were there no viscosity.
+double wave_step(const Case& setup);
+
+/// The same, or a fifth of the quickest time scale if viscosity slows the waves to a creep: the first automatic step,
+/// and the shortest that the accuracy of waves ever asks for.
 double shortest_step(const Case& setup);
+
+/// `dt`, or the step that a flow at some `speed` could take if that is longer. A short step makes no flow livelier.
+double flow_time_scale(const Case& setup, double dt, double speed);
 
 /// Chooses the automatic step: about 65 to a period of whatever holds the energy, and a cell's travel at most.
 class StepControl {

@@ -8,25 +8,23 @@
 
 namespace meniscus::membrane {
 
-Numbering CoupledSystem::number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
-                                bool with_velocities) {
-  const std::array<int, 2> counts = SurfaceUnknowns::counts(scene, freedoms);
-  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()), counts[0], counts[1], 0, 0, 0};
-  for (const Link& link : coupling.links) blocks[velocity_block + link.axis] += with_velocities ? 1 : 0;
-  return {scene.surface.ranks(), blocks};
+std::vector<int> CoupledSystem::count_unknowns(const Coupling& coupling, bool with_velocities) {
+  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()), 0, 0, 0, 0, 0};
+  if (!with_velocities) return blocks;
+  for (const Link& link : coupling.links) ++blocks[velocity_block + link.axis];
+  return blocks;
 }
 
-CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& numbering, const SurfaceUnknowns& unknowns,
-                             const ConservativeForces& conservative, const std::vector<VertexInertia>& inertias)
+CoupledSystem::CoupledSystem(const CoupledProblem& problem)
     : problem_(problem),
-      unknowns_(unknowns),
-      scene_(unknowns.scene()),
-      rho_(problem.setup.liquid.density),
-      dx_(problem.grid.spacing()),
-      tau_(problem.weights.tau),
-      system_(numbering),
-      pressures_(problem.grid, problem.coupling.nodes, numbering.first(pressure_block)) {
-  CellFinder cell_at(problem.grid);
+      unknowns_(problem.kinematics.unknowns),
+      scene_(problem.kinematics.scene),
+      rho_(problem.step.setup.liquid.density),
+      dx_(problem.step.grid.spacing()),
+      tau_(problem.step.weights.tau),
+      system_(problem.kinematics.numbering),
+      pressures_(problem.step.grid, problem.coupling.nodes, system_.numbering().first(pressure_block)) {
+  CellFinder cell_at(problem.step.grid);
   for (const Node& node : problem.coupling.nodes) {
     system_.guess(pressures_(node), tau_ * problem.guess[node]);
     system_.locate(pressures_(node), cell_at(node.cell));
@@ -36,13 +34,35 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem, const Numbering& num
   } else {
     add_momentum_and_continuity();
   }
-  conservative.add_to(system_, tau_);
-  add_inertia(inertias);
-  add_fluxes(inertias);
+  tie_slivers();
+  problem.forces.add_to(system_, tau_);
+  problem.stops.add_to(system_, [&](int v) { return problem.inertias[v].expected; });
+  add_inertia();
+  add_fluxes();
   add_body_fluxes();
   add_bodies();
-  precondition_surface(inertias);
-  if (problem.strain != nullptr) precondition_viscosity(inertias);
+  precondition_surface();
+  if (problem.strain != nullptr) precondition_viscosity();
+}
+
+// Where a film's chords cut a curved solid, some nodes hold next to no liquid and are cut off from the rest. A slight
+// compressibility keeps their pressure near its last value.
+double CoupledSystem::compliance(const Node& node) const {
+  constexpr double leak = 1e-4;    // of a whole link's conductance
+  constexpr double sliver = 0.05;  // of a cell
+  if (problem_.coupling.volumes.cell[node.cell] >= sliver) return 0.0;
+  if (scene_.bodies.empty() && !problem_.step.setup.domain.terrain) return 0.0;
+  const double viscous = tau_ * problem_.step.setup.liquid.viscosity / square(dx_);
+  return leak * dx_ / (rho_ + viscous);
+}
+
+void CoupledSystem::tie_slivers() {
+  for (const Node& node : problem_.coupling.nodes) {
+    const double give = compliance(node);
+    if (give == 0.0) continue;
+    system_.add(pressures_(node), pressures_(node), give);
+    system_.add_to_right_side(pressures_(node), give * tau_ * problem_.guess[node]);
+  }
 }
 
 double CoupledSystem::aperture(const Link& link) const { return link.volume * square(dx_); }
@@ -58,14 +78,15 @@ void CoupledSystem::add_projection() {
     system_.add(lower, lower, conductance);
     system_.add(upper, upper, conductance);
     system_.add_pair(lower, upper, -conductance);
-    system_.add_to_right_side(lower, -aperture(link) * problem_.velocities[l]);
-    system_.add_to_right_side(upper, aperture(link) * problem_.velocities[l]);
+    system_.add_to_right_side(lower, -aperture(link) * problem_.provisional.velocities[l]);
+    system_.add_to_right_side(upper, aperture(link) * problem_.provisional.velocities[l]);
   }
-  for (const Inflow& inflow : problem_.inflows) system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
+  for (const Inflow& inflow : problem_.provisional.inflows)
+    system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
 }
 
 void CoupledSystem::add_momentum_and_continuity() {
-  const Grid& grid = problem_.grid;
+  const Grid& grid = problem_.step.grid;
   FaceField<Unknown> faces = grid.face_field(no_unknown);
   std::array<Unknown, 3> next;
   for (int axis = 0; axis < 3; ++axis) next[axis] = system_.numbering().first(velocity_block + axis);
@@ -77,8 +98,8 @@ void CoupledSystem::add_momentum_and_continuity() {
     const Unknown upper = pressures_(link.upper);
     const double mass = rho_ * dx_ * aperture(link);
     system_.add(velocity, velocity, -mass);
-    system_.add_to_right_side(velocity, -mass * problem_.velocities[l]);
-    system_.guess(velocity, problem_.velocities[l]);
+    system_.add_to_right_side(velocity, -mass * problem_.provisional.velocities[l]);
+    system_.guess(velocity, problem_.provisional.velocities[l]);
     system_.locate(velocity, grid.cell(link.lower.cell));
     system_.add_pair(velocity, lower, aperture(link));
     system_.add_pair(velocity, upper, -aperture(link));
@@ -86,6 +107,7 @@ void CoupledSystem::add_momentum_and_continuity() {
   }
   grid.fill_halo(faces);
   add_viscosity(system_, *problem_.strain, faces, unknowns_, tau_);
+  add_surface_friction(faces);
   for (const Strain::Tie& tie : problem_.strain->ties()) {
     Terms slip;
     slip.push_back({velocities_[tie.link], 1.0});
@@ -101,21 +123,49 @@ void CoupledSystem::add_momentum_and_continuity() {
   }
 }
 
-void CoupledSystem::add_inertia(const std::vector<VertexInertia>& inertias) {
+// Two frictions between a vertex and the liquid. That of a sharp crease passes the force on it to the liquid. And under
+// a surface that rides on a side, the last half cell has its normal strain between the surface and the nearest face.
+void CoupledSystem::add_surface_friction(const FaceField<Unknown>& faces) {
+  const Case& setup = problem_.step.setup;
+  const auto add = [&](int v, const Vec3& place, double friction) {
+    const Vec3& direction = unknowns_.freedom(v).direction;
+    const Terms own = unknowns_.along(v, direction);
+    std::vector<Term> slip(own.begin(), own.end());
+    for (const Strain::Term& term : problem_.strain->velocity_along(direction, place)) {
+      if (faces[term.face] != no_unknown) slip.push_back({faces[term.face], -term.weight});
+    }
+    add_friction(system_, slip, problem_.inertias[v].expected.dot(direction), tau_ * friction);
+  };
   for (const int v : scene_.surface.owned_vertices()) {
-    if (inertias[v].mass == 0.0) continue;
-    const Terms rise = unknowns_.along(v, unknowns_.freedom(v).free_area.normalized());
-    add_resistance(system_, rise, rise, inertias[v].mass);
-    add_force(system_, rise, inertias[v].momentum);
+    const double friction = problem_.inertias[v].friction;
+    if (friction > 0.0) add(v, scene_.surface.mesh().vertices[v].position, friction);
+  }
+  for (const SolidId side : tank_sides) {
+    if (!repels(setup.wetting(side)) || !setup.domain.is_plane(side)) continue;
+    for (const int v : scene_.surface.owned_vertices()) {
+      const Nearest wall = problem_.kinematics.solids.nearest(side, scene_.surface.mesh().vertices[v].position);
+      const double volume = -unknowns_.freedom(v).free_area.dot(wall.normal) * (0.5 * dx_ - wall.distance);
+      if (wall.distance >= 0.5 * dx_ || volume <= 0.0) continue;
+      add(v, wall.point + dx_ * wall.normal, 2.0 * setup.liquid.viscosity * volume / square(dx_ - wall.distance));
+    }
   }
 }
 
-void CoupledSystem::add_fluxes(const std::vector<VertexInertia>& inertias) {
+void CoupledSystem::add_inertia() {
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (problem_.inertias[v].mass == 0.0) continue;
+    const Terms rise = unknowns_.along(v, unknowns_.freedom(v).free_area.normalized());
+    add_resistance(system_, rise, rise, problem_.inertias[v].mass);
+    add_force(system_, rise, problem_.inertias[v].momentum);
+  }
+}
+
+void CoupledSystem::add_fluxes() {
   system_.reserve(SurfaceUnknowns::surface_block, pressure_block, problem_.coupling.fluxes.count());
   for (const int v : scene_.surface.owned_vertices()) {
     const Vec3 direction = unknowns_.freedom(v).direction;
     const Unknown own = unknowns_.speed_unknown(v);
-    const Vec3 expected = inertias[v].expected;
+    const Vec3 expected = problem_.inertias[v].expected;
     const Vec3 carried = expected - unknowns_.own_mean_speed(v) * direction;
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       const Unknown pressure = pressures_(flux.node);
@@ -133,7 +183,7 @@ void CoupledSystem::add_body_fluxes() {
   for (const int v : scene_.surface.owned_vertices()) {
     if (const int b = unknowns_.freedom(v).contact.body(); b >= 0) vertices[b].push_back(v);
   }
-  std::vector slots(problem_.coupling.most_parts, problem_.grid.cell_field(-1));
+  std::vector slots(problem_.coupling.most_parts, problem_.step.grid.cell_field(-1));
   for (int b = 0; b < std::ssize(vertices); ++b) {
     const RigidBody& body = scene_.bodies[b];
     std::vector<std::pair<Node, Vec6>> sums;
@@ -174,26 +224,26 @@ void CoupledSystem::add_bodies() {
     const RigidBody& body = scene_.bodies[b];
     const Mat6 inertia = body.inertia();
     add_resistance(system_, unknowns_, b, b, inertia);
-    add_force(system_, unknowns_.of_body(b, problem_.momenta[b] - inertia * body.mean_velocity), 1.0);
+    add_force(system_, unknowns_.of_body(b, problem_.provisional.momenta[b] - inertia * body.mean_velocity), 1.0);
 
     const double added_mass = body.liquid_force.isZero(0.0) ? 0.0 : 0.5 * rho_ * body.shape->mass_properties().volume;
     for (int k = 0; k < 6; ++k) {
       const Terms motion = unknowns_.of_body(b, Vec6::Unit(k));
       add_to_preconditioner(system_, motion, added_mass / body.mass * inertia(k, k));
     }
-    const Vec6 force = body.liquid_force + applied_force(problem_.setup, b, problem_.time);
-    impulses.emplace_back(problem_.momenta[b] - inertia * body.mean_velocity + tau_ * force);
+    const Vec6 force = body.liquid_force + problem_.forces.applied(b);
+    impulses.emplace_back(problem_.provisional.momenta[b] - inertia * body.mean_velocity + tau_ * force);
     slid.emplace_back(tau_ * body.mean_velocity);
     outlook.resistances.push_back(unknowns_.linkages().mass(b) + added_mass);
   }
   outlook.displacements = unknowns_.linkages().response(impulses);
   for (Vec6& displacement : outlook.displacements) displacement *= tau_;
   outlook.collisions =
-      limit_displacements(scene_.bodies, Enclosure(problem_.setup.domain), outlook.displacements, slid);
+      limit_displacements(scene_.bodies, Enclosure(problem_.step.setup.domain), outlook.displacements, slid);
   add_contacts(system_, unknowns_, outlook, tau_);
 }
 
-CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
+CoupledAnswer CoupledSystem::solve(double tolerance) && {
   using Kind = BlockMethod::Kind;
   constexpr int membrane = SurfaceUnknowns::surface_block;
   constexpr int body = SurfaceUnknowns::body_block;
@@ -209,15 +259,15 @@ CoupledAnswer CoupledSystem::solve(double tolerance, Timers& timers) && {
                                 tolerance};
 
   const Numbering numbering = system_.numbering();
-  const Solution solution = std::move(system_).solve(settings, timers);
+  const Solution solution = std::move(system_).solve(settings, problem_.step.timers);
 
-  CoupledAnswer answer{problem_.coupling.node_field(problem_.grid.cell_field()), problem_.velocities,
+  CoupledAnswer answer{problem_.coupling.node_field(problem_.step.grid.cell_field()), problem_.provisional.velocities,
                        std::vector<double>(scene_.surface.mesh().vertices.size()), unknowns_.body_motions(solution),
                        solution.iterations};
   for (const Node& node : problem_.coupling.nodes) {
     answer.pressure[node] = solution.values[pressures_(node) - numbering.first()] / tau_;
   }
-  for (CellField<>& part : answer.pressure.parts) problem_.grid.fill_halo(part);
+  for (CellField<>& part : answer.pressure.parts) problem_.step.grid.fill_halo(part);
   const double per_mass = tau_ / (rho_ * dx_);
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const Link& link = problem_.coupling.links[l];

@@ -5,8 +5,9 @@
 
 #include "membrane/corrections/inertia.hpp"
 #include "membrane/cut_cells/coupling.hpp"
-#include "membrane/energy/conservative_forces.hpp"
 #include "membrane/flow/strain.hpp"
+#include "membrane/system/stops.hpp"
+#include "membrane/system/surface_forces.hpp"
 
 namespace meniscus::membrane {
 
@@ -15,18 +16,24 @@ struct Inflow {
   double rate;  ///< m^3/s
 };
 
+/// The motion at the end of the step, were there no pressure and no forces from the surface.
+struct Provisional {
+  std::vector<double> velocities;  ///< u*, by link
+  std::vector<Vec6> momenta;       ///< by body
+  std::vector<Inflow> inflows;     ///< into the nodes, beyond what the links carry
+};
+
 /// What the coupled solve starts from, at the predicted positions.
 struct CoupledProblem {
-  const Case& setup;
-  const Grid& grid;
+  const Step& step;
   const Coupling& coupling;
-  const StepWeights& weights;
-  double time;                            ///< at the end of the step
-  const std::vector<double>& velocities;  ///< u*: each link's, were there no pressure
-  const std::vector<Vec6>& momenta;       ///< each body's, were there no forces
-  const std::vector<Inflow>& inflows;     ///< into the nodes, beyond what the links carry
-  const NodeField& guess;                 ///< the last step's pressure
-  const Strain* strain;                   ///< if viscosity is part of the system
+  const Kinematics& kinematics;
+  const SurfaceForces& forces;
+  const Stops& stops;
+  const std::vector<VertexInertia>& inertias;
+  const Provisional& provisional;
+  const NodeField& guess;  ///< the last step's pressure
+  const Strain* strain;    ///< if viscosity is part of the system
 };
 
 struct CoupledAnswer {
@@ -50,23 +57,24 @@ class CoupledSystem {
   static constexpr int pressure_block = 0;
   static constexpr int velocity_block = 3;  ///< the first of three, one for each axis
 
-  /// Collective.
-  static Numbering number(const Scene& scene, const std::vector<Freedom>& freedoms, const Coupling& coupling,
-                          bool with_velocities);
+  /// This rank's, by block, but for those of the surface and the bodies.
+  static std::vector<int> count_unknowns(const Coupling& coupling, bool with_velocities);
 
   /// Collective.
-  CoupledSystem(const CoupledProblem& problem, const Numbering& numbering, const SurfaceUnknowns& unknowns,
-                const ConservativeForces& conservative, const std::vector<VertexInertia>& inertias);
+  explicit CoupledSystem(const CoupledProblem& problem);
 
   /// `tolerance` is the factor by which the guess's residual must fall. Collective.
-  CoupledAnswer solve(double tolerance, Timers& timers) &&;
+  CoupledAnswer solve(double tolerance) &&;
 
  private:
   double aperture(const Link& link) const;
+  double compliance(const Node& node) const;
+  void tie_slivers();
   void add_projection();
   void add_momentum_and_continuity();
-  void add_inertia(const std::vector<VertexInertia>& inertias);
-  void add_fluxes(const std::vector<VertexInertia>& inertias);
+  void add_surface_friction(const FaceField<Unknown>& faces);
+  void add_inertia();
+  void add_fluxes();
   void add_body_fluxes();
   void add_body_flux(int body, const Node& node, const Vec6& flux);
   void add_bodies();
@@ -78,11 +86,11 @@ class CoupledSystem {
     double mass;       ///< with the film's
   };
   double layer_depth() const;
-  Layer layer_at(int v, double depth, const VertexInertia& inertias) const;
-  void precondition_surface(const std::vector<VertexInertia>& inertias);
+  Layer layer_at(int v, double depth) const;
+  void precondition_surface();
   /// The diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
-  NodeField surface_yield(const std::vector<VertexInertia>& inertias) const;
-  void precondition_viscosity(const std::vector<VertexInertia>& inertias);
+  NodeField surface_yield() const;
+  void precondition_viscosity();
 
   const CoupledProblem& problem_;
   const SurfaceUnknowns& unknowns_;

@@ -5,10 +5,40 @@
 namespace meniscus::membrane {
 namespace {
 
-/// The contact line's chord through a vertex, on each of its solids: the sum over the wet triangles (v, b, c) of b - c.
-using Chords = std::array<Vec3, 3>;
+/// The borders of a vertex's wet triangles on each of its solids: to where they begin, and to where they end.
+struct Borders {
+  /// The triangle is (vertex, b, c).
+  void add(SolidId solid, const Vec3& to_b, const Vec3& to_c) { spokes.push_back({solid, {to_b, to_c}}); }
 
-void free_on_solids(Freedom& freedom, const Vec3& position, const Chords& chords, const Solids& solids) {
+  /// The sum of b - c, with each spoke laid into the tangent plane at its whole length. The inner spokes cancel.
+  Vec3 chord(SolidId solid, const Vec3& normal) const {
+    constexpr double most_stretch = 1.5;  // round a sharp edge a spoke has no one way along the surface
+    const auto laid = [&](const Vec3& spoke) -> Vec3 {
+      const Vec3 along = tangential(spoke, normal);
+      return along.isZero(0.0) ? along : std::min(spoke.norm() / along.norm(), most_stretch) * along;
+    };
+    Vec3 sum = Vec3::Zero();
+    for (const auto& [on, ends] : spokes) {
+      if (on == solid) sum += laid(ends[0]) - laid(ends[1]);
+    }
+    return sum;
+  }
+
+  std::vector<std::pair<SolidId, std::array<Vec3, 2>>> spokes;
+};
+
+// Where a line crosses a ridge or a groove the normal jumps, and a vertex would rattle from one flank to the other. So
+// the solid's slope along the line is taken over a part of an edge, which on a smooth solid changes nothing.
+Vec3 levelled_normal(const Solids& solids, SolidId solid, const Vertex& vertex, const Vec3& normal, const Vec3& chord) {
+  constexpr double reach = 0.25;  // edges
+  const Vec3 step = reach * vertex.edge_length * chord.normalized();
+  const Vec3 along =
+      solids.nearest(solid, vertex.position + step).point - solids.nearest(solid, vertex.position - step).point;
+  const Vec3 levelled = tangential(normal, along.normalized());
+  return levelled.norm() > 0.3 ? levelled.normalized() : normal;
+}
+
+void free_on_solids(Freedom& freedom, const Vertex& vertex, const Borders& borders, const Solids& solids) {
   const Contact& contact = freedom.contact;
   const int count = contact.solids.size();
   std::array<Nearest, 3> nearest;
@@ -16,8 +46,12 @@ void free_on_solids(Freedom& freedom, const Vec3& position, const Chords& chords
   Vec3 spreading = Vec3::Zero();
   int main = 0;
   for (int s = 0; s < count; ++s) {
-    nearest[s] = solids.nearest(contact.solids[s], position);
-    area_gradient[s] = 0.5 * nearest[s].normal.cross(chords[s]);
+    nearest[s] = solids.nearest(contact.solids[s], vertex.position);
+    if (contact.free && count == 1 && !solids.is_plane(contact.solids[s])) {
+      nearest[s].normal = levelled_normal(solids, contact.solids[s], vertex, nearest[s].normal,
+                                          borders.chord(contact.solids[s], Vec3::Zero()));
+    }
+    area_gradient[s] = 0.5 * nearest[s].normal.cross(borders.chord(contact.solids[s], nearest[s].normal));
     spreading += area_gradient[s];
     if (contact.solids[s] == SolidId::of_body(contact.body())) main = s;
   }
@@ -41,7 +75,6 @@ void free_on_solids(Freedom& freedom, const Vec3& position, const Chords& chords
 std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids) {
   const Mesh& mesh = scene.surface.mesh();
   std::vector<Freedom> freedoms(mesh.vertices.size());
-  std::vector<Chords> chords(mesh.vertices.size(), {Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
   for (const Triangle& triangle : mesh.triangles) {
     const Corners corners = mesh.positions(triangle);
     const Vec3 third = area_vector(corners) / 3.0;
@@ -51,9 +84,14 @@ std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids) {
       contact.add(triangle.solid);
       freedoms[v].volume_gradient += third;
       if (triangle.is_free()) freedoms[v].free_area += third;
-      for (int s = 0; s < contact.solids.size(); ++s) {
-        if (contact.solids[s] == triangle.solid) chords[v][s] += corners[(i + 1) % 3] - corners[(i + 2) % 3];
-      }
+    }
+  }
+  std::vector<Borders> borders(mesh.vertices.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const int v : triangle.corners) {
+      if (triangle.is_free() || !freedoms[v].contact.free) continue;
+      const Corners x = mesh.positions(triangle.from(v));
+      borders[v].add(triangle.solid, x[1] - x[0], x[2] - x[0]);
     }
   }
   for (const int v : scene.surface.owned_vertices()) {
@@ -61,21 +99,20 @@ std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids) {
     if (freedom.contact.is_dry()) {
       freedom.direction = freedom.volume_gradient.normalized();
     } else if (freedom.contact.free || freedom.contact.body() >= 0) {
-      free_on_solids(freedom, mesh.vertices[v].position, chords[v], solids);
+      free_on_solids(freedom, mesh.vertices[v], borders[v], solids);
     }
   }
   scene.surface.share(freedoms);
   return freedoms;
 }
 
-std::array<int, 2> SurfaceUnknowns::counts(const Scene& scene, const std::vector<Freedom>& freedoms) {
-  std::array<int, 2> counts = {0, 0};
-  for (const int v : scene.surface.owned_vertices()) counts[0] += freedoms[v].has_speed() ? 1 : 0;
-  if (!scene.surface.ranks().is_root()) return counts;
+Numbering SurfaceUnknowns::number(const Scene& scene, const std::vector<Freedom>& freedoms, std::vector<int> blocks) {
+  for (const int v : scene.surface.owned_vertices()) blocks[surface_block] += freedoms[v].has_speed() ? 1 : 0;
   for (const RigidBody& body : scene.bodies) {
-    if (!body.root) counts[1] += static_cast<int>(std::count(body.locked.begin(), body.locked.end(), false));
+    if (body.root || !scene.surface.ranks().is_root()) continue;
+    blocks[body_block] += static_cast<int>(std::ranges::count(body.locked, false));
   }
-  return counts;
+  return {scene.surface.ranks(), blocks};
 }
 
 SurfaceUnknowns::SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering)
@@ -168,6 +205,16 @@ void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns
 void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix) {
   for (int k = 0; k < 6; ++k) {
     add_resistance(system, unknowns.of_body(body, Vec6::Unit(k)), unknowns.of_body(other, matrix.row(k)), 1.0);
+  }
+}
+
+void add_friction(BlockSystem& system, std::span<const Term> terms, double known, double friction) {
+  for (auto row = terms.begin(); row != terms.end(); ++row) {
+    if (known != 0.0) system.add_to_right_side(row->unknown, friction * known * row->weight);
+    system.add(row->unknown, row->unknown, -friction * square(row->weight));
+    for (auto column = terms.begin(); column != row; ++column) {
+      system.add_pair(row->unknown, column->unknown, -friction * (row->weight * column->weight));
+    }
   }
 }
 

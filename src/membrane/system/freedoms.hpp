@@ -58,8 +58,8 @@ class SurfaceUnknowns {
   static constexpr int surface_block = 1;
   static constexpr int body_block = 2;
 
-  /// This rank's counts of the two blocks. The first rank holds the bodies' unknowns.
-  static std::array<int, 2> counts(const Scene& scene, const std::vector<Freedom>& freedoms);
+  /// Fills in this rank's counts of those two `blocks`. The first rank holds the bodies' unknowns. Collective.
+  static Numbering number(const Scene& scene, const std::vector<Freedom>& freedoms, std::vector<int> blocks);
   /// Collective.
   SurfaceUnknowns(const Scene& scene, const std::vector<Freedom>& freedoms, const Numbering& numbering);
 
@@ -102,6 +102,8 @@ class SurfaceUnknowns {
 void add_force(BlockSystem& system, const Terms& terms, double force);
 /// Adds `weight` times rows columns^T to S.
 void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight);
+/// Adds the force of a friction whose rate of sliding is `known` plus the `terms`, which may name an unknown twice.
+void add_friction(BlockSystem& system, std::span<const Term> terms, double known, double friction);
 /// Adds a matrix to the block of S between two bodies, or of one.
 void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int body, int other, const Mat6& matrix);
 

@@ -11,29 +11,33 @@ namespace meniscus::membrane {
 // the length at which inertia and tension balance. A viscous liquid drags a deeper layer along. But W is never more
 // than the resistance that tension itself gives the finest ripples, which move no liquid.
 double CoupledSystem::layer_depth() const {
-  const double capillary = square(tau_) * problem_.setup.liquid.surface_tension(problem_.time) / rho_;
-  const double viscous = problem_.strain != nullptr ? std::sqrt(tau_ * problem_.setup.liquid.viscosity / rho_) : 0.0;
+  const double capillary = square(tau_) * problem_.step.loads.tension / rho_;
+  const double viscous =
+      problem_.strain != nullptr ? std::sqrt(tau_ * problem_.step.setup.liquid.viscosity / rho_) : 0.0;
   return std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
 }
 
-CoupledSystem::Layer CoupledSystem::layer_at(int v, double depth, const VertexInertia& inertias) const {
+CoupledSystem::Layer CoupledSystem::layer_at(int v, double depth) const {
   const Freedom& freedom = unknowns_.freedom(v);
   const double edge = scene_.surface.mesh().vertices[v].edge_length;
   const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
+  const VertexInertia& inertia = problem_.inertias[v];
+  const double held = tau_ * (problem_.forces.lines().friction(v) + inertia.friction) + problem_.stops.penalty(v);
   const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
-  return {area * cosine, rho_ * depth * area * square(cosine), (rho_ * depth * area + inertias.mass) * square(cosine)};
+  return {area * cosine, rho_ * depth * area * square(cosine),
+          (rho_ * depth * area + inertia.mass) * square(cosine) + held};
 }
 
 // The pressure sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
-void CoupledSystem::precondition_surface(const std::vector<VertexInertia>& inertias) {
+void CoupledSystem::precondition_surface() {
   const double depth = layer_depth();
   // Under a deep layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
-  const bool lumped = depth + problem_.setup.membrane.thickness > dx_ / 3.0;
+  const bool lumped = depth + problem_.step.setup.membrane.thickness > dx_ / 3.0;
   std::vector<Term> outflows;
   for (const int v : scene_.surface.owned_vertices()) {
     const Unknown own = unknowns_.speed_unknown(v);
     if (own == no_unknown) continue;
-    const Layer layer = layer_at(v, depth, inertias[v]);
+    const Layer layer = layer_at(v, depth);
     system_.add_to_preconditioner(own, own, layer.lent_mass);
 
     const Vec3 direction = unknowns_.freedom(v).direction;
@@ -50,13 +54,13 @@ void CoupledSystem::precondition_surface(const std::vector<VertexInertia>& inert
   }
 }
 
-NodeField CoupledSystem::surface_yield(const std::vector<VertexInertia>& inertias) const {
+NodeField CoupledSystem::surface_yield() const {
   const double depth = layer_depth();
-  NodeField yield = problem_.coupling.node_field(problem_.grid.cell_field());
+  NodeField yield = problem_.coupling.node_field(problem_.step.grid.cell_field());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
-    const double mass = layer_at(v, depth, inertias[v]).mass;
+    const double mass = layer_at(v, depth).mass;
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       if (!flux.wet) yield[flux.node] += square(flux.area.dot(freedom.direction)) / mass;
     }
@@ -66,10 +70,10 @@ NodeField CoupledSystem::surface_yield(const std::vector<VertexInertia>& inertia
 
 // In the monolithic solve the pressure's Schur complement is L only at long wavelengths. At short ones it is about its
 // own diagonal, and the two inverses are added (Cahouet and Chabard 1988).
-void CoupledSystem::precondition_viscosity(const std::vector<VertexInertia>& inertias) {
-  NodeField yield = surface_yield(inertias);
+void CoupledSystem::precondition_viscosity() {
+  NodeField yield = surface_yield();
   FaceField<> friction = problem_.strain->diagonal().faces;
-  problem_.grid.fill_halo(friction);
+  problem_.step.grid.fill_halo(friction);
   const auto resistance = [&](int face) {
     return rho_ * cube(dx_) * problem_.coupling.volumes.face[face] + tau_ * friction[face];
   };
@@ -90,8 +94,9 @@ void CoupledSystem::precondition_viscosity(const std::vector<VertexInertia>& ine
     yield[link.lower] += through;
     yield[link.upper] += through;
   }
-  for (CellField<>& part : yield.parts) problem_.grid.collect_halo(part);
-  for (const Node& node : problem_.coupling.nodes) system_.add_to_inverse(pressures_(node), 0.4 / yield[node]);
+  for (CellField<>& part : yield.parts) problem_.step.grid.collect_halo(part);
+  for (const Node& node : problem_.coupling.nodes)
+    system_.add_to_inverse(pressures_(node), 0.4 / (yield[node] + compliance(node)));
 }
 
 }  // namespace meniscus::membrane

@@ -1,0 +1,52 @@
+#include "membrane/contact_lines/eased_angles.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace meniscus::membrane {
+namespace {
+
+constexpr double degree = pi / 180.0;
+
+}  // namespace
+
+EasedAngles::EasedAngles(const Kinematics& kinematics, const Case& setup, const Loads& loads)
+    : kinematics_(kinematics),
+      loads_(loads),
+      capillary_length_(loads.tension > 0.0 ? std::sqrt(loads.tension / (setup.liquid.density * loads.gravity.norm()))
+                                            : HUGE_VAL) {}
+
+// Over a length L the surface curves by about 1 / L, so its first chord turns by h / L. The least angle falls more
+// slowly than that, and so keeps the chord clear of the solid.
+double EasedAngles::least(int v) const {
+  constexpr double sharpest_wedge = 0.3;
+  constexpr double greatest = 10.0 * degree;
+  const Vertex& vertex = kinematics_.mesh().vertices[v];
+  const double length = std::min(capillary_length_, std::sqrt(kinematics_.pieces[vertex.piece].free_area));
+  return std::min(sharpest_wedge * std::sqrt(vertex.edge_length / length), greatest);
+}
+
+// Where two solids meet at the angle alpha, and their contact angles sum to under pi - alpha, liquid runs along the
+// crease without end in an ever thinner thread (Concus and Finn 1969). Over pi + alpha air does. Near such a crease the
+// line is therefore kept from advancing, or from receding, which ends the thread where the mesh can no longer follow.
+ContactAngles EasedAngles::at(int v, SolidId solid) const {
+  constexpr double margin = 5.0 * degree;
+  constexpr double reach = 1.5;  // edges from the crease; the easing is whole within half of that
+  const Vertex& vertex = kinematics_.mesh().vertices[v];
+  const ContactAngles own = loads_.angles_on(solid);
+  constexpr double round_off = 1e-9;
+  double raise = 0.0;
+  double lower = 0.0;
+  for (const Crease& crease : kinematics_.solids.creases_near(solid, vertex.position, reach * vertex.edge_length)) {
+    const ContactAngles other = loads_.angles_on(crease.solid);
+    const double closeness = std::min(2.0 - 2.0 * crease.distance / (reach * vertex.edge_length), 1.0);
+    const auto easing = [&](double excess) {
+      return excess < round_off ? 0.0 : 0.5 * closeness * (excess + std::min(excess, margin));
+    };
+    raise = std::max(raise, easing(pi - crease.opening - own.advancing - other.advancing));
+    lower = std::max(lower, easing(own.receding + other.receding - pi - crease.opening));
+  }
+  return {std::clamp(own.advancing + raise, least(v), pi), std::max(own.receding - lower, least(v))};
+}
+
+}  // namespace meniscus::membrane

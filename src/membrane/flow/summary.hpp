@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "membrane/cut_cells/coupling.hpp"
+
+namespace meniscus::membrane {
+
+/// The grid's part of the diagnostics.
+struct FlowSummary {
+  double kinetic_energy = 0.0;
+  double max_speed = 0.0;
+};
+
+/// The `velocities` are the links', and `velocity` is their field. Collective.
+FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vector<double>& velocities,
+                      const FaceField<>& velocity, double density);
+
+}  // namespace meniscus::membrane

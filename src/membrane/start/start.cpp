@@ -1,0 +1,63 @@
+#include "membrane/start/start.hpp"
+
+#include "membrane/start/initial_scene.hpp"
+#include "membrane/step/stages.hpp"
+#include "meniscus/grid/extension.hpp"
+#include "meniscus/model/initial_liquid.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+// A trial step from rest gives the pressure and the forces at time 0. What has settled is held, so that it feels the
+// whole of a force that settling left unbalanced; any step then gives the same answer, and a long one gives it sooner.
+void find_initial_forces(State& state, const Case& setup, Timers& timers) {
+  Case inviscid = setup;
+  inviscid.liquid.viscosity = 0.0;
+  Scene scene = state.scene;
+  for (RigidBody& body : scene.bodies) {
+    if (setup.time.settle) body.locked.fill(true);
+  }
+  const Loads loads = loads_at(setup, 0.0);
+  const Step step{inviscid, state.grid, loads, {(setup.time.settle ? 10.0 : 1.0) * wave_step(setup), 0.0}, 0.0, timers};
+  const Coupling coupling = cut(step, scene.surface);
+  const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene.surface);
+  const Equations equations(step, scene, state.flow, coupling, arrivals, {});
+  const Answer answer = solve(equations, 1e-7);
+  const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
+  Flow flow = extend_flow(equations, answer, step.weights.dt);
+
+  state.flow.pressure = std::move(flow.pressure);
+  state.flow.acceleration = std::move(flow.acceleration);
+  std::vector<OneSidedValue> pressures = flow.one_sided.owned(state.grid);
+  std::erase_if(pressures, [](const OneSidedValue& value) { return value.layer != OneSidedValue::pressure; });
+  state.flow.one_sided = OneSidedValues(state.grid, pressures);
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    state.scene.bodies[b].liquid_force = bodies[b].liquid_force;
+    state.scene.bodies[b].capillary_force = bodies[b].capillary_force;
+    state.scene.bodies[b].inviscid_force = bodies[b].inviscid_force;
+  }
+}
+
+void set_initial_flow(State& state, const Case& setup) {
+  const InitialShapes liquid(setup);
+  const Coupling coupling = couple(state.grid, state.scene.surface, setup);
+  std::vector<double> velocities;
+  velocities.reserve(coupling.links.size());
+  for (const Link& link : coupling.links) {
+    const Vec3 face = to_vector(state.grid.cell(link.lower.cell)) + 0.5 * Vec3::Unit(link.axis);
+    velocities.push_back(state.flow.velocity[link.face] = liquid.velocity(state.grid.lattice().point(face))[link.axis]);
+  }
+  Extension<3>(state.grid, coupling.volumes.face, 0.0).apply(state.flow.velocity, Extension<3>::Order::constant);
+  state.flow.earlier_velocity = state.flow.velocity;
+  state.summary = summarise(state.grid, coupling, velocities, state.flow.velocity, setup.liquid.density);
+}
+
+}  // namespace
+
+void set_going(State& state, const Case& setup, Timers& timers) {
+  find_initial_forces(state, setup, timers);
+  set_in_motion(state.scene, setup);
+  set_initial_flow(state, setup);
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,129 @@
+#include "membrane/step/advance.hpp"
+
+#include "membrane/corrections/momentum.hpp"
+#include "membrane/corrections/repair.hpp"
+#include "membrane/ledger/body_work.hpp"
+#include "membrane/step/predictor.hpp"
+#include "membrane/step/stages.hpp"
+#include "meniscus/core/error.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+/// Of what the step changes, and so far below the error of the step itself.
+constexpr double tolerance = 1e-4;
+
+// BDF2 would turn the jump of an impact into a rebound, and is unstable when the step grows fast.
+StepWeights choose_weights(const State& state, const Case& setup, double dt, Manner manner, Impact impact) {
+  const bool second_order = setup.membrane.scheme == MembraneSettings::Scheme::second_order &&
+                            manner == Manner::usual && state.smooth_history && impact == Impact::none &&
+                            dt < 2.4 * state.last_step;
+  return {dt, second_order ? state.last_step : 0.0};
+}
+
+/// A cautious step takes back any kinetic energy that advection has added to what there was `before`.
+Arrivals advect(const Step& step, const State& before, const Coupling& coupling, const Surface& surface,
+                Manner manner) {
+  const auto advecting = step.timers.time("advect");
+  Arrivals arrivals = advect(step.grid, before.flow, step.weights, coupling, surface);
+  if (manner == Manner::usual) return arrivals;
+  const double energy =
+      summarise(step.grid, coupling, arrivals.latest, before.flow.velocity, step.setup.liquid.density).kinetic_energy;
+  if (energy <= before.summary.kinetic_energy) return arrivals;
+  for (double& velocity : arrivals.latest) velocity *= std::sqrt(before.summary.kinetic_energy / energy);
+  return arrivals;
+}
+
+/// The most by which the solve moved neighbours against each other. Throws StepError if a shorter step is called for.
+double check_distortion(const Step& step, const Surface& predicted, const Surface& moved) {
+  const auto shift = [&](int v) -> Vec3 {
+    return moved.mesh().vertices[v].position - predicted.mesh().vertices[v].position;
+  };
+  const double most = predicted.ranks().max(distortion(predicted, shift));
+  if (most > 1.0 && !step.setup.time.step && step.weights.dt > wave_step(step.setup)) {
+    throw StepError("the surface turns too suddenly for so long a step");
+  }
+  return most;
+}
+
+/// This rank's part of the kinetic energy of the droplets and of a membrane with mass.
+double kinetic_energy_off_grid(const Scene& scene, const Case& setup) {
+  double twice = 0.0;
+  for (const Droplet& droplet : scene.droplets) twice += droplet.volume * droplet.velocity.squaredNorm();
+  if (setup.membrane.thickness > 0.0) {
+    const std::vector<Vec3> areas = free_areas(scene.surface.mesh());
+    for (const int v : scene.surface.owned_vertices()) {
+      const Vec3& velocity = scene.surface.mesh().vertices[v].velocity;
+      twice += setup.membrane.thickness * areas[v].norm() * square(velocity.dot(areas[v].normalized()));
+    }
+  }
+  return 0.5 * setup.liquid.density * twice;
+}
+
+/// Sums the account over the ranks, and returns the ledger that follows from it.
+Ledger close_books(const Step& step, const State& state, const Scene& scene, const FlowSummary& summary,
+                   double viscous_power, Account& account) {
+  const Case& setup = step.setup;
+  const Loads earlier = loads_at(setup, step.end - step.weights.dt);
+  const auto at_start = [&](const Loads& loads) {
+    return find_energy({setup, state.scene, loads}, account.first_measures()).total();
+  };
+  account.loading_work = at_start(step.loads) - at_start(earlier);
+  account.kinetic_change = kinetic_energy_off_grid(scene, setup) - kinetic_energy_off_grid(state.scene, setup);
+  if (step.grid.ranks().is_root()) account.book(Correction::advection, {-state.summary.kinetic_energy});
+  account.sum_over(step.grid.ranks());
+
+  Turnover turnover{state.summary.kinetic_energy + kinetic_energy(state.scene.bodies),
+                    summary.kinetic_energy + kinetic_energy(scene.bodies), viscous_power};
+  count_body_work(state.scene.bodies, scene.bodies, setup, step.loads, step.weights.dt, turnover);
+  return state.ledger.after(account, turnover, step.weights, setup);
+}
+
+}  // namespace
+
+Outcome advance(const State& state, const Case& setup, double time, double dt, Manner manner, Timers& timers) {
+  Loads loads = loads_at(setup, time + dt);
+  Account account(setup, loads, state.scene);
+
+  // Predict: x^ = x + dt D; collide; remesh.
+  Scene predicted = state.scene;
+  if (manner == Manner::cautious) forget_motion(predicted);
+  const Impact impact = predict(predicted, setup, loads, time, dt, account, timers);
+  const Step step{setup, state.grid, loads, choose_weights(state, setup, dt, manner, impact), time + dt, timers};
+  loads.forces = forces_during(setup, time, step.weights);
+
+  // Cut the cells, and advect: u* = now u^n - before u^(n-1), along the paths.
+  const Coupling coupling = cut(step, predicted.surface);
+  const Arrivals arrivals = advect(step, state, coupling, predicted.surface, manner);
+
+  // Forces: f = -grad E, its stiffness K, and the contact lines' friction. Initial velocities need not be free of
+  // divergence, so the first step is not steered.
+  const std::vector<Vec3> steering = state.last_step > 0.0 ? steer_pieces(predicted, step) : std::vector<Vec3>();
+  const Equations equations(step, predicted, state.flow, coupling, arrivals, steering);
+
+  // Solve for the pressure, the surface and the bodies at once.
+  const Answer answer = solve(equations, tolerance);
+  const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
+
+  // Move: x = x^ + tau (v - D).
+  Scene scene = move(equations, answer, bodies);
+  const double distortion = check_distortion(step, predicted.surface, scene.surface);
+  book_corrections(equations, answer, bodies, steering, scene, account);
+
+  // Repair: bubbles, droplets, volumes and tangles.
+  finish_scene(scene, setup, loads, dt, account);
+  const bool wary = manner == Manner::cautious || state.ledger.is_wary();  // the extension then has no slope
+  Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.max_speed));
+
+  // Account.
+  const FlowSummary summary = summarise(state.grid, coupling, answer.velocities, flow.velocity, setup.liquid.density);
+  const Ledger ledger = close_books(step, state, scene, summary, answer.viscous_power, account);
+  Activity activity = measure_activity(equations, answer, bodies, state.last_step);
+  activity.dissipation += account.line_power;
+  activity.distortion = distortion;
+  return {
+      std::move(flow),        std::move(scene), summary, answer.iterations,
+      impact == Impact::none, activity,         ledger,  ledger.is_overdrawn() ? describe_gain(ledger, account) : ""};
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,162 @@
+#include "membrane/step/stages.hpp"
+
+#include "membrane/flow/viscosity.hpp"
+#include "meniscus/core/error.hpp"
+
+namespace meniscus::membrane {
+namespace {
+
+/// The motion at the end of the step, were there no forces.
+Provisional coast(const Equations& equations) {
+  const Arrivals& arrivals = equations.arrivals;
+  Provisional provisional{std::vector<double>(arrivals.latest.size()), {}, {}};
+  for (std::size_t l = 0; l < arrivals.latest.size(); ++l) {
+    provisional.velocities[l] = equations.step.weights.inertial(arrivals.latest[l], arrivals.earlier[l]);
+  }
+  for (int b = 0; b < std::ssize(equations.kinematics.scene.bodies); ++b) {
+    provisional.momenta.push_back(equations.coasting(b));
+  }
+  return provisional;
+}
+
+Strain find_strain(const Equations& equations) {
+  const auto timed = equations.step.timers.time("viscosity");
+  return {equations.step.grid, equations.coupling, equations.kinematics.solids, equations.kinematics.scene.bodies,
+          equations.step.setup};
+}
+
+// The split solve. Viscosity acts on the motion that the last step's other forces would give; the coupled solve then
+// finds those forces anew. Splitting the two without that estimate is wrong at first order.
+Friction diffuse_first(const Equations& equations, const Strain& strain, Provisional& provisional) {
+  const auto timed = equations.step.timers.time("viscosity");
+  const Grid& grid = equations.step.grid;
+  const std::vector<RigidBody>& bodies = equations.kinematics.scene.bodies;
+  const auto links = std::span(equations.coupling.links).first(equations.coupling.main_links);
+  const FaceField<>& acceleration = equations.flow.acceleration;
+  const double tau = equations.step.weights.tau;
+  auto& [velocities, momenta, inflows] = provisional;
+  std::vector<double> masses;
+  masses.reserve(velocities.size());
+  for (const Link& link : equations.coupling.links) masses.push_back(equations.mass(link));
+
+  Motion motion{grid.face_field(), {}};
+  for (std::size_t l = 0; l < links.size(); ++l) {
+    motion.faces[links[l].face] = velocities[l] + tau * acceleration[links[l].face];
+  }
+  std::vector<Vec6> impulses;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    impulses.emplace_back(momenta[b] + tau * bodies[b].inviscid_force - bodies[b].inertia() * bodies[b].mean_velocity);
+  }
+  motion.bodies = equations.kinematics.unknowns.linkages().response(impulses);
+  for (std::size_t b = 0; b < bodies.size(); ++b) motion.bodies[b] += bodies[b].mean_velocity;
+  diffuse(motion, strain, grid, links, masses, bodies, tau);
+  Friction friction = strain.measure(motion);
+
+  for (std::size_t l = 0; l < links.size(); ++l) {
+    velocities[l] = motion.faces[links[l].face] - tau * acceleration[links[l].face];
+  }
+  for (const Strain::Tie& tie : strain.ties()) {
+    const double shared = 1.0 / (1.0 / masses[tie.link] + 1.0 / masses[tie.main_link] + 1.0 / (tau * tie.friction));
+    const double impulse = shared * (velocities[tie.main_link] - velocities[tie.link]);
+    velocities[tie.link] += impulse / masses[tie.link];
+    velocities[tie.main_link] -= impulse / masses[tie.main_link];
+  }
+  for (std::size_t b = 0; b < bodies.size(); ++b) momenta[b] -= tau * friction.bodies[b];
+  inflows.reserve(4 * strain.swirls().size());
+  for (const Strain::Swirl& swirl : strain.swirls()) {
+    double rate = 0.0;
+    for (const Strain::Term& term : swirl.vorticity) rate += term.weight * motion.faces[term.face];
+    for (int c = 0; c < 4; ++c) inflows.push_back({swirl.corners[c], Strain::Swirl::sign[c] * rate});
+  }
+  return friction;
+}
+
+// A solid holds a vertex against the forces on it, and against the liquid that comes up behind it.
+Stops find_stops(const Equations& equations) {
+  const Kinematics& kinematics = equations.kinematics;
+  const Liquid& liquid = equations.step.setup.liquid;
+  const double dx = equations.step.grid.spacing();
+  const double tau = equations.step.weights.tau;
+  std::vector<double> pressing = equations.forces.pressing();
+  for (const int v : kinematics.owned_vertices()) {
+    const Vertex& vertex = kinematics.mesh().vertices[v];
+    if (vertex.touching == no_solid || !kinematics.freedoms[v].contact.is_dry()) continue;
+    Vec3 velocity = equations.arrivals.expected[v];
+    if (vertex.touching.is_body()) {
+      const RigidBody& body = kinematics.scene.bodies[vertex.touching.body()];
+      velocity -= body.motion_at(body.mean_velocity, vertex.position);
+    }
+    pressing[v] += 0.5 * liquid.density * dx / tau * velocity.dot(kinematics.freedoms[v].free_area);
+  }
+  return {kinematics, pressing,
+          liquid.density * cube(dx) + tau * liquid.viscosity * dx + square(tau) * equations.step.loads.tension};
+}
+
+CoupledAnswer solve_once(const Equations& equations, const Stops& stops, const Provisional& provisional,
+                         const Strain* strain, double tolerance) {
+  const auto assembling = equations.step.timers.time("assemble");
+  const CoupledProblem problem{equations.step, equations.coupling, equations.kinematics, equations.forces,
+                               stops,          equations.inertias, provisional,          equations.last_pressure,
+                               strain};
+  try {
+    return CoupledSystem(problem).solve(tolerance);
+  } catch (const StepError& error) {
+    if (equations.kinematics.pieces.empty()) throw;
+    const std::string place = fastest_place(equations.kinematics.scene.surface);
+    throw StepError(error.what() + (", with the surface moving fastest near " + place));
+  }
+}
+
+/// Solves again without the stops that turn out to pull.
+Answer solve_coupled(const Equations& equations, const Provisional& provisional, const Strain* strain,
+                     double tolerance) {
+  constexpr int most_solves = 4;
+  const Kinematics& kinematics = equations.kinematics;
+  const double one_edge = equations.step.weights.tau * equations.step.loads.tension * equations.step.grid.spacing();
+  Answer answer{{}, {}, 0.0, std::vector<Vec3>(kinematics.freedoms.size(), Vec3::Zero()), find_stops(equations)};
+  const auto velocity = [&](int v) -> Vec3 { return equations.inertias[v].expected + answer.changes[v]; };
+  for (int solves = 1;; ++solves) {
+    static_cast<CoupledAnswer&>(answer) = solve_once(equations, answer.stops, provisional, strain, tolerance);
+    for (const int v : kinematics.owned_vertices()) {
+      answer.changes[v] =
+          answer.speeds[v] * kinematics.freedoms[v].direction + kinematics.unknowns.carried(v, answer.body_motions);
+    }
+    std::vector<Vec6> velocities = answer.body_motions;
+    for (std::size_t b = 0; b < velocities.size(); ++b) velocities[b] += kinematics.scene.bodies[b].mean_velocity;
+    if (!answer.stops.release(velocity, velocities, solves < most_solves ? one_edge : HUGE_VAL)) return answer;
+  }
+}
+
+Friction friction_of(const Equations& equations, const Strain& strain, const CoupledAnswer& answer) {
+  const Coupling& coupling = equations.coupling;
+  Motion motion{equations.step.grid.face_field(), answer.body_motions};
+  for (int l = 0; l < coupling.main_links; ++l) motion.faces[coupling.links[l].face] = answer.velocities[l];
+  for (std::size_t b = 0; b < motion.bodies.size(); ++b) {
+    motion.bodies[b] += equations.kinematics.scene.bodies[b].mean_velocity;
+  }
+  return strain.measure(motion);
+}
+
+}  // namespace
+
+Answer solve(const Equations& equations, double tolerance) {
+  const auto with_friction = [](Answer answer, const Friction& friction) {
+    answer.viscous_power = friction.power;
+    for (const Vec6& resistance : friction.bodies) answer.viscous_forces.emplace_back(-resistance);
+    return answer;
+  };
+  Provisional provisional = coast(equations);
+  if (equations.step.is_monolithic()) {
+    // The residual is then mostly friction, which would hide an error in the motions that meet none.
+    const Strain strain = find_strain(equations);
+    Answer answer = solve_coupled(equations, provisional, &strain, 0.1 * tolerance);
+    const Friction friction = friction_of(equations, strain, answer);
+    return with_friction(std::move(answer), friction);
+  }
+  Friction friction{0.0, std::vector<Vec6>(provisional.momenta.size(), Vec6::Zero())};
+  if (equations.step.setup.liquid.viscosity > 0.0)
+    friction = diffuse_first(equations, find_strain(equations), provisional);
+  return with_friction(solve_coupled(equations, provisional, nullptr, tolerance), friction);
+}
+
+}  // namespace meniscus::membrane

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "membrane/flow/advection.hpp"
+#include "membrane/ledger/ledger.hpp"
+#include "membrane/step/step_control.hpp"
+#include "membrane/system/coupled_system.hpp"
+
+namespace meniscus::membrane {
+
+// The stages of a step that follow the prediction, in their order. All are collective.
+
+/// Throws StepError where the surface has folded through itself by more than a repair can follow.
+Coupling cut(const Step& step, const Surface& surface);
+
+/// The step's equations at the predicted positions, but for viscosity. It refers to all that it is given.
+struct Equations {
+  Equations(const Step& of, const Scene& predicted, const Flow& earlier, const Coupling& cells,
+            const Arrivals& advected, const std::vector<Vec3>& steering);
+
+  const Step& step;
+  const Flow& flow;
+  const Coupling& coupling;
+  const Arrivals& arrivals;
+  NodeField last_pressure;
+  Kinematics kinematics;
+  std::vector<VertexInertia> inertias;
+  SurfaceForces forces;
+
+  /// A body's momentum about its own centre at the end of the step, were there no forces.
+  Vec6 coasting(int body) const;
+  double mass(const Link& link) const { return step.setup.liquid.density * cube(step.grid.spacing()) * link.volume; }
+};
+
+struct Answer : CoupledAnswer {
+  std::vector<Vec6> viscous_forces;  ///< on the bodies
+  double viscous_power = 0.0;
+  std::vector<Vec3> changes;  ///< T y, by owned vertex
+  Stops stops;
+};
+
+/// Applies viscosity and solves the coupled system, until its residual has fallen by `tolerance`.
+Answer solve(const Equations& equations, double tolerance);
+
+/// The bodies with their new velocities and forces, where they were predicted to be.
+std::vector<RigidBody> accelerate_bodies(const Equations& equations, const Answer& answer);
+
+/// x = x^ + tau (v - D), for the surface and the `bodies`.
+Scene move(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies);
+
+/// Books the work of the corrections that act in the solve and the move. Not collective.
+void book_corrections(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies,
+                      const std::vector<Vec3>& steering, const Scene& moved, Account& account);
+
+/// The new fields, carried a few cells beyond the liquid. No flow is taken to change within less than `time_scale`.
+Flow extend_flow(const Equations& equations, const Answer& answer, double time_scale);
+
+/// All but its speed and distortion. `last_step` is the length of the step before this one.
+Activity measure_activity(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies,
+                          double last_step);
+
+}  // namespace meniscus::membrane
