@@ -65,6 +65,9 @@ std::optional<Vec3> find_crossing(const WholeSurface& surface, double graze) {
   for (std::size_t t = 0; t < boxes.size() && !found; ++t) {
     const Facet& f = surface.facets[t];
     tree.visit_overlapping(boxes[t], [&](int other) {
+      const bool film_and_solid = (surface.solids[t] < 0.0) != (surface.solids[other] < 0.0);
+      if (film_and_solid && surface.area(f).normalized().dot(surface.area(surface.facets[other]).normalized()) < 0.3)
+        return;
       for (int i = 0; i < 3 && !found; ++i) {
         found = passage(surface, surface.facets[other], surface.points[f[i]], surface.points[f[(i + 1) % 3]], graze);
       }
@@ -93,6 +96,8 @@ Audit::Audit(const Simulation& simulation, const Communicator& ranks) {
     if (name == "volume") volume = value;
     if (name == "kinetic_energy") kinetic_energy = value;
     if (name == "potential_energy") energy = value;
+    if (name == "surface_area") free_area = value;
+    if (name == "rejected_steps") rejected_steps = static_cast<int>(value);
     if (name == "pieces") pieces = static_cast<int>(value);
   }
   for (std::size_t b = 0; b < report.bodies.size(); ++b) {

@@ -15,9 +15,12 @@ struct Audit {
   double volume = 0.0;
   double kinetic_energy = 0.0;  ///< of the liquid and the bodies
   double energy = 0.0;          ///< with that of their weights, of the free surface and of the wetted solids
+  double free_area = 0.0;
+  int rejected_steps = 0;
   int pieces = 0;
-  bool closed = true;            ///< each edge has one triangle on each side
-  std::optional<Vec3> crossing;  ///< a place where an edge passes through a triangle
+  bool closed = true;  ///< each edge has one triangle on each side
+  std::optional<Vec3>
+      crossing;  ///< a place where an edge passes through a triangle, but for a film's chord under a wet one
 };
 
 }  // namespace meniscus

@@ -2,8 +2,8 @@
 set -euo pipefail
 
 usage="Usage: tests/stress/run.sh [--ranks N] [FIRST_SEED [COUNT]]
-Runs COUNT (100) random membrane scenes from FIRST_SEED (0), each on 1 + seed mod 4 ranks unless --ranks is given.
-Fails if more than one in a hundred do. build/tests/stress/stress --case SEED prints a scene as a case file."
+Runs a splash and a quiet scene for each of COUNT (100) seeds from FIRST_SEED (0), on 1 + seed mod 4 ranks unless
+--ranks is given. Fails if any does. build/tests/stress/stress [--quiet] --case SEED prints a scene as a case file."
 
 fixed_ranks=
 if [[ ${1-} == --ranks ]]; then
@@ -27,9 +27,11 @@ allow_any_machine
 # A job for each scene, so that one that crashes takes no other with it.
 held=0
 for ((seed = first; seed < first + count; ++seed)); do
-  if mpirun --quiet -n "${fixed_ranks:-$((1 + seed % 4))}" build/tests/stress/stress "$seed" </dev/null; then
-    held=$((held + 1))
-  fi
+  for kind in "" --quiet; do
+    if mpirun --quiet -n "${fixed_ranks:-$((1 + seed % 4))}" build/tests/stress/stress ${kind:+"$kind"} "$seed" </dev/null; then
+      held=$((held + 1))
+    fi
+  done
 done
-echo "$held of $count scenes hold"
-((100 * held >= 99 * count))
+echo "$held of $((2 * count)) scenes hold"
+((held == 2 * count))

@@ -13,9 +13,9 @@ namespace meniscus {
 namespace {
 
 /// Draws a liquid, a tank six radii wide, a speed, and then what moves in it. Places are given in radii.
-class Composer {
+class Composer : Dice {
  public:
-  explicit Composer(int seed) : seed_(seed) {}
+  using Dice::Dice;
 
   RandomScene compose() {
     using Maker = void (Composer::*)();
@@ -35,9 +35,6 @@ class Composer {
   }
 
  private:
-  double between(double low, double high) { return low + (high - low) * unit_fraction(hashed_id(seed_, ++draws_)); }
-  double log_between(double low, double high) { return low * std::pow(high / low, between(0.0, 1.0)); }
-
   static std::string text(const Vec3& v) { return fmt::format("[{:.5g}, {:.5g}, {:.5g}]", v.x(), v.y(), v.z()); }
   std::string place(const Vec3& in_radii) const { return text(radius_ * in_radii); }
   Vec3 near_axis(double z) { return {between(2.7, 3.3), between(2.7, 3.3), z}; }
@@ -51,8 +48,8 @@ class Composer {
     const double viscosity = log_between(0.003, 0.1) * std::sqrt(density_ * tension_ * radius_);  // by Ohnesorge
     const double gravity = between(0.0, 1.0) < 0.25 ? 0.0 : 9.81;
     const double spacing = radius_ / std::round(between(3.0, 4.49));
-    const double walls = between(60.0, 120.0);
-    const double floor = between(60.0, 160.0);
+    const double walls = any_angle();
+    const double floor = any_angle();
     const bool slip = between(0.0, 1.0) < 0.7;
     return fmt::format(
         "model: membrane\nliquid: {{density: {}, viscosity: {:.4g}, surface_tension: {}}}\ngravity: {}\n"
@@ -74,7 +71,7 @@ class Composer {
     const std::string shape = between(0.0, 1.0) < 0.7
                                   ? fmt::format("sphere: {{radius: {:.5g}}}", r)
                                   : fmt::format("capsule: {{radius: {:.5g}, length: {:.5g}}}", 0.6 * r, 0.8 * r);
-    const double angle = between(50.0, 150.0);
+    const double angle = any_angle();
     const double turn = between(0.0, 180.0);
     contents_ += fmt::format(
         "bodies:\n  - {{name: body, shape: {{{}}}, contact_angle: {:.0f}, position: {},\n"
@@ -123,8 +120,6 @@ class Composer {
                              text(speed_ * Vec3::UnitX()));
   }
 
-  int seed_;
-  int draws_ = 0;
   double radius_ = 1.2e-5 * std::round(log_between(40.0, 250.0));
   double density_ = std::round(between(700.0, 1300.0));
   double tension_ = 1e-3 * std::round(between(20.0, 75.0));
@@ -135,6 +130,6 @@ class Composer {
 
 }  // namespace
 
-RandomScene random_scene(int seed) { return Composer(seed).compose(); }
+RandomScene violent_scene(int seed) { return Composer(seed).compose(); }
 
 }  // namespace meniscus
