@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from studies import SOURCE, cellular, experiments, membrane, sph
+from studies import SOURCE, cellular, experiments, lines, membrane, sph
 from studies.command import Studies, make_parser, run_studies
 
 STUDIES: Studies = {
@@ -16,6 +16,8 @@ STUDIES: Studies = {
     "membrane.wave": membrane.wave,
     "membrane.drop": membrane.drop,
     "membrane.jet": membrane.jet,
+    "membrane.spreading": lines.spreading,
+    "membrane.rebound": lines.rebound,
     "membrane.bounce": partial(experiments.bounce, model="membrane", cells=10,
                                impacts=(experiments.SLOW, experiments.FAST)),
     "membrane.column": partial(experiments.column, model="membrane", sizes=(8, 16)),

@@ -1,4 +1,4 @@
-"""Plot the bodies, probes and energies of a run against time. Several runs are drawn together, to compare them."""
+"""Plot the bodies, probes, energies and energy budget of a run against time. Several runs are drawn together."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
 from .command import run_command
@@ -46,8 +48,28 @@ def energy_curves(run: Run) -> Iterator[Curve]:
             yield Curve(f"change in {column.replace('_', ' ')} [{unit}]", "", table["time"], change)
 
 
+def budget_curves(run: Run) -> Iterator[Curve]:
+    """Where the energy has gone since the ledger began, and what each correction has added."""
+    table = run.diagnostics
+    if "dissipated" not in table:
+        return
+    kept = ~np.isnan(table["dissipated"])  # rows from before the ledger have none
+    time = table["time"][kept]
+    changes = {name: values[kept] - values[kept][:1] for name, values in table.items()}
+    parts = {name.removesuffix("_energy"): changes[name]
+             for name in ("kinetic_energy", "potential_energy", "surface_energy", "body_energy", "dissipated")}
+    for label, values in parts.items():
+        yield Curve("change [J]", label, time, values)
+    yield Curve("change [J]", "work", time, changes["work"])
+    yield Curve("numerical gain [J]", "in all", time, sum(parts.values(), -changes["work"]))
+    for name, values in changes.items():
+        if name.startswith("by_") and values.any():
+            yield Curve("numerical gain [J]", name.replace("_", " "), time, values)
+
+
 # For each kind of plot, its curves and how many panels stand side by side.
-PLOTS = {"bodies": (body_curves, 3), "probes": (probe_curves, 1), "energies": (energy_curves, 2)}
+PLOTS = {"bodies": (body_curves, 3), "probes": (probe_curves, 1), "energies": (energy_curves, 2),
+         "budget": (budget_curves, 1)}
 
 
 def plot(kind: str, runs: Sequence[Run]) -> Figure | None:
@@ -60,21 +82,25 @@ def plot(kind: str, runs: Sequence[Run]) -> Figure | None:
     rows = -(-len(panels) // columns)
     figure = Figure(figsize=(4 + 3 * columns, 0.5 + 2.5 * rows), layout="constrained")
     axes = {panel: figure.add_subplot(rows, columns, place) for place, panel in enumerate(panels, start=1)}
-    colours: dict[str, str] = {}
-    legend = {}
+    styles: dict[str, int] = {}
+    legends: dict[str, dict[str, Line2D]] = {}
     for run, curve in curves:
         label = " ".join(filter(None, [str(run.folder) if len(runs) > 1 else "", curve.label]))
-        colour = colours.setdefault(label, f"C{len(colours)}")
-        (legend[label],) = axes[curve.panel].plot(curve.time, curve.values, color=colour)
+        style = styles.setdefault(label, len(styles))
+        legend = legends.setdefault(curve.panel if kind == "budget" else panels[0], {})
+        (legend[label],) = axes[curve.panel].plot(curve.time, curve.values, color=f"C{style}",
+                                                  linestyle=("-", "--", ":")[style // 10 % 3])
     for panel, axis in axes.items():
         axis.set_ylabel(panel, parse_math=False)
         axis.xaxis.set_major_formatter(EngFormatter(unit="s"))
         axis.locator_params(axis="x", nbins=5)
         axis.ticklabel_format(axis="y", scilimits=(-2, 4))
         axis.grid(alpha=0.3)
-    if any(legend):
-        with matplotlib.rc_context({"text.parse_math": False}):
-            axes[panels[0]].legend(legend.values(), [f" {label}" for label in legend])  # a leading _ would hide one
+    for panel, legend in legends.items():
+        if any(legend):
+            with matplotlib.rc_context({"text.parse_math": False}):  # a label's leading _ would hide it
+                axes[panel].legend(legend.values(), [f" {label}" for label in legend], fontsize="small",
+                                   ncols=1 + len(legend) // 5)
     return figure
 
 
