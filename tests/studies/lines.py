@@ -60,7 +60,6 @@ REBOUNDS = (Rebound(0.1931, 0.0304, 0.8313, 2.711), Rebound(0.7197, 0.7594, 0.22
 
 
 def rebound(bench: Bench) -> Findings:
-    """A floor that only pushes does not match the viscous rebound (docs/validation.md), which must just converge."""
     radius, density, tension, sizes = 0.203 * MM, 960.0, 0.0205, (8, 16)
     tick = sqrt(density * radius**3 / tension)
     findings = Findings("We", "Oh", "their restitution", *(f"{n} cells" for n in sizes), "their contact time",
@@ -87,7 +86,6 @@ def rebound(bench: Bench) -> Findings:
                          *(f"{value:.3f}" for value in restitutions), f"{theirs.contact_time:.2f}",
                          *(f"{value:.2f}" for value in contacts))
         findings.require(f"the change with the grid at Oh = {theirs.ohnesorge}", float(np.ptp(restitutions)), 0.02)
-        if theirs.ohnesorge < 0.1:
-            findings.require("the restitution", restitutions[-1] - theirs.restitution, 0.035)
-            findings.require("the contact time", contacts[-1] / theirs.contact_time - 1, 0.08)
+        findings.require(f"the restitution at Oh = {theirs.ohnesorge}", restitutions[-1] - theirs.restitution, 0.035)
+        findings.require(f"the contact time at Oh = {theirs.ohnesorge}", contacts[-1] / theirs.contact_time - 1, 0.08)
     return findings

@@ -96,9 +96,11 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   const Coupling coupling = cut(step, predicted.surface);
   const Arrivals arrivals = advect(step, state, coupling, predicted.surface, manner);
 
-  // Forces: f = -grad E, its stiffness K, and the contact lines' friction. Initial velocities need not be free of
-  // divergence, so the first step is not steered.
-  const std::vector<Vec3> steering = state.last_step > 0.0 ? steer_pieces(predicted, step) : std::vector<Vec3>();
+  // Forces: f = -grad E, its stiffness K, the contact lines' friction, and the steering of each piece's momentum. That
+  // rests on the vertices' velocities, which mean little before the first step, after a jolt, or while energy grows.
+  const bool wary = manner == Manner::cautious || state.ledger.is_wary();
+  std::vector<Vec3> steering = state.last_step > 0.0 ? steer_pieces(predicted, step) : std::vector<Vec3>();
+  if (wary || !state.smooth_history) steering.clear();
   const Equations equations(step, predicted, state.flow, coupling, arrivals, steering);
 
   // Solve for the pressure, the surface and the bodies at once.
@@ -112,7 +114,6 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
 
   // Repair: bubbles, droplets, volumes and tangles.
   finish_scene(scene, setup, loads, dt, account);
-  const bool wary = manner == Manner::cautious || state.ledger.is_wary();  // the extension then has no slope
   Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.max_speed));
 
   // Account.
@@ -121,9 +122,14 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   Activity activity = measure_activity(equations, answer, bodies, state.last_step);
   activity.dissipation += account.line_power;
   activity.distortion = distortion;
-  return {
-      std::move(flow),        std::move(scene), summary, answer.iterations,
-      impact == Impact::none, activity,         ledger,  ledger.is_overdrawn() ? describe_gain(ledger, account) : ""};
+  return {std::move(flow),
+          std::move(scene),
+          summary,
+          answer.iterations,
+          impact == Impact::none && manner == Manner::usual,
+          activity,
+          ledger,
+          ledger.is_overdrawn() ? describe_gain(ledger, account) : ""};
 }
 
 }  // namespace meniscus::membrane
