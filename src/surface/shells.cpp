@@ -105,7 +105,8 @@ void assign_pieces(std::vector<Shell>& shells, const std::vector<std::vector<int
     if (inner.volume > 0.0 || inner.is_too_small()) continue;
     for (const int s : outer) {  // the last is the smallest
       const bool holds = std::find(around[i].begin(), around[i].end(), s) != around[i].end();
-      const bool wets = inner.piece == no_piece && inner.is_all_wet() && shells[s].family == inner.family;
+      // A body that has just gone under may still show through the chords of the film above it.
+      const bool wets = inner.piece == no_piece && inner.is_mostly_wet() && shells[s].family == inner.family;
       if ((holds || wets) && shells[s].volume > -inner.volume) inner.piece = shells[s].piece;
     }
     if (inner.piece != no_piece) inner.family = shells[outer[inner.piece]].family;

@@ -24,7 +24,7 @@ struct Shell {
   int piece = no_piece;
   bool is_in_liquid = false;
 
-  bool is_all_wet() const { return wet_area == area; }
+  bool is_mostly_wet() const { return wet_area > 0.5 * area; }
   bool is_too_small() const { return std::abs(volume) < cube(least_edge); }
 };
 

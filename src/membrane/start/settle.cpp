@@ -15,6 +15,8 @@
 namespace meniscus::membrane {
 namespace {
 
+constexpr double at_rest = 1e-5;  // edges
+
 /// Takes the scene down its energy, one descent at a time.
 class Settler {
  public:
@@ -22,7 +24,6 @@ class Settler {
 
   /// Returns false once there is nothing to gain.
   bool iterate() {
-    constexpr double at_rest = 1e-5;  // edges
     pressures_.resize(scene_.volumes.size(), 0.0);
     const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
     if (descent.longest < at_rest) return false;
@@ -30,6 +31,23 @@ class Settler {
     remesh_scene();
     const bool stalled = has_stalled(moved);
     return !stalled;
+  }
+
+  /// Remeshing may undo the same move again and again, so the last iterations leave the mesh as it is. Nothing is then
+  /// due for remeshing until it moves.
+  void polish() {
+    constexpr int most_iterations = 60;
+    double moved = 0.0;
+    for (int iteration = 0; iteration < most_iterations && moved < longest_move; ++iteration) {
+      pressures_.resize(scene_.volumes.size(), 0.0);
+      const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
+      if (descent.longest < at_rest) break;
+      moved += descend(descent);
+    }
+    scene_.surface.change_vertices([](int, Vertex& vertex) {
+      vertex.mean_velocity.setZero();
+      vertex.travel = 0.0F;
+    });
   }
 
   /// For a message.
@@ -158,7 +176,7 @@ void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Tim
                     "keeps falling",
                     iteration, settler.what_moves()));
   }
-  scene.surface.change_vertices([](int, Vertex& vertex) { vertex.mean_velocity.setZero(); });
+  settler.polish();
   scene.targets.assign(scene.volumes.size(), {});
   restore_volumes(scene, setup.domain);
   redistribute(scene, scene.surface.partition());
