@@ -43,10 +43,13 @@ void Census::begin(double time) {
 /// as depth: the signals add up to |u| + |v| + 2 sqrt(g (h + fall)).
 template <bool is_shallow_water>
 void Census::count_row(int j, Span span) {
-  const auto count = [depths = tile_(depth, j), qx = tile_(momentum_x, j), qy = tile_(momentum_y, j), b = tile_(bed, j),
-                      south = tile_(bed, j - 1), north = tile_(bed, j + 1), deepest = tile_(greatest_depth, j),
-                      fastest = tile_(greatest_squared_speed, j), arrival = tile_(arrival_time, j), film = tile_.film(),
-                      g = gravity_, wet = wet_depth_, time = time_](Cell i, int lane, RowTally& tally) {
+  const double g = gravity_;
+  const double wet = wet_depth_;
+  const double time = time_;
+  const auto count = [=, depths = tile_(depth, j), qx = tile_(momentum_x, j), qy = tile_(momentum_y, j),
+                      b = tile_(bed, j), south = tile_(bed, j - 1), north = tile_(bed, j + 1),
+                      deepest = tile_(greatest_depth, j), fastest = tile_(greatest_squared_speed, j),
+                      arrival = tile_(arrival_time, j), film = tile_.film()](Cell i, int lane, RowTally& tally) {
     const double h = depths[i];
     const double per_depth = choose(h > film, 1.0 / greater(h, film), 0.0);
     const double twice_energy = (square(qx[i]) + square(qy[i])) * per_depth;

@@ -111,7 +111,7 @@ class Commands(ScriptTest):
         self.assertEqual(self.calls("peer"), [["--cells", "400"]])
 
     def test_a_cellular_rank_sends_three_rows_to_each_neighbour(self):
-        case = cases.plan({}, [100, 40], 1, 0, {"pool": {"level": 1}}) | {"time": {"step": 1}}
+        case = cases.plan({"rules": "local"}, [100, 40], 1, 0, {"pool": {"level": 1}}) | {"time": {"step": 1}}
         partners, messages, kibibytes, *_ = traffic.busiest(Bench(PROGRAM, self.folder), case, 4, 1, 5)
         self.assertEqual((partners, messages), (2, 2))
-        self.assertEqual(1024 * kibibytes, 2 * 3 * 3 * 120 * 8)  # three fields, in rows that are padded to 120
+        self.assertEqual(1024 * kibibytes, 2 * 3 * 3 * 100 * 8)  # three rows of three fields
