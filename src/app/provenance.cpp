@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <system_error>
 
 #include "meniscus/core/text.hpp"
@@ -26,11 +27,13 @@ bool shows_the_present(const std::map<std::string, double>& row, const Simulatio
   });
 }
 
-bool sets_only_the_start(const std::string& key) {
+bool sets_only_the_start(const std::string& key, const Case& setup) {
   const Words words = split(key, '.');
   if (words.front() == "initial" || key == "time.settle") return true;
-  return words.size() > 2 && words[0] == "bodies" &&
-         (words[2] == "position" || words[2] == "rotation" || words[2].ends_with("velocity"));
+  if (words.size() <= 2 || words[0] != "bodies") return false;
+  if (!words[2].ends_with("velocity")) return words[2] == "position" || words[2] == "rotation";
+  const std::span locked(setup.bodies.at(parse_digits(words[1]).value()).locked);
+  return std::ranges::count(locked.subspan(words[2] == "velocity" ? 0 : 3, 3), true) == 0;
 }
 
 }  // namespace
@@ -66,10 +69,10 @@ void require_results_leading_to(const fs::path& checkpoint, const std::string& i
                   folder.path().string(), checkpoint.string()));
 }
 
-std::string change_text(const CaseChange& change, const Moment& moment) {
-  const std::string effect = sets_only_the_start(change.key)
+std::string change_text(const CaseChange& change, const Simulation& simulation) {
+  const std::string effect = sets_only_the_start(change.key, simulation.setup())
                                  ? ", which changes nothing, since the checkpoint's state holds"
-                                 : fmt::format(" from {:g} s on", moment.time);
+                                 : fmt::format(" from {:g} s on", simulation.moment().time);
   return fmt::format("{}: was {}, and is {}{}", change.key, change.was, change.is, effect);
 }
 

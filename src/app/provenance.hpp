@@ -20,6 +20,6 @@ void require_results_leading_to(const std::filesystem::path& checkpoint, const s
                                 const Simulation& simulation, const ResultsFolder& folder);
 
 /// What a restart says of a key that it changes.
-std::string change_text(const CaseChange& change, const Moment& moment);
+std::string change_text(const CaseChange& change, const Simulation& simulation);
 
 }  // namespace meniscus

@@ -40,7 +40,7 @@ double characteristic_length(const Case& setup) {
 
 double largest_initial_speed(const Case& setup) {
   double speed = 0.0;
-  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
+  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.bound());
   for (const InitialLiquid& liquid : setup.initial) speed = std::max(speed, liquid.velocity.norm());
   return speed;
 }
@@ -119,7 +119,7 @@ std::string regime_text(const Regime& regime) {
 Regime regime_of(const Case& setup) {
   const double rho = setup.liquid.density;
   const double sigma = setup.liquid.surface_tension(0.0);
-  const double g = setup.gravity.norm();
+  const double g = setup.gravity(0.0).norm();
   const double length = characteristic_length(setup);
   const double initial_speed = largest_initial_speed(setup);
   const double speed = initial_speed > 0.0 ? initial_speed : std::sqrt(g * length);

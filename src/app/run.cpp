@@ -133,7 +133,7 @@ class Run {
     }
     say_beginning("on from " + point.checkpoint.string());
     const std::vector<CaseChange> changes = changes_between(earlier, recorder_.case_text());
-    for (const CaseChange& change : changes) console_.warn(change_text(change, simulation_.moment()));
+    for (const CaseChange& change : changes) console_.warn(change_text(change, simulation_));
     const auto is_of_a_probe = [](const CaseChange& change) { return change.key.starts_with("probes"); };
     recorder_.note_resumption(point, earlier, std::ranges::any_of(changes, is_of_a_probe));
     if (changes.empty() || !recorder_.held_results()) open();

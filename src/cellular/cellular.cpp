@@ -61,7 +61,7 @@ class Cellular final : public Model {
   Cellular(const Case& setup, const Communicator& ranks, Timers& timers)
       : setup_(setup),
         timers_(timers),
-        gravity_(setup.gravity.norm()),
+        gravity_(setup.gravity(0.0).norm()),
         is_local_(setup.cellular.rules == CellularSettings::Rules::local),
         tile_(setup_, ranks),
         wet_(tile_, fed_areas(setup_.cellular)),

@@ -29,7 +29,7 @@ double scale_of_lengths(const Tile& tile) { return std::ldexp(1.0, -std::ilogb(s
 
 Census::Census(const Tile& tile, const Case& setup)
     : tile_(tile),
-      gravity_(setup.gravity.norm()),
+      gravity_(setup.gravity(0.0).norm()),
       wet_depth_(std::max(setup.cellular.wet_depth, tile.film())),
       scale_(scale_of_lengths(tile)) {}
 

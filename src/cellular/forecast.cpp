@@ -20,7 +20,7 @@ double source_depth(const Source& source, const Case& setup) {
   if (source.kind == Source::Kind::depth) return source.value.largest();
   const CellRange& area = source.area;
   const double width = setup.domain.spacing * std::max(area.end[0] - area.begin[0], area.end[1] - area.begin[1]);
-  return std::cbrt(square(source.value.largest() / width) / setup.gravity.norm());
+  return std::cbrt(square(source.value.largest() / width) / setup.gravity(0.0).norm());
 }
 
 /// Of the water that sources, inflows and rain bring.
@@ -140,7 +140,7 @@ Flood flood_of(const Case& setup) {
   });
   for (const double depth : fed_depths(setup)) {
     flood.depth = std::max(flood.depth, depth);
-    flood.speed = std::max(flood.speed, std::sqrt(setup.gravity.norm() * depth));
+    flood.speed = std::max(flood.speed, std::sqrt(setup.gravity(0.0).norm() * depth));
     top = setup.domain.heightmap ? setup.domain.heightmap->highest() : lowest;
     flood.drop = top - lowest;
   }
@@ -157,7 +157,7 @@ Flood flood_of(const Case& setup) {
 /// As the model counts it, |u| + |v| + 2 sqrt(g (h + the fall to the next cell)), in the mean over the run. Water runs
 /// downhill until the end of the run, the foot of the slope or Manning's law stops it gaining speed.
 double fastest_signal(const Case& setup) {
-  const double g = setup.gravity.norm();
+  const double g = setup.gravity(0.0).norm();
   const Flood flood = flood_of(setup);
   if (g == 0.0) return flood.speed;
   double downhill = std::min(0.5 * g * flood.slope * setup.time.end, std::sqrt(g * flood.drop));

@@ -29,7 +29,7 @@ double conveyance(double depth) { return std::pow(std::max(depth, 0.0), 5.0 / 3.
 }  // namespace
 
 Openings::Openings(const Tile& tile, const Case& setup)
-    : tile_(tile), openings_(setup.cellular.openings), g_(setup.gravity.norm()) {}
+    : tile_(tile), openings_(setup.cellular.openings), g_(setup.gravity(0.0).norm()) {}
 
 void Openings::find_ghosts() {
   if (openings_.empty()) return;

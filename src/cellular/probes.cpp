@@ -46,7 +46,7 @@ double reading_at_point(const Probe& probe, const Case& setup, const Tile& tile)
   const double level = interpolated(x, y, tile, [&](int i, int j) { return tile(bed, j)[i] + tile(depth, j)[i]; });
   if (probe.kind == Probe::Kind::height) return tile.datum() + level;
   const double z = std::max(probe.position.z() - tile.datum(), tile(bed, y.cell)[x.cell]);
-  return setup.liquid.density * setup.gravity.norm() * std::max(level - z, 0.0);
+  return setup.liquid.density * setup.gravity(0.0).norm() * std::max(level - z, 0.0);
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ class ShallowWater final : public Rules {
         banks_(banks),
         openings_(openings),
         sources_(sources),
-        g_(setup.gravity.norm()),
+        g_(setup.gravity(0.0).norm()),
         has_friction_(setup.cellular.manning.value > 0.0),
         ring_(quantity_count, tile.panels().width()),
         facings_(3, 1, tile.panels().width()),

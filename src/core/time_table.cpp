@@ -51,6 +51,16 @@ TimeTable::TimeTable(std::vector<double> times, std::vector<double> values, Outs
       least_(std::ranges::min(values_)),
       largest_(std::ranges::max(values_)) {}
 
+// Subtraction leaves no negative zero.
+TimeTable TimeTable::operator-() const {
+  TimeTable opposite = *this;
+  for (double& value : opposite.values_) value = 0.0 - value;
+  opposite.sine_.amplitude = 0.0 - sine_.amplitude;
+  opposite.least_ = 0.0 - largest_;
+  opposite.largest_ = 0.0 - least_;
+  return opposite;
+}
+
 double TimeTable::periods_before(double time) const {
   if (outside_ == Outside::constant || is_constant()) return 0.0;
   return period() * std::floor((time - times_.front()) / period());

@@ -10,15 +10,34 @@
 namespace meniscus::input {
 namespace {
 
+const Words lock_words = {"x", "y", "z", "rx", "ry", "rz", "all", "none"};
+
 std::array<bool, 6> read_lock(const Entry& entry) {
-  const Words words = {"x", "y", "z", "rx", "ry", "rz", "all", "none"};
   std::array<bool, 6> locked = {};
   for (const Entry& item : entry.is_list() ? entry.items() : std::vector{entry.or_text("none")}) {
-    const std::size_t index = item.keyword(words);
+    const std::size_t index = item.keyword(lock_words);
     if (index < locked.size()) locked.at(index) = true;
-    if (words[index] == "all") locked.fill(true);
+    if (lock_words[index] == "all") locked.fill(true);
   }
   return locked;
+}
+
+/// A velocity, or with `first` = 3 an angular one. Only a locked component can follow a course in time.
+VectorTable read_course(const Entry& entry, const Quantity& kind, const Body& body, int first) {
+  VectorTable course = entry.or_vector(Vec3::Zero()).vector_table(kind);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (course[axis].is_constant() || body.locked.at(first + axis)) continue;
+    entry.fail(fmt::format("changes in time along an axis that is free; add {} to lock, or give lock: all",
+                           lock_words[first + axis]));
+  }
+  return course;
+}
+
+Spring read_spring(const Entry& entry) {
+  entry.expect_keys({"anchor", "stiffness", "damping"});
+  return {entry["anchor"].vector_table(quantity::length),
+          entry["stiffness"].number(quantity::stiffness, Range::not_negative),
+          entry["damping"].or_number(0.0).number(quantity::damping, Range::not_negative)};
 }
 
 void read_motion(const Entry& entry, Body& body) {
@@ -29,14 +48,14 @@ void read_motion(const Entry& entry, Body& body) {
     return;
   }
   body.locked = read_lock(entry["lock"]);
-  body.velocity = entry["velocity"].or_vector(body.velocity).vector(quantity::velocity);
-  body.angular_velocity = entry["angular_velocity"].or_vector(body.angular_velocity).vector(quantity::angular_velocity);
+  body.velocity = read_course(entry["velocity"], quantity::velocity, body, 0);
+  body.angular_velocity = read_course(entry["angular_velocity"], quantity::angular_velocity, body, 3);
 }
 
 /// All but the hinge and the mass, which depend on the other bodies.
 Body read_body(const Entry& entry, ModelKind model, ShapeReader& shapes, std::set<std::string>& names) {
   entry.expect_keys(with_wetting_keys({"name", "shape", "density", "mass", "position", "rotation", "velocity",
-                                       "angular_velocity", "lock", "force", "friction", "attach"}));
+                                       "angular_velocity", "lock", "force", "torque", "spring", "friction", "attach"}));
   if (model != ModelKind::membrane) refuse_in_model(entry["attach"], model);
   Body body;
   body.name = read_new_name(entry["name"], names);
@@ -47,6 +66,8 @@ Body read_body(const Entry& entry, ModelKind model, ShapeReader& shapes, std::se
   body.rotation = read_rotation(entry["rotation"]);
   read_motion(entry, body);
   body.force = entry["force"].or_vector(Vec3::Zero()).vector_table(quantity::force);
+  if (entry["torque"].is_given()) body.torque = entry["torque"].vector_table(quantity::torque);
+  if (entry["spring"].is_given()) body.spring = read_spring(entry["spring"]);
   body.friction = entry["friction"].or_number(body.friction).number(quantity::number, Range::not_negative);
   return body;
 }

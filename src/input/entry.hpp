@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,8 +8,7 @@
 #include "input_files.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/core/text.hpp"
-#include "meniscus/core/time_table.hpp"
-#include "meniscus/core/vec.hpp"
+#include "meniscus/core/vector_table.hpp"
 #include "meniscus/input/units.hpp"
 
 namespace meniscus::input {
@@ -78,7 +76,9 @@ class Entry {
   /// A number, a table {at, value}, a table in a {file}, or a sine {mean, amplitude, frequency}. Collective.
   TimeTable table(const Quantity& kind, Range range) const;
   /// The same with vectors for values.
-  std::array<TimeTable, 3> vector_table(const Quantity& kind) const;
+  VectorTable vector_table(const Quantity& kind) const;
+  /// Either of the two, as one table or three.
+  std::vector<TimeTable> scalar_or_vector_table(const Quantity& kind) const;
 
   /// Calls `read`, and adds this entry's location to an InputError from it.
   template <class Read>

@@ -92,7 +92,7 @@ std::optional<Opening> read_opening(const Entry& entry, SolidId side, const Case
     entry["along"].refuse("a side is a wall wherever no other kind is given; remove this entry");
     return std::nullopt;
   }
-  if (setup.cellular.rules == CellularSettings::Rules::local || setup.gravity.isZero(0.0)) {
+  if (setup.cellular.rules == CellularSettings::Rules::local || setup.gravity.bound() == 0.0) {
     entry["kind"].fail("needs \"rules: shallow_water\" and gravity; else use sources and drains");
   }
   Opening opening{Opening::Kind::open, side, read_stretch(entry["along"], side, setup), {}, entry.path()};

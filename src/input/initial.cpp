@@ -61,12 +61,8 @@ Drop read_drop(const Entry& entry, const Domain& domain) {
 
 LiquidBox read_box(const Entry& entry, const Domain& domain) {
   entry.expect_keys({"min", "max", "velocity"});
-  LiquidBox box{entry["min"].vector(quantity::length), entry["max"].vector(quantity::length)};
-  if ((box.max - box.min).minCoeff() <= 0.0) entry["max"].fail("must be more than min along every axis");
-  if (domain.bounds().intersection(Bounds(box.min, box.max)).sizes().minCoeff() <= 0.0) {
-    fail_outside(entry, "the box is outside the tank", domain);
-  }
-  return box;
+  const Bounds box = read_box_in_tank(entry, domain);
+  return {box.min(), box.max()};
 }
 
 Jet read_jet(const Entry& entry, const Domain& domain) {

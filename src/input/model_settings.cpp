@@ -39,19 +39,30 @@ SphSettings read_sph(const Entry& entry) {
   return sph;
 }
 
+std::vector<Bounds> read_drain_boxes(const Entry& list, const Domain& domain) {
+  std::vector<Bounds> boxes;
+  if (!list.is_given()) return boxes;
+  for (const Entry& entry : list.items()) {
+    entry.expect_keys({"min", "max"});
+    boxes.push_back(read_box_in_tank(entry, domain));
+  }
+  return boxes;
+}
+
 }  // namespace
 
 void read_model_settings(const Entry& root, Case& setup) {
   constexpr std::pair<std::string_view, ModelKind> owners[] = {{"membrane", ModelKind::membrane},
                                                                {"sph", ModelKind::sph},
                                                                {"cellular", ModelKind::cellular},
-                                                               {"sources", ModelKind::cellular},
-                                                               {"drains", ModelKind::cellular}};
+                                                               {"sources", ModelKind::cellular}};
   for (const auto& [section, owner] : owners) {
     if (owner != setup.model) refuse_in_model(root[section], setup.model);
   }
+  if (setup.model == ModelKind::membrane) refuse_in_model(root["drains"], setup.model);
   if (setup.model == ModelKind::membrane) setup.membrane = read_membrane(root["membrane"]);
   if (setup.model == ModelKind::sph) setup.sph = read_sph(root["sph"]);
+  if (setup.model == ModelKind::sph) setup.sph.drains = read_drain_boxes(root["drains"], setup.domain);
   if (setup.model == ModelKind::cellular) read_cellular(root, setup);
 }
 

@@ -10,9 +10,6 @@
 namespace meniscus::input {
 namespace {
 
-/// A body may start this share of a cell inside a wall or another body, so that rounded positions can touch.
-constexpr double touching_tolerance = 0.01;
-
 Vec3 in_tank_frame(const Body& body, const Vec3& point) { return body.position + body.rotation * point; }
 
 Bounds extent(const Body& body) {

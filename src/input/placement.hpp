@@ -6,6 +6,9 @@
 
 namespace meniscus::input {
 
+/// A body may start this share of a cell inside a wall or another body, so that rounded positions can touch.
+inline constexpr double touching_tolerance = 0.01;
+
 /// The body that carries the motion of the jointed group of `body`: itself, unless it is attached.
 std::size_t root_of(const std::vector<Body>& bodies, std::size_t body);
 /// Whether nothing can accelerate the body.

@@ -49,7 +49,18 @@ std::vector<TimeTable> read_sine(const Entry& entry, const Quantity& kind, Range
   return tables;
 }
 
-std::vector<TimeTable> read_tables(const Entry& entry, const Quantity& kind, Range range, std::size_t components) {
+/// One or three, by the look of a value that the case spells out.
+std::size_t components_written(const Entry& entry) {
+  if (!entry.is_map()) return entry.is_list() ? 3 : 1;
+  const Entry values = entry["value"];
+  const bool lists_vectors = values.is_list() && !values.items().empty() && values.items().front().is_list();
+  return lists_vectors || entry["mean"].is_list() || entry["amplitude"].is_list() ? 3 : 1;
+}
+
+/// Without a `wanted` number of components it takes as many as are given.
+std::vector<TimeTable> read_tables(const Entry& entry, const Quantity& kind, Range range,
+                                   std::optional<std::size_t> wanted) {
+  const std::size_t components = wanted ? *wanted : components_written(entry);
   if (!entry.is_map()) {
     const std::vector<double> constant = read_value(entry, kind, range, components);
     return {constant.begin(), constant.end()};
@@ -57,8 +68,10 @@ std::vector<TimeTable> read_tables(const Entry& entry, const Quantity& kind, Ran
   const auto has = [&](std::string_view key) { return entry[key].is_given(); };
   if (has("mean") || has("amplitude") || has("frequency")) return read_sine(entry, kind, range, components);
   const bool is_file = has("file") || has("time_unit") || has("unit");
-  entry.expect_keys(is_file ? Words{"file", "column", "time_unit", "unit", "repeat"} : Words{"at", "value", "repeat"});
-  TimeSeries series = (is_file ? read_time_series : read_points)(entry, kind, range, components);
+  entry.expect_keys(is_file ? Words{"file", "column", "time_unit", "unit", "repeat", "contents"}
+                            : Words{"at", "value", "repeat"});
+  TimeSeries series =
+      is_file ? read_time_series(entry, kind, range, wanted) : read_points(entry, kind, range, components);
   const bool repeats = entry["repeat"].flag(false);
   if (repeats && series.times.size() < 2)
     entry[is_file ? "file" : "at"].fail("a table that repeats needs two times or more");
@@ -74,9 +87,13 @@ std::vector<TimeTable> read_tables(const Entry& entry, const Quantity& kind, Ran
 
 TimeTable Entry::table(const Quantity& kind, Range range) const { return read_tables(*this, kind, range, 1).front(); }
 
-std::array<TimeTable, 3> Entry::vector_table(const Quantity& kind) const {
+VectorTable Entry::vector_table(const Quantity& kind) const {
   const std::vector<TimeTable> tables = read_tables(*this, kind, Range::any, 3);
   return {tables[0], tables[1], tables[2]};
+}
+
+std::vector<TimeTable> Entry::scalar_or_vector_table(const Quantity& kind) const {
+  return read_tables(*this, kind, Range::any, std::nullopt);
 }
 
 }  // namespace meniscus::input

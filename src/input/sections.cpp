@@ -32,11 +32,16 @@ Liquid read_liquid(const Entry& entry, ModelKind model) {
           entry["surface_tension"].or_number(water.surface_tension(0.0)).table(quantity::tension, Range::not_negative)};
 }
 
-Vec3 read_gravity(const Entry& entry, const Vec3& fallback) {
-  if (entry.is_list()) return entry.vector(quantity::acceleration);
-  const double downward = entry.or_number(-fallback.z()).number(quantity::acceleration);
-  if (downward < 0.0) entry.fail("a single number is the pull downward; drop the sign, or give a vector [gx, gy, gz]");
-  return {0.0, 0.0, 0.0 - downward};
+VectorTable read_gravity(const Entry& entry, const VectorTable& fallback) {
+  const std::vector<TimeTable> given =
+      entry.or_number(-fallback(0.0).z()).scalar_or_vector_table(quantity::acceleration);
+  if (given.size() == 3) return {given[0], given[1], given[2]};
+  const TimeTable& downward = given.front();
+  const bool is_mostly_negative = downward.least() + downward.largest() < 0.0;
+  if (is_mostly_negative && downward(0.0) < 0.0) {
+    entry.fail("a single number is the pull downward; drop the sign, or give a vector [gx, gy, gz]");
+  }
+  return {0.0, 0.0, -downward};
 }
 
 TimeSettings read_time(const Entry& entry, ModelKind model) {
@@ -53,60 +58,6 @@ TimeSettings read_time(const Entry& entry, ModelKind model) {
   time.settle = entry["settle"].flag(time.settle);
   if (time.settle && model != ModelKind::membrane) refuse_in_model(entry["settle"], model);
   return time;
-}
-
-void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken) {
-  if (!taken.insert(name).second) entry.fail(fmt::format("the name \"{}\" is taken; choose another", excerpt(name)));
-}
-
-Vec3 read_probe_place(const Entry& place, std::size_t coordinates, const Case& setup) {
-  const Domain& domain = setup.domain;
-  Vec3 position = domain.origin;
-  std::ranges::copy(place.numbers(coordinates, quantity::length), position.data());
-  Vec3 bounded = position;
-  if (setup.model == ModelKind::cellular) bounded.z() = domain.origin.z();
-  if (!is_in_tank(bounded, domain)) fail_outside(place, "the probe is outside the tank", setup);
-  return position;
-}
-
-/// One probe for each column that the entry gives.
-std::vector<Probe> read_probe(const Entry& entry, const Case& setup) {
-  using Kind = Probe::Kind;
-  entry.expect_keys({"name", "height", "pressure", "velocity", "discharge"});
-  const bool is_flood = setup.model == ModelKind::cellular;
-  for (const std::string_view key : {"velocity", "discharge"}) {
-    if (!is_flood) entry[key].refuse("only the cellular model has this probe");
-  }
-  const std::string name = entry["name"].name();
-  const auto has = [&](std::string_view key) { return entry[key].is_given(); };
-  if (std::ranges::count_if(Words{"height", "pressure", "velocity", "discharge"}, has) != 1) {
-    entry.fail(fmt::format("expected either height: [x, y] or pressure: [x, y, z]{}",
-                           is_flood ? " or velocity: [x, y] or discharge: [[x, y], [x, y]]" : ""));
-  }
-  if (has("height")) return {{name, Kind::height, read_probe_place(entry["height"], 2, setup)}};
-  if (has("pressure")) return {{name, Kind::pressure, read_probe_place(entry["pressure"], 3, setup)}};
-  if (has("velocity")) {
-    const Vec3 place = read_probe_place(entry["velocity"], 2, setup);
-    return {{name + "_x", Kind::velocity_x, place}, {name + "_y", Kind::velocity_y, place}};
-  }
-  const std::vector<Entry> ends = entry["discharge"].items(2);
-  const Probe line{name, Kind::discharge, read_probe_place(ends[0], 2, setup), read_probe_place(ends[1], 2, setup)};
-  if ((line.end - line.position).lpNorm<Eigen::Infinity>() < (1.0 - cell_tolerance) * setup.domain.spacing) {
-    entry["discharge"].fail("the line is shorter than a cell; lengthen it");
-  }
-  return {line};
-}
-
-std::vector<Probe> read_probes(const Entry& list, const Case& setup) {
-  std::vector<Probe> probes;
-  std::set<std::string> columns = {"time"};
-  for (const Entry& item : list.items()) {
-    for (const Probe& probe : read_probe(item, setup)) {
-      take_name(item["name"], probe.name, columns);
-      probes.push_back(probe);
-    }
-  }
-  return probes;
 }
 
 OutputSettings read_output(const Entry& entry, double end) {
@@ -129,25 +80,28 @@ OutputSettings read_output(const Entry& entry, double end) {
 Case read_case(const Entry& root) {
   Case setup;
   setup.model = static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names));
-  root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "time", "probes", "output", "membrane",
-                    "sph", "cellular", "sources", "drains"});
+  root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "nozzles", "time", "probes", "output",
+                    "membrane", "sph", "cellular", "sources", "drains"});
   setup.liquid = read_liquid(root["liquid"], setup.model);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
   setup.domain = read_domain(root["domain"], setup.model);
   if (setup.model == ModelKind::cellular) {
-    if (!setup.gravity.head<2>().isZero(0.0) || setup.gravity.z() > 0.0) {
+    if (!setup.gravity.is_constant()) root["gravity"].fail("must be constant in the cellular model");
+    if (!setup.gravity(0.0).head<2>().isZero(0.0) || setup.gravity(0.0).z() > 0.0) {
       root["gravity"].fail("must point straight down in the cellular model; tilt the floor instead");
     }
-    refuse_in_model(root["bodies"], setup.model);
+    for (const std::string_view key : {"bodies", "nozzles"}) refuse_in_model(root[key], setup.model);
     read_initial_water(root["initial"], setup);
   } else {
     setup.initial = read_initial(root["initial"], setup.domain);
     setup.bodies = read_bodies(root["bodies"], setup);
+    setup.nozzles = read_nozzles(root["nozzles"], setup);
   }
   setup.time = read_time(root["time"], setup.model);
   setup.probes = read_probes(root["probes"], setup);
   setup.output = read_output(root["output"], setup.time.end);
   read_model_settings(root, setup);
+  refuse_unsupported(root, setup);
   if (!setup.domain.projection.empty()) root["domain"]["projection"].or_text(setup.domain.projection);
   return setup;
 }
@@ -163,10 +117,23 @@ Quaternion read_rotation(const Entry& entry) {
   return Quaternion(Eigen::AngleAxisd(entry["angle"].number(quantity::angle), axis));
 }
 
+void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken) {
+  if (!taken.insert(name).second) entry.fail(fmt::format("the name \"{}\" is taken; choose another", excerpt(name)));
+}
+
 std::string read_new_name(const Entry& entry, std::set<std::string>& taken) {
   std::string name = entry.name();
   take_name(entry, name, taken);
   return name;
+}
+
+Bounds read_box_in_tank(const Entry& entry, const Domain& domain) {
+  const Bounds box(entry["min"].vector(quantity::length), entry["max"].vector(quantity::length));
+  if (box.sizes().minCoeff() <= 0.0) entry["max"].fail("must be more than min along every axis");
+  if (domain.bounds().intersection(box).sizes().minCoeff() <= 0.0) {
+    fail_outside(entry, "the box is outside the tank", domain);
+  }
+  return box;
 }
 
 void fail_outside(const Entry& entry, std::string_view cause, const Domain& domain) {

@@ -24,6 +24,9 @@ void read_initial_water(const Entry& list, Case& setup);
 /// Fills in the rules, the sources and the drains, once `setup` has its probes.
 void read_cellular(const Entry& root, Case& setup);
 std::vector<Body> read_bodies(const Entry& list, const Case& setup);
+/// Once `setup` has its bodies.
+std::vector<Nozzle> read_nozzles(const Entry& list, const Case& setup);
+std::vector<Probe> read_probes(const Entry& list, const Case& setup);
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
 void read_model_settings(const Entry& root, Case& setup);
 
@@ -33,9 +36,15 @@ Wetting read_wetting(const Entry& entry, ModelKind model, const std::optional<We
 /// Fills in `domain.sides` of a tank, from its walls, its floor and its single sides.
 void read_sides(const Entry& entry, ModelKind model, Domain& domain);
 Quaternion read_rotation(const Entry& entry);
+/// From the keys min and max. Some of it lies in the tank.
+Bounds read_box_in_tank(const Entry& entry, const Domain& domain);
 
 /// Fails if `entry` is given, since the model has no use for it.
 void refuse_in_model(const Entry& entry, ModelKind model);
+/// Fails if the case gives a key on which its model does not act.
+void refuse_unsupported(const Entry& root, const Case& setup);
+/// Adds a name to `taken`, or fails if it is there.
+void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken);
 /// A name that is not among `taken`, which it joins.
 std::string read_new_name(const Entry& entry, std::set<std::string>& taken);
 

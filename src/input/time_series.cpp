@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <regex>
 
 #include "meniscus/core/decoded_text.hpp"
+#include "meniscus/core/id.hpp"
 #include "meniscus/core/table_text.hpp"
 #include "timestamp.hpp"
 
@@ -173,19 +176,9 @@ double read_unit(const Entry& entry, const Words& titles, const Quantity& kind) 
   return entry.locate_errors([&] { return parse_unit(given, kind); });
 }
 
-/// The first of the columns that hold the values.
-std::size_t read_column(const Entry& entry, const Table& table, std::size_t components) {
-  const std::size_t first = table.splits_dates() ? 2 : 1;
-  const std::size_t values = table.columns() - first;
-  if (values < components)
-    entry.fail(fmt::format("the file has {} of the {} columns that a vector needs", values, components));
-  if (!entry.is_given()) {
-    if (values == components) return first;
-    entry.fail(fmt::format("missing; the file has {} columns beside the time, so give the title or the number of one",
-                           values));
-  }
+/// A column from `first` to `last`, by its title or its number.
+std::size_t read_column(const Entry& entry, const Table& table, std::size_t first, std::size_t last) {
   const std::string name = entry.name();
-  const std::size_t last = table.columns() - components;
   for (std::size_t column = first; column <= last; ++column) {
     const auto is_named = [&](std::string_view title) {
       return equal_ignoring_case(title, name) ||
@@ -195,6 +188,33 @@ std::size_t read_column(const Entry& entry, const Table& table, std::size_t comp
   }
   entry.fail(fmt::format("no column has the title {}; give one, or a number from {} to {}", quoted_word(name),
                          first + 1, last + 1));
+}
+
+/// The columns that hold the values.
+std::vector<std::size_t> read_columns(const Entry& entry, const Table& table, std::optional<std::size_t> wanted) {
+  const std::size_t first = table.splits_dates() ? 2 : 1;
+  const std::size_t values = table.columns() - first;
+  const std::size_t components = wanted.value_or(entry.is_list() || (!entry.is_given() && values == 3) ? 3 : 1);
+  std::vector<std::size_t> columns;
+  if (entry.is_list() && components > 1) {
+    for (const Entry& item : entry.items(components)) {
+      columns.push_back(read_column(item, table, first, table.columns() - 1));
+    }
+    return columns;
+  }
+  if (values < components) {
+    table.locate(0, [&] {
+      throw InputError(fmt::format("beside its time this row has {} of the {} values of a vector", values, components));
+    });
+  }
+  if (!entry.is_given() && values > components) {
+    entry.fail(fmt::format("missing; the file has {} columns beside the time, so give the title or the number of one",
+                           values));
+  }
+  columns.resize(components);
+  std::iota(columns.begin(), columns.end(),
+            entry.is_given() ? read_column(entry, table, first, table.columns() - components) : first);
+  return columns;
 }
 
 /// Dates and times of day count from the first row.
@@ -245,9 +265,22 @@ std::vector<double> read_numbers(Table& table, std::size_t column, double unit, 
   return values;
 }
 
+/// It depends on the numbers alone, and not on how they were saved.
+std::string contents_text(const TimeSeries& series) {
+  Id checksum = 0;
+  for (std::size_t row = 0; row < series.times.size(); ++row) {
+    checksum = hashed_id(checksum, std::bit_cast<Id>(series.times[row]));
+    for (const std::vector<double>& values : series.components) {
+      checksum = hashed_id(checksum, std::bit_cast<Id>(values[row]));
+    }
+  }
+  return fmt::format("{} rows with checksum {:08x}", series.times.size(), static_cast<std::uint32_t>(checksum));
+}
+
 }  // namespace
 
-TimeSeries read_time_series(const Entry& entry, const Quantity& kind, Range range, std::size_t components) {
+TimeSeries read_time_series(const Entry& entry, const Quantity& kind, Range range,
+                            std::optional<std::size_t> components) {
   const Entry file = entry["file"];
   const std::filesystem::path path = entry.folder().path / file.name();
   std::optional<Table> table;
@@ -267,11 +300,11 @@ TimeSeries read_time_series(const Entry& entry, const Quantity& kind, Range rang
     table->locate(
         row, [] { throw InputError("each time must be later than the one before it; sort the rows, oldest first"); });
   }
-  const std::size_t first = read_column(entry["column"], *table, components);
-  for (std::size_t column = first; column < first + components; ++column) {
+  for (const std::size_t column : read_columns(entry["column"], *table, components)) {
     series.components.push_back(
         read_numbers(*table, column, read_unit(entry["unit"], table->titles_of(column), kind), range));
   }
+  entry["contents"].rewrite(contents_text(series));
   return series;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "entry.hpp"
@@ -13,7 +14,9 @@ struct TimeSeries {
 };
 
 /// Reads {file, time_unit, unit, column}: a table as a logger or a spreadsheet saves it, with the time in its first
-/// column. Collective.
-TimeSeries read_time_series(const Entry& entry, const Quantity& kind, Range range, std::size_t components);
+/// column. Without a number of `components` it takes one, or three if the file or the list of columns has just three.
+/// It notes a checksum of the values under `contents`, so that a restart sees an edit. Collective.
+TimeSeries read_time_series(const Entry& entry, const Quantity& kind, Range range,
+                            std::optional<std::size_t> components);
 
 }  // namespace meniscus::input

@@ -31,9 +31,9 @@ struct Unit {
 
 constexpr long double half_turn = std::numbers::pi_v<long double>;
 constexpr Dimension force = quantity::force.dimension;
-constexpr Dimension energy{.length = 2, .mass = 1, .time = -2};
-constexpr Dimension pressure{.length = -1, .mass = 1, .time = -2};
-constexpr Dimension volume{.length = 3};
+constexpr Dimension energy = quantity::torque.dimension;
+constexpr Dimension pressure = quantity::pressure.dimension;
+constexpr Dimension volume = quantity::volume.dimension;
 
 /// Each unit's spellings, in lower case.
 constexpr std::pair<std::string_view, Unit> units[] = {

@@ -16,9 +16,10 @@ std::vector<Vec6> body_forces(const Case& setup, Value value) {
 }  // namespace
 
 Loads loads_at(const Case& setup, double time) {
-  Loads loads{setup.liquid.surface_tension(time), setup.gravity, {}, body_forces(setup, [&](const TimeTable& table) {
-                return table(time);
-              })};
+  Loads loads{setup.liquid.surface_tension(time),
+              setup.gravity(0.0),
+              {},
+              body_forces(setup, [&](const TimeTable& table) { return table(time); })};
   for (int number = 0; number < SolidId::sides + std::ssize(setup.bodies); ++number) {
     const Wetting& wetting = setup.wetting(SolidId::from_number(number));
     const double advancing = wetting.contact_angle(time);

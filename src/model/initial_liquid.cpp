@@ -52,6 +52,10 @@ double level_of(const Jet& jet, const Vec3& point, const Domain& domain) {
   return (r - radius) / std::hypot(1.0, jet.amplitude * k);
 }
 
+double level_of(const Region& region, const Vec3& point, const Domain& domain) {
+  return region.shape->distance(region.rotation.conjugate() * (point - region.position), domain.size().norm());
+}
+
 }  // namespace
 
 Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank) {
@@ -66,6 +70,9 @@ Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank) {
       box.min()[axis] = jet->center[axis] - jet->radius - std::abs(jet->amplitude);
       box.max()[axis] = jet->center[axis] + jet->radius + std::abs(jet->amplitude);
     }
+  }
+  if (const auto* region = std::get_if<Region>(&liquid.shape)) {
+    box = region->shape->bounds().transformed(Eigen::Translation3d(region->position) * region->rotation);
   }
   return box.intersection(tank);
 }

@@ -15,11 +15,15 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
   const auto add = [&](const TimeTable& table, const auto&... path) {
     if (!table.is_constant()) loads.push_back({fmt::to_string(fmt::join(std::tie(path...), ".")), table});
   };
+  const auto add_vector = [&](const VectorTable& vector, const auto&... path) {
+    for (const TimeTable& component : vector) add(component, path...);
+  };
   const auto add_angles = [&](const Wetting& solid, const auto&... path) {
     add(solid.contact_angle, path..., "contact_angle");
     if (solid.receding_angle) add(*solid.receding_angle, path..., "contact_angle.receding");
   };
   add(setup.liquid.surface_tension, "liquid.surface_tension");
+  add_vector(setup.gravity, "gravity");
   std::set<std::string> keys;
   for (const Side& side : setup.domain.sides) {
     if (keys.insert(side.key).second) add_angles(side.wetting, side.key);
@@ -27,9 +31,14 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
   for (std::size_t b = 0; b < setup.bodies.size(); ++b) {
     const Body& body = setup.bodies[b];
     add_angles(body.wetting, "bodies", b);
-    for (const TimeTable& component : body.force) add(component, "bodies", b, "force");
+    add_vector(body.velocity, "bodies", b, "velocity");
+    add_vector(body.angular_velocity, "bodies", b, "angular_velocity");
+    add_vector(body.force, "bodies", b, "force");
+    add_vector(body.torque, "bodies", b, "torque");
+    if (body.spring) add_vector(body.spring->anchor, "bodies", b, "spring.anchor");
     if (body.hinge) add(body.hinge->angle, "bodies", b, "attach.angle");
   }
+  for (std::size_t n = 0; n < setup.nozzles.size(); ++n) add(setup.nozzles[n].value, "nozzles", n);
   for (std::size_t s = 0; s < setup.cellular.sources.size(); ++s) add(setup.cellular.sources[s].value, "sources", s);
   for (const Opening& opening : setup.cellular.openings) add(opening.value, opening.key);
   add(setup.cellular.rain, "cellular.rain");
@@ -50,8 +59,7 @@ double resolving_step_of_loads(const Case& setup) {
 
 Vec6 mean_applied_force(const Case& setup, int body, double from, double to) {
   const Body& given = setup.bodies[body];
-  const Vec3 force(given.force[0].mean(from, to), given.force[1].mean(from, to), given.force[2].mean(from, to));
-  return stacked(given.mass * setup.gravity + force, Vec3::Zero());
+  return stacked(given.mass * setup.gravity.mean(from, to) + given.force.mean(from, to), given.torque.mean(from, to));
 }
 
 }  // namespace meniscus

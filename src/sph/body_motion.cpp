@@ -48,7 +48,7 @@ RigidBody tumbled(const RigidBody& before, double dt) {
 std::vector<RigidBody> initial_bodies(const Case& setup) {
   std::vector<RigidBody> bodies = make_bodies(setup);
   for (std::size_t b = 0; b < bodies.size(); ++b)
-    bodies[b].velocity = stacked(setup.bodies[b].velocity, setup.bodies[b].angular_velocity);
+    bodies[b].velocity = stacked(setup.bodies[b].velocity(0.0), setup.bodies[b].angular_velocity(0.0));
   separate(bodies, Enclosure(setup.domain));
   return bodies;
 }

@@ -28,7 +28,7 @@ Survey rough_survey(const Case& setup) {
     all.extend(box);
     liquid.max_speed = std::max(liquid.max_speed, setup.initial[s].velocity.norm());
   }
-  if (!all.isEmpty()) liquid.head = setup.gravity.cwiseAbs().dot(all.sizes());
+  if (!all.isEmpty()) liquid.head = setup.gravity(0.0).cwiseAbs().dot(all.sizes());
   return liquid;
 }
 
@@ -43,7 +43,7 @@ double expected_memory(const Case& setup, double particles) {
 /// The distance from a box to the side of the tank that it falls towards.
 double room_below(const Bounds& box, const Case& setup) {
   const Bounds tank = setup.domain.bounds();
-  const Vec3 down = setup.gravity.normalized();
+  const Vec3 down = setup.gravity(0.0).normalized();
   return down.cwiseMax(0.0).dot((tank.max() - box.max()).cwiseMax(0.0)) -
          down.cwiseMin(0.0).dot((box.min() - tank.min()).cwiseMax(0.0));
 }
@@ -52,7 +52,7 @@ double room_below(const Bounds& box, const Case& setup) {
 /// splashes, and has spent its speed after crossing the tank a few times. What is driven keeps it, and so may a spin.
 double longest_travel(const Case& setup) {
   const double end = setup.time.end;
-  const double g = setup.gravity.norm();
+  const double g = setup.gravity(0.0).norm();
   const auto thrown = [&](double speed, double acceleration, double room) {
     const double gained = std::min(0.5 * acceleration * end, std::sqrt(0.5 * acceleration * room));
     return std::min(std::hypot(1.5 * speed, gained) * end, 4.0 * setup.domain.size().norm());
@@ -67,12 +67,13 @@ double longest_travel(const Case& setup) {
     Vec3 driven = Vec3::Zero();
     Vec3 pushed = Vec3::Zero();
     for (int axis = 0; axis < 3; ++axis) {
-      driven[axis] = body.locked.at(axis) ? body.velocity[axis] : 0.0;
-      pushed[axis] = body.locked.at(axis) ? 0.0 : setup.gravity[axis] + body.force.at(axis).mean(0.0, end) / body.mass;
+      driven[axis] = body.locked.at(axis) ? body.velocity(0.0)[axis] : 0.0;
+      pushed[axis] =
+          body.locked.at(axis) ? 0.0 : setup.gravity(0.0)[axis] + body.force[axis].mean(0.0, end) / body.mass;
     }
     const double free =
-        thrown((body.velocity - driven).norm(), pushed.norm(), room_below(Bounds(body.position), setup));
-    travel = std::max(travel, free + (driven.norm() + radius * body.angular_velocity.norm()) * end);
+        thrown((body.velocity(0.0) - driven).norm(), pushed.norm(), room_below(Bounds(body.position), setup));
+    travel = std::max(travel, free + (driven.norm() + radius * body.angular_velocity.bound()) * end);
   }
   return travel;
 }
@@ -111,7 +112,7 @@ namespace meniscus {
 Forecast forecast_sph(const Case& setup) {
   const sph::Survey liquid = sph::rough_survey(setup);
   double speed = liquid.max_speed;
-  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
+  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.bound());
   const double stable = sph::stable_step(setup, speed, liquid.head);
   const double mean_speed = setup.time.end > 0.0 ? sph::longest_travel(setup) / setup.time.end : 0.0;
   const double usual = sph::stable_step(setup, std::sqrt(square(mean_speed) + liquid.head), liquid.head);

@@ -16,7 +16,7 @@ double capillary_support(const Body& body, const Case& setup) {
   const MassProperties& solid = body.shape->mass_properties();
   const Vec3 size = body.shape->bounds().sizes();
   const double sigma = setup.liquid.surface_tension.largest();
-  const double weight_density = setup.liquid.density * setup.gravity.norm();
+  const double weight_density = setup.liquid.density * setup.gravity(0.0).norm();
   const double deepest_dimple = 2.0 * std::sqrt(sigma / weight_density);
   // A / 2R is 2 pi R for a ball, and twice the length of a wire.
   const double waterline = std::min(0.5 * solid.area / solid.feature_radius(), pi * size.norm());
@@ -27,7 +27,7 @@ double capillary_support(const Body& body, const Case& setup) {
 /// How far a body has to fall to the liquid, or 0 if it is at the surface. Nothing if it starts under the surface or on
 /// the floor, or has no liquid below it.
 std::optional<double> fall_to_the_surface(const RigidBody& body, const Case& setup) {
-  const Vec3 down = setup.gravity.normalized();
+  const Vec3 down = setup.gravity(0.0).normalized();
   const double stride = 0.5 * setup.domain.spacing;
   const Bounds tank = setup.domain.bounds();
   const Bounds room = body.bounds(0.0);
@@ -44,16 +44,16 @@ std::optional<double> fall_to_the_surface(const RigidBody& body, const Case& set
 
 /// Whether a body is too dense to float, and yet the surface may hold it or break its fall.
 bool is_carried_by_tension(const Body& given, const RigidBody& body, const Case& setup) {
-  const double g = setup.gravity.norm();
+  const double g = setup.gravity(0.0).norm();
   const double excess_weight = (body.mass - setup.liquid.density * body.shape->mass_properties().volume) * g;
   bool may_fall = false;
-  for (int axis = 0; axis < 3; ++axis) may_fall |= setup.gravity[axis] != 0.0 && !body.locked.at(axis);
+  for (int axis = 0; axis < 3; ++axis) may_fall |= setup.gravity(0.0)[axis] != 0.0 && !body.locked.at(axis);
   if (!may_fall || excess_weight <= 0.0) return false;
   const double support = capillary_support(given, setup);
   const std::optional<double> fall = fall_to_the_surface(body, setup);
   if (support < excess_weight || !fall) return false;
   // The surface gives way over a few radii. A body with much more energy than that takes goes through in any model.
-  const double energy = body.mass * (0.5 * given.velocity.squaredNorm() + g * *fall);
+  const double energy = body.mass * (0.5 * given.velocity(0.0).squaredNorm() + g * *fall);
   return energy < 10.0 * support * body.feature_radius();
 }
 

@@ -10,7 +10,7 @@ Report make_report(const State& state, const Survey& liquid, const Case& setup) 
   Report report;
   report.diagnostics = {{"volume", liquid.volume},
                         {"kinetic_energy", liquid.kinetic_energy},
-                        {"potential_energy", 0.0 - mass * setup.gravity.dot(liquid.centre)},
+                        {"potential_energy", 0.0 - mass * setup.gravity(0.0).dot(liquid.centre)},
                         {"max_speed", liquid.max_speed}};
   for (int axis = 0; axis < 3; ++axis) report.diagnostics.push_back({named("com", axis), liquid.centre[axis]});
   for (int axis = 0; axis < 3; ++axis) {

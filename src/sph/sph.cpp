@@ -149,7 +149,7 @@ void Dfsph::correct_divergence_error(const Units& units) {
 
 void Dfsph::apply_gravity_and_tension(double time, const Units& units, const BodyStep& bodies) {
   const auto timed = timers_.time("tension");
-  const Vec3f fall = (setup_.gravity / units.acceleration()).cast<float>();
+  const Vec3f fall = (setup_.gravity(0.0) / units.acceleration()).cast<float>();
   state_->particles.for_each([&](int i) { add(motion_.liquid[i], fall); });
   bodies.add_forces(motion_.bodies);
   tension_->apply(time, units, motion_);

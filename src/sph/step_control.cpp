@@ -14,7 +14,7 @@ constexpr double greatest_diffusion = 10.0;
 
 /// The pressure over the density, in m^2/s^2, with which a free body's weight and force can press on the liquid.
 double head_of(const Body& body, const Case& setup) {
-  Vec3 force = body.mass * setup.gravity.cwiseAbs();
+  Vec3 force = body.mass * setup.gravity(0.0).cwiseAbs();
   for (int axis = 0; axis < 3; ++axis) {
     force[axis] = body.locked[axis] ? 0.0 : force[axis] + body.force[axis].bound();
   }

@@ -42,7 +42,7 @@ Survey survey(const ParticleSet& particles, const Case& setup) {
   const auto count = static_cast<double>(particles.count_over_ranks());
   if (count == 0.0) return {};
   const Domain& domain = setup.domain;
-  const Ranges ranges = find_ranges(particles, setup.gravity);
+  const Ranges ranges = find_ranges(particles, setup.gravity(0.0));
   const double unit = ranges.high[4] > 0.0 ? ranges.high[4] : 1.0;  // of squared speeds, for the sum
   FixedSums sums =
       sum_chunks(particles.processor(), particles.count(), FixedSums(4), [&](const Chunk& chunk, FixedSums& part) {
@@ -59,7 +59,7 @@ Survey survey(const ParticleSet& particles, const Case& setup) {
           .max_speed = std::sqrt(ranges.high[4]),
           .centre = in_tank(domain, Vec3(sums[0].value(), sums[1].value(), sums[2].value()) / count),
           .extent = {in_tank(domain, ranges.low.head<3>() - half), in_tank(domain, ranges.high.head<3>() + half)},
-          .head = domain.spacing * (ranges.high[3] - ranges.low[3] + setup.gravity.norm())};
+          .head = domain.spacing * (ranges.high[3] - ranges.low[3] + setup.gravity(0.0).norm())};
 }
 
 }  // namespace meniscus::sph

@@ -72,7 +72,7 @@ TEST_F(Command, BadUsageGetsOneLineAndWritesNothing) {
 TEST_F(Command, CheckPrintsACaseThatRunsAndWritesNothing) {
   EXPECT_EQ(call({"check", "--set", "gravity=[0, 0, -1]", "--set=bodies.0.density=7.9", "ball.yaml"}),
             ExitCode::finished);
-  EXPECT_EQ(parse_case(output, "output", ranks).setup.gravity.z(), -1.0);
+  EXPECT_EQ(parse_case(output, "output", ranks).setup.gravity(0.0).z(), -1.0);
   EXPECT_PRED2(contains, output, "Bond number 0.0549");
   EXPECT_EQ(occurrences(errors, "warning: bodies.0: a density of 7.9 kg/m3"), 1);
   EXPECT_FALSE(fs::exists("runs"));

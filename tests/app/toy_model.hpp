@@ -43,7 +43,7 @@ class ToyModel : public Model {
   void advance(double time, double dt) override {
     script_.on_advance(time, dt);
     time_ = time + dt;
-    speed_ += dt * setup_.gravity.norm();
+    speed_ += dt * setup_.gravity(0.0).norm();
     fall_ += dt * speed_;
   }
 

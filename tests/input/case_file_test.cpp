@@ -83,7 +83,7 @@ TEST(CaseFile, LeftOutKeysGetTheirDefaults) {
   const Case& setup = file.setup;
   EXPECT_EQ(setup.liquid.density, 1000.0);
   EXPECT_EQ(setup.liquid.surface_tension(0.0), 0.0728);
-  EXPECT_EQ(setup.gravity, Vec3(0.0, 0.0, -9.81));
+  EXPECT_EQ(setup.gravity(0.0), Vec3(0.0, 0.0, -9.81));
   EXPECT_EQ(setup.domain.cells, (Index3{16, 16, 16}));
   EXPECT_EQ(setup.bodies.at(0).wetting.contact_angle(0.0), pi / 2);
   EXPECT_NEAR(setup.bodies.at(0).mass, 400.0 * 4.0 / 3.0 * pi * cube(1.5e-3), 1e-18);
@@ -108,7 +108,7 @@ TEST(CaseFile, EveryKeyReachesTheCase) {
   const Case setup = parse(full_case).setup;
   EXPECT_EQ(setup.liquid.viscosity, 2e-3);
   EXPECT_NEAR(setup.liquid.surface_tension(0.4), 0.5 * (0.0728 + 0.046), 1e-15);
-  EXPECT_EQ(setup.gravity, Vec3(1.0, 0.0, -9.81));
+  EXPECT_EQ(setup.gravity(0.0), Vec3(1.0, 0.0, -9.81));
   EXPECT_EQ(setup.domain.cells, (Index3{40, 20, 20}));
   EXPECT_EQ(setup.domain.origin.x(), -0.0127);
   EXPECT_EQ(setup.domain.side(tank_lid).wetting.contact_angle(0.0), 1.0);
@@ -122,7 +122,7 @@ TEST(CaseFile, EveryKeyReachesTheCase) {
   EXPECT_EQ(copy.position.x(), 5e-3);
   EXPECT_EQ(copy.locked, (std::array{true, false, false, false, false, true}));
   EXPECT_DOUBLE_EQ(copy.rotation.x(), std::sin(0.35) / std::sqrt(2.0));
-  EXPECT_EQ(copy.angular_velocity.z(), 2.0 * pi);
+  EXPECT_EQ(copy.angular_velocity(0.0).z(), 2.0 * pi);
   EXPECT_EQ(setup.bodies.at(3).mass, 1e-6);
   EXPECT_EQ(setup.time.step, 1e-4);
   EXPECT_TRUE(setup.time.settle);

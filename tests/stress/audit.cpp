@@ -106,7 +106,7 @@ Audit::Audit(const Simulation& simulation, const Communicator& ranks) {
     const Vec3 spin = body.rotation.conjugate() * body.angular_velocity;
     const double mass = setup.bodies[b].mass;
     kinetic_energy += 0.5 * mass * (body.velocity.squaredNorm() + spin.dot(shape.inertia * spin) / shape.volume);
-    energy -= mass * setup.gravity.dot(body.position);
+    energy -= mass * setup.gravity(0.0).dot(body.position);
   }
   const WholeSurface surface(std::get<MeshFrame>(simulation.frames().front().data), ranks);
   energy += kinetic_energy + surface_energy(surface, setup);

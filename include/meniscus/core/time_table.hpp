@@ -25,6 +25,8 @@ class TimeTable {
   TimeTable(std::vector<double> times, std::vector<double> values, Outside outside = Outside::constant);
   static TimeTable sine_about(double mean, const Sine& sine);
 
+  TimeTable operator-() const;
+
   double operator()(double time) const;
   /// Exact, however many corners lie between the two times. `from` is not later than `to`.
   double integral(double from, double to) const;

@@ -10,6 +10,7 @@
 #include "meniscus/core/solid_id.hpp"
 #include "meniscus/core/time_table.hpp"
 #include "meniscus/core/vec.hpp"
+#include "meniscus/core/vector_table.hpp"
 #include "meniscus/geometry/shape.hpp"
 
 namespace meniscus {
@@ -74,6 +75,8 @@ struct Drop {
   double radius = 0.0;
   double amplitude = 0.0;
   int mode = 0;
+  /// m^3, if the case gives it: of the part inside the tank and outside the solids. The radius then follows from it.
+  std::optional<double> volume = {};
 };
 
 struct LiquidBox {
@@ -89,8 +92,15 @@ struct Jet {
   int mode = 0;
 };
 
+/// Liquid in the shape of a body.
+struct Region {
+  std::shared_ptr<const Shape> shape;
+  Vec3 position = Vec3::Zero();  ///< of the centroid
+  Quaternion rotation = Quaternion::Identity();
+};
+
 struct InitialLiquid {
-  std::variant<Pool, Drop, LiquidBox, Jet> shape;
+  std::variant<Pool, Drop, LiquidBox, Jet, Region> shape;
   Vec3 velocity = Vec3::Zero();
 };
 
@@ -102,6 +112,13 @@ struct Hinge {
   TimeTable angle;             ///< right-handed about the axis; the initial pose is that of time 0
 };
 
+/// Pulls a body's centre of mass x towards an anchor a, with the force stiffness (a - x) + damping d(a - x)/dt.
+struct Spring {
+  VectorTable anchor;
+  double stiffness = 0.0;  ///< N/m
+  double damping = 0.0;    ///< N s/m
+};
+
 struct Body {
   std::string name;
   std::shared_ptr<const Shape> shape;
@@ -109,12 +126,26 @@ struct Body {
   Wetting wetting;
   Vec3 position = Vec3::Zero();  ///< of the centre of mass
   Quaternion rotation = Quaternion::Identity();
-  Vec3 velocity = Vec3::Zero();
-  Vec3 angular_velocity = Vec3::Zero();
-  std::array<bool, 6> locked = {};  ///< x, y, z, rx, ry, rz in the tank's axes: these keep their initial velocity
-  std::array<TimeTable, 3> force;   ///< N, at the centre of mass, in the tank's axes
+  VectorTable velocity;             ///< its locked components follow this, and the others start with it
+  VectorTable angular_velocity;     ///< likewise
+  std::array<bool, 6> locked = {};  ///< x, y, z, rx, ry, rz in the tank's axes
+  VectorTable force;                ///< N, at the centre of mass, in the tank's axes
+  VectorTable torque;               ///< N m, in the tank's axes
   double friction = 0.3;            ///< Coulomb's coefficient; two bodies take the smaller of theirs
   std::optional<Hinge> hinge;
+  std::optional<Spring> spring;
+};
+
+/// A disc through which liquid enters or leaves. It is given in the initial pose, and moves with its carrier.
+struct Nozzle {
+  enum class Kind { discharge, pressure };
+
+  Vec3 center = Vec3::Zero();
+  Vec3 axis = -Vec3::UnitZ();  ///< unit, out of the carrier: the way in which liquid enters
+  double radius = 0.0;
+  Kind kind = Kind::discharge;
+  TimeTable value;  ///< the inflow in m^3/s, or the pressure above the ambient in Pa
+  SolidId carrier;  ///< a plane wall or a driven body; none for an sph nozzle that stands free
 };
 
 struct TimeSettings {
@@ -124,13 +155,16 @@ struct TimeSettings {
 };
 
 struct Probe {
-  /// The last three are the cellular model's.
-  enum class Kind { height, pressure, velocity_x, velocity_y, discharge };
+  /// Only the cellular model has a discharge, and it lacks the three after that.
+  enum class Kind { height, pressure, velocity_x, velocity_y, discharge, velocity_z, section, neck };
 
   std::string name;
   Kind kind = Kind::height;
-  Vec3 position = Vec3::Zero();  ///< only a pressure probe has a z
+  Vec3 position = Vec3::Zero();  ///< a height probe has no z
   Vec3 end = Vec3::Zero();       ///< of the line from `position` across which a discharge is measured
+  /// A section is the liquid's area in the plane across this axis through `position`, and a neck is the least such area
+  /// from there up to `end`.
+  int axis = 2;
 };
 
 struct OutputSettings {
@@ -157,6 +191,7 @@ struct SphSettings {
   std::optional<double> cohesion;
   std::optional<double> curvature;
   std::optional<double> adhesion;
+  std::vector<Bounds> drains;  ///< they remove the particles that enter them
 };
 
 /// The cells (i, j) from `begin` up to but not including `end`.
@@ -238,10 +273,11 @@ enum class ModelKind { membrane, sph, cellular };
 struct Case {
   ModelKind model = ModelKind::membrane;
   Liquid liquid;
-  Vec3 gravity = {0.0, 0.0, -9.81};
+  VectorTable gravity = {0.0, 0.0, -9.81};  ///< in the tank's frame
   Domain domain;
   std::vector<InitialLiquid> initial;
   std::vector<Body> bodies;
+  std::vector<Nozzle> nozzles;
   TimeSettings time;
   std::vector<Probe> probes;
   OutputSettings output;

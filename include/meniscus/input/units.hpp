@@ -37,6 +37,11 @@ inline constexpr Quantity kinematic_viscosity{"a kinematic viscosity", {.length 
 inline constexpr Quantity frequency{"a frequency", {.time = -1}, "30 Hz"};
 inline constexpr Quantity tension{"a surface tension", {.mass = 1, .time = -2}, "72.8 mN/m"};
 inline constexpr Quantity force{"a force", {.length = 1, .mass = 1, .time = -2}, "0.2 mN"};
+inline constexpr Quantity torque{"a torque", {.length = 2, .mass = 1, .time = -2}, "2 uN m"};
+inline constexpr Quantity stiffness{"a stiffness", {.mass = 1, .time = -2}, "0.1 N/m"};
+inline constexpr Quantity damping{"a damping", {.mass = 1, .time = -1}, "2 mN s/m"};
+inline constexpr Quantity pressure{"a pressure", {.length = -1, .mass = 1, .time = -2}, "0.2 kPa"};
+inline constexpr Quantity volume{"a volume", {.length = 3}, "2 uL"};
 inline constexpr Quantity discharge{"a discharge", {.length = 3, .time = -1}, "2 m3/s"};
 
 }  // namespace quantity

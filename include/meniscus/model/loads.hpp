@@ -23,8 +23,8 @@ double next_corner_of_loads(const Case& setup, double time);
 /// The longest step that follows every load between its corners, or infinity.
 double resolving_step_of_loads(const Case& setup);
 
-/// What acts on a body other than the liquid and the solids: its weight, and its `force`. This is the mean between two
-/// times, so that a step gives the whole impulse.
+/// What acts on a body other than the liquid, the solids and a spring: its weight, its `force` and its `torque`. This
+/// is the mean between two times, so that a step gives the whole impulse.
 Vec6 mean_applied_force(const Case& setup, int body, double from, double to);
 
 }  // namespace meniscus

@@ -130,12 +130,12 @@ void fly_droplets(Scene& scene, const Case& setup, double duration) {
   if (scene.droplets.empty()) return;
   const Solids solids(setup, scene.bodies);
   for (Droplet& droplet : scene.droplets) {
-    const double travel = duration * (droplet.velocity.norm() + duration * setup.gravity.norm());
+    const double travel = duration * (droplet.velocity.norm() + duration * setup.gravity(0.0).norm());
     const int hops = static_cast<int>(std::clamp(std::ceil(travel / outer_radius(droplet)), 1.0, 32.0));
     const double h = duration / hops;
     for (int hop = 0; hop < hops; ++hop) {
-      droplet.position += h * (droplet.velocity + 0.5 * h * setup.gravity);
-      droplet.velocity += h * setup.gravity;
+      droplet.position += h * (droplet.velocity + 0.5 * h * setup.gravity(0.0));
+      droplet.velocity += h * setup.gravity(0.0);
       keep_out_of_solids(droplet, scene, solids, setup.domain);
     }
   }

@@ -28,7 +28,7 @@ void for_each_value(AnyLedger& ledger, Visit visit) {
 
 /// The energy of a free surface that is rough on the scale of a cell.
 double surface_scale(const Case& setup, double area) {
-  const double weight = setup.liquid.density * setup.gravity.norm() * square(setup.domain.spacing);
+  const double weight = setup.liquid.density * setup.gravity(0.0).norm() * square(setup.domain.spacing);
   return std::max(setup.liquid.surface_tension.largest(), weight) * area;
 }
 

@@ -62,7 +62,7 @@ GridFrame grid_frame(const State& state, const Case& setup) {
     const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));
     frame.cell_data[0].values.push_back(fractions[index]);
     frame.cell_data[1].values.push_back(
-        wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity, centre) : 0.0);
+        wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity(0.0), centre) : 0.0);
     append(frame.cell_data[2], wet ? at_centre(grid, state.flow.velocity, index) : Vec3::Zero());
   });
   return frame;

@@ -61,7 +61,7 @@ double read_probe(const Probe& probe, const State& state, const Case& setup) {
   }
   const auto [place, side] = off_solids(point, state.scene, setup);
   if (sound(state.scene.surface.mesh(), place).winding <= 0) return 0.0;
-  return pressure_at(point, side, state) + hydrostatic_pressure(setup, setup.gravity, probe.position);
+  return pressure_at(point, side, state) + hydrostatic_pressure(setup, setup.gravity(0.0), probe.position);
 }
 
 /// Zero if there is no liquid. Collective.
@@ -183,23 +183,24 @@ Report make_report(const State& state, const Case& setup) {
   const Bounds bounds = extent(scene.surface, spray);
 
   Report report;
-  report.diagnostics = {{"volume", all.volume},
-                        {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * droplets.energy},
-                        {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity.dot(all.centroid)},
-                        {"max_speed", std::max(state.summary.max_speed, droplets.top_speed)},
-                        {"com_x", all.centroid.x()},
-                        {"com_y", all.centroid.y()},
-                        {"com_z", all.centroid.z()},
-                        {"min_x", bounds.min().x()},
-                        {"max_x", bounds.max().x()},
-                        {"min_y", bounds.min().y()},
-                        {"max_y", bounds.max().y()},
-                        {"min_z", bounds.min().z()},
-                        {"max_z", bounds.max().z()},
-                        {"iterations", static_cast<double>(state.iterations)},
-                        {"surface_area", all.free_area},
-                        {"wetted_area", all.wet_area},
-                        {"pieces", static_cast<double>(scene.volumes.size()) + droplets.count}};
+  report.diagnostics = {
+      {"volume", all.volume},
+      {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * droplets.energy},
+      {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity(0.0).dot(all.centroid)},
+      {"max_speed", std::max(state.summary.max_speed, droplets.top_speed)},
+      {"com_x", all.centroid.x()},
+      {"com_y", all.centroid.y()},
+      {"com_z", all.centroid.z()},
+      {"min_x", bounds.min().x()},
+      {"max_x", bounds.max().x()},
+      {"min_y", bounds.min().y()},
+      {"max_y", bounds.max().y()},
+      {"min_z", bounds.min().z()},
+      {"max_z", bounds.max().z()},
+      {"iterations", static_cast<double>(state.iterations)},
+      {"surface_area", all.free_area},
+      {"wetted_area", all.wet_area},
+      {"pieces", static_cast<double>(scene.volumes.size()) + droplets.count}};
   const Loads loads = loads_at(setup, state.time);
   const Measures measures = measure(setup, scene);
   add_ledger(state, find_energy({setup, scene, loads}, measures), report.diagnostics);

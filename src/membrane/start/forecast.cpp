@@ -39,15 +39,15 @@ double expected_memory(const Case& setup, double step) {
 /// The greatest that the case starts with, or that its liquid reaches as it falls through the height of its surface.
 double likely_speed(const Case& setup) {
   double speed = 0.0;
-  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.norm());
+  for (const Body& body : setup.bodies) speed = std::max(speed, body.velocity.bound());
   for (const InitialLiquid& liquid : setup.initial) {
     const Drop* drop = std::get_if<Drop>(&liquid.shape);
     const LiquidBox* box = std::get_if<LiquidBox>(&liquid.shape);
     const double top = drop != nullptr ? drop->center.z() : box != nullptr ? box->max.z() : setup.domain.origin.z();
     const double height = std::max(top - setup.domain.origin.z(), 0.0);
-    const double falling = std::sqrt(2.0 * setup.gravity.norm() * height);
+    const double falling = std::sqrt(2.0 * setup.gravity(0.0).norm() * height);
     const double creeping =
-        setup.liquid.density * setup.gravity.norm() * square(height) / (3.0 * setup.liquid.viscosity);
+        setup.liquid.density * setup.gravity(0.0).norm() * square(height) / (3.0 * setup.liquid.viscosity);
     speed = std::max(speed, std::hypot(liquid.velocity.norm(), std::fmin(falling, creeping)));
   }
   return speed;
@@ -62,7 +62,7 @@ void warn_of_bodies(const Case& setup, std::vector<std::string>& warnings) {
           fmt::format("body \"{}\" is thinner than the surface mesh can follow; use a spacing under {:.3g} m",
                       body.name, radius / least_radius));
     }
-    const double speed = body.velocity.norm() + radius * body.angular_velocity.norm();
+    const double speed = body.velocity.bound() + radius * body.angular_velocity.bound();
     const double layer = std::sqrt(setup.liquid.viscosity / setup.liquid.density * radius / speed);
     if (layer > 0.0 && layer < dx) {
       warnings.push_back(fmt::format(
@@ -85,7 +85,7 @@ void warn_of_liquid(const Case& setup, std::vector<std::string>& warnings) {
     }
   }
   const double sigma = setup.liquid.surface_tension.largest();
-  const double capillary_length = std::sqrt(sigma / (setup.liquid.density * setup.gravity.norm()));
+  const double capillary_length = std::sqrt(sigma / (setup.liquid.density * setup.gravity(0.0).norm()));
   if (sigma > 0.0 && capillary_length < 2.0 * open_edge_length(setup)) {
     warnings.push_back(fmt::format(
         "the capillary length ({:.3g} m) is under two edges of the surface mesh, so menisci are not resolved",
@@ -103,7 +103,7 @@ void warn_of_walls(const Case& setup, std::vector<std::string>& warnings) {
   }
   const double k = pi / setup.domain.size().head<2>().maxCoeff();
   const double omega =
-      std::sqrt(setup.gravity.norm() * k + liquid.surface_tension.largest() * cube(k) / liquid.density);
+      std::sqrt(setup.gravity(0.0).norm() * k + liquid.surface_tension.largest() * cube(k) / liquid.density);
   const double layer = std::sqrt(2.0 * liquid.viscosity / (liquid.density * omega));
   if (layer < setup.domain.spacing) {
     warnings.push_back(fmt::format(

@@ -170,7 +170,7 @@ void set_in_motion(Scene& scene, const Case& setup) {
   for (int b = 0; b < std::ssize(scene.bodies); ++b) {
     RigidBody& body = scene.bodies[b];
     const Body& root = setup.bodies[linkages.root(b)];
-    body.velocity = body.mean_velocity = linkages.from_root(b, stacked(root.velocity, root.angular_velocity));
+    body.velocity = body.mean_velocity = linkages.from_root(b, stacked(root.velocity(0.0), root.angular_velocity(0.0)));
     body.momentum = body.earlier_momentum = shifted(body.inertia() * body.velocity, linkages.to_centre(b));
   }
   const InitialShapes liquid(setup);

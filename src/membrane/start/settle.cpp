@@ -163,7 +163,7 @@ class Settler {
 
 void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Timers& timers) {
   constexpr int most_iterations = 6000;
-  if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity.isZero(0.0)) return;
+  if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity(0.0).isZero(0.0)) return;
   const auto settling = timers.time("settle");
   for (RigidBody& body : scene.bodies) body.locked[0] = body.locked[1] = body.locked[5] = true;
 

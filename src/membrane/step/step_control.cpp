@@ -12,7 +12,8 @@ namespace {
 double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
 
 double wave_frequency(const Case& setup, double k) {
-  return std::sqrt(setup.gravity.norm() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+  return std::sqrt(setup.gravity(0.0).norm() * k +
+                   setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
 }
 
 }  // namespace
