@@ -29,6 +29,9 @@ double characteristic_length(const Case& setup) {
   for (const InitialLiquid& liquid : setup.initial) {
     if (const auto* drop = std::get_if<Drop>(&liquid.shape)) radius = std::min(radius, drop->radius);
     if (const auto* jet = std::get_if<Jet>(&liquid.shape)) radius = std::min(radius, jet->radius);
+    if (const auto* region = std::get_if<Region>(&liquid.shape)) {
+      radius = std::min(radius, region->shape->mass_properties().feature_radius());
+    }
     if (const auto* pool = std::get_if<Pool>(&liquid.shape)) {
       depth = std::max(depth, pool->level - setup.domain.origin.z());
     }
@@ -157,6 +160,10 @@ std::string review_text(const CaseFile& file, const Forecast& forecast) {
     const Vec3 size = body.shape->bounds().sizes();
     text += fmt::format("# Body {}: {:.4g} m, {:.4g} m3, {:.4g} kg\n", body.name, fmt::join(size, " x "),
                         body.shape->mass_properties().volume, body.mass);
+  }
+  for (std::size_t i = 0; i < setup.initial.size(); ++i) {
+    const Drop* drop = std::get_if<Drop>(&setup.initial[i].shape);
+    if (drop != nullptr && drop->volume) text += fmt::format("# Drop initial.{}: radius {:.4g} m\n", i, drop->radius);
   }
   if (const MapFile* map = setup.domain.heightmap.get()) {
     text += fmt::format("# Heightmap: {} x {} pixels, {} of them without data, from z = {:g} to {:g} m\n",

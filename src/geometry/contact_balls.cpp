@@ -34,11 +34,10 @@ void add_row_of_balls(std::vector<Ball>& balls, const Vec3& from, const Vec3& to
 }
 
 std::vector<Ball> balls_at_points(const std::vector<Vec3>& points) {
-  constexpr std::size_t max_balls = 4096;
   std::vector<int> kept(points.size());
   std::iota(kept.begin(), kept.end(), 0);
   double cell_size = bounds_of(points).diagonal().norm() / 64.0;
-  while (kept.size() > max_balls) {
+  while (kept.size() > max_contact_balls) {
     kept = outermost_in_cells(points, cell_size);
     cell_size *= 1.5;
   }

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <limits>
 
+#include "drop_radius.hpp"
 #include "maps.hpp"
-#include "sections.hpp"
+#include "shape_reader.hpp"
 
 namespace meniscus::input {
 namespace {
@@ -45,8 +46,20 @@ Pool read_pool(const Entry& entry, const Domain& domain, double lid) {
   return pool;
 }
 
-Drop read_drop(const Entry& entry, const Domain& domain) {
-  entry.expect_keys({"center", "radius", "wave", "velocity"});
+Drop read_drop_by_volume(const Entry& entry, const Case& setup) {
+  entry["radius"].refuse("give either a radius or a volume, not both");
+  entry["wave"].refuse("a drop with a wave needs a radius in place of its volume");
+  const Vec3 center = entry["center"].vector(quantity::length);
+  const double volume = entry["volume"].number(quantity::volume, Range::positive);
+  if (setup.domain.bounds().exteriorDistance(center) > setup.domain.size().norm()) {
+    fail_outside(entry["center"], "the drop is outside the tank", setup.domain);
+  }
+  const std::optional<double> radius = radius_holding(volume, center, setup);
+  if (!radius) entry["volume"].fail("the tank has no room for this; a bare number is in m3, so give a unit such as uL");
+  return {.center = center, .radius = *radius, .volume = volume};
+}
+
+Drop read_drop_by_radius(const Entry& entry, const Domain& domain) {
   Drop drop;
   drop.center = entry["center"].vector(quantity::length);
   read_wavy_radius(entry, drop);
@@ -57,6 +70,11 @@ Drop read_drop(const Entry& entry, const Domain& domain) {
   const Vec3 to_far_corner = (tank.center() - drop.center).cwiseAbs() + 0.5 * tank.sizes();
   if (to_far_corner.norm() < drop.radius) fail_outside(entry["radius"], "the drop swallows the tank", domain);
   return drop;
+}
+
+Drop read_drop(const Entry& entry, const Case& setup) {
+  entry.expect_keys({"center", "radius", "volume", "wave", "velocity"});
+  return entry["volume"].is_given() ? read_drop_by_volume(entry, setup) : read_drop_by_radius(entry, setup.domain);
 }
 
 LiquidBox read_box(const Entry& entry, const Domain& domain) {
@@ -77,16 +95,33 @@ Jet read_jet(const Entry& entry, const Domain& domain) {
   return jet;
 }
 
-decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Domain& domain) {
+Region read_region(const Entry& entry, const Domain& domain) {
+  entry.expect_keys({"shape", "position", "rotation", "velocity"});
+  Region region{ShapeReader().read(entry["shape"]), entry["position"].vector(quantity::length),
+                read_rotation(entry["rotation"])};
+  const Bounds box = region.shape->bounds().transformed(Eigen::Translation3d(region.position) * region.rotation);
+  if (domain.bounds().intersection(box).sizes().minCoeff() <= 0.0) {
+    fail_outside(entry["position"], "the region is outside the tank", domain);
+  }
+  const Vec3 middle = region.rotation.conjugate() * (domain.bounds().center() - region.position);
+  if (region.shape->distance(middle, 0.0) < -0.5 * domain.size().norm()) {
+    fail_outside(entry["shape"], "the region swallows the tank", domain);
+  }
+  return region;
+}
+
+decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Case& setup) {
+  const Domain& domain = setup.domain;
   if (entry.key() == "pool") return read_pool(entry, domain, domain.bounds().max().z());
-  if (entry.key() == "drop") return read_drop(entry, domain);
+  if (entry.key() == "drop") return read_drop(entry, setup);
+  if (entry.key() == "region") return read_region(entry, domain);
   if (entry.key() == "box") return read_box(entry, domain);
   return read_jet(entry, domain);
 }
 
 Entry chosen_shape(const Entry& item) {
   if (item.is_map()) item["velocity"].refuse("belongs inside the shape; indent it further");
-  return item.choice({"pool", "drop", "box", "jet", "surface"});
+  return item.choice({"pool", "drop", "box", "jet", "region", "surface"});
 }
 
 /// A box of the cellular model, whose water stands on the ground.
@@ -132,12 +167,12 @@ void read_initial_water(const Entry& list, Case& setup) {
   }
 }
 
-std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain) {
+std::vector<InitialLiquid> read_initial(const Entry& list, const Case& setup) {
   std::vector<InitialLiquid> initial;
   for (const Entry& item : list.items()) {
     const Entry entry = chosen_shape(item);
     if (entry.key() == "surface") entry.fail("only the cellular model takes a map of levels");
-    InitialLiquid liquid{read_shape(entry, domain)};
+    InitialLiquid liquid{read_shape(entry, setup)};
     liquid.velocity = entry["velocity"].or_vector(liquid.velocity).vector(quantity::velocity);
     initial.push_back(liquid);
   }

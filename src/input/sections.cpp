@@ -93,8 +93,8 @@ Case read_case(const Entry& root) {
     for (const std::string_view key : {"bodies", "nozzles"}) refuse_in_model(root[key], setup.model);
     read_initial_water(root["initial"], setup);
   } else {
-    setup.initial = read_initial(root["initial"], setup.domain);
     setup.bodies = read_bodies(root["bodies"], setup);
+    setup.initial = read_initial(root["initial"], setup);
     setup.nozzles = read_nozzles(root["nozzles"], setup);
   }
   setup.time = read_time(root["time"], setup.model);

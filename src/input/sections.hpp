@@ -18,7 +18,8 @@ inline const Words model_names = {"membrane", "sph", "cellular"};  // in the ord
 
 Case read_case(const Entry& root);
 Domain read_domain(const Entry& entry, ModelKind model);
-std::vector<InitialLiquid> read_initial(const Entry& list, const Domain& domain);
+/// Once `setup` has its bodies.
+std::vector<InitialLiquid> read_initial(const Entry& list, const Case& setup);
 /// The same for the cellular model: fills in `setup.initial` and `setup.cellular.surfaces`.
 void read_initial_water(const Entry& list, Case& setup);
 /// Fills in the rules, the sources and the drains, once `setup` has its probes.

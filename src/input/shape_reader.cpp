@@ -14,10 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Far outside this range a shape's integrals overflow or vanish.
+// Far outside this range a shape's integrals overflow or vanish.
+constexpr double least_size = 1e-10;
+constexpr double largest_size = 1e10;
+
 double read_size(const Entry& entry) {
   const double size = entry.number(quantity::length, Range::positive);
-  if (size < 1e-10 || size > 1e10) entry.fail("must be from 1e-10 m to 1e10 m");
+  if (size < least_size || size > largest_size) entry.fail("must be from 1e-10 m to 1e10 m");
   return size;
 }
 
@@ -32,6 +35,43 @@ ShapePointer read_rod(const Entry& entry, ShapePointer (*make)(double, double)) 
   const double radius = read_size(entry["radius"]);
   const double length = read_size(entry["length"]);
   return entry.locate_errors([&] { return make(radius, length); });
+}
+
+ShapePointer read_tube(const Entry& entry) {
+  entry.expect_keys({"inner_radius", "outer_radius", "length"});
+  const double inner = read_size(entry["inner_radius"]);
+  const double outer = read_size(entry["outer_radius"]);
+  const double length = read_size(entry["length"]);
+  if (outer <= inner) entry["outer_radius"].fail("must be more than the inner_radius");
+  return entry.locate_errors([&] { return make_tube(inner, outer, length); });
+}
+
+ShapePointer read_torus(const Entry& entry) {
+  entry.expect_keys({"radius", "wire_radius"});
+  const double radius = read_size(entry["radius"]);
+  const double wire_radius = read_size(entry["wire_radius"]);
+  if (wire_radius >= radius) entry["wire_radius"].fail("must be less than the radius, or the ring has no hole");
+  return make_torus(radius, wire_radius);
+}
+
+ShapePointer read_lathe(const Entry& entry) {
+  constexpr std::size_t max_points = 1024;
+  entry.expect_keys({"profile"});
+  const Entry profile = entry["profile"];
+  std::vector<Eigen::Vector2d> points;
+  Eigen::AlignedBox2d box;
+  for (const Entry& point : profile.items()) {
+    const std::vector<Entry> r_and_z = point.items(2);
+    const double r = r_and_z[0].number(quantity::length, Range::not_negative);
+    box.extend(points.emplace_back(r, r_and_z[1].number(quantity::length)));
+  }
+  if (points.size() < 3 || points.size() > max_points) {
+    profile.fail(fmt::format("expected from 3 to {} points [r, z], around the solid's half section", max_points));
+  }
+  if (box.sizes().minCoeff() < least_size || box.sizes().maxCoeff() > largest_size) {
+    profile.fail("its width and its height must be from 1e-10 m to 1e10 m");
+  }
+  return profile.locate_errors([&] { return make_lathe(points); });
 }
 
 ShapePointer read_box(const Entry& entry) {
@@ -61,10 +101,14 @@ ShapePointer load_mesh(const fs::path& path, double scale, const Communicator& r
 }  // namespace
 
 ShapePointer ShapeReader::read(const Entry& shape) {
-  const Entry entry = shape.choice({"sphere", "cylinder", "capsule", "box", "wire", "mesh", "union"});
+  const Entry entry =
+      shape.choice({"sphere", "cylinder", "capsule", "tube", "torus", "lathe", "box", "wire", "mesh", "union"});
   if (entry.key() == "sphere") return read_sphere(entry);
   if (entry.key() == "cylinder") return read_rod(entry, make_cylinder);
   if (entry.key() == "capsule") return read_rod(entry, make_capsule);
+  if (entry.key() == "tube") return read_tube(entry);
+  if (entry.key() == "torus") return read_torus(entry);
+  if (entry.key() == "lathe") return read_lathe(entry);
   if (entry.key() == "box") return read_box(entry);
   if (entry.key() == "wire") return read_wire(entry);
   if (entry.key() == "union") return read_union(entry);

@@ -55,6 +55,26 @@ bodies: [{{name: can, shape: {}, position: [16.3 mm, 16.2 mm, 12.1 mm], lock: al
   const double cavity = 16 * 16 * 8 * cube(mm);
 };
 
+TEST_P(EveryModel, ARegionFillsItsShape) {
+  const Study study = started(R"(
+domain: {size: [32 mm, 16 mm, 32 mm], spacing: 1 mm}
+initial:
+  - region:
+      shape: {torus: {radius: 9 mm, wire_radius: 4 mm}}
+      position: [16.3 mm, 8.2 mm, 15.1 mm]
+      rotation: {axis: [1, 0, 0], angle: 90})");
+  EXPECT_NEAR(study.first("volume") / (2.0 * square(pi * 4 * mm) * 9 * mm), 1.0, 0.01);
+  EXPECT_NEAR(study.first("com_z"), 15.1 * mm, 0.1 * mm);
+  EXPECT_NEAR(study.first("max_z"), 28.1 * mm, 0.6 * mm);
+}
+
+TEST_P(EveryModel, ADropThatSolidsCutHasItsVolume) {
+  const std::string on_the_can = "{drop: {center: [24 mm, 16 mm, 19 mm], volume: 1.2 mL}}";
+  const std::string in_a_corner = "{drop: {center: [0, 1 mm, 30 mm], volume: 0.4 mL}}";
+  const Study study = started(tank_with("{box: {size: [20 mm, 20 mm, 12 mm]}}", on_the_can + ", " + in_a_corner));
+  EXPECT_NEAR(study.first("volume") / 1.6e-6, 1.0, GetParam() == std::string("membrane") ? 1e-12 : 0.05);
+}
+
 TEST_P(EveryModel, ASealedCavityStartsDryAndAnOpenOneFills) {
   EXPECT_NEAR(started(tank_with(hollow_mesh(), pool)).first("volume"), around_the_box, 0.1 * cavity);
   EXPECT_NEAR(started(tank_with(plates(true), pool)).first("volume"), around_the_box, 0.1 * cavity);

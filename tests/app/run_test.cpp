@@ -355,6 +355,19 @@ TEST_F(RunTest, AChangedCaseIsNamedAndTakesOverOnlyWithAStep) {
   EXPECT_EQ(text_of(folder.path() / "case.yaml"), first.at(folder.path() / "case.yaml"));
 }
 
+TEST_F(RunTest, AnEditedTableIsNamedAndOneSavedInAnotherFormIsNot) {
+  const fs::path table = scratch / "push.csv";
+  const std::string push = "bodies.0.force={file: '" + table.string() + "'}";
+  write_text(table, "0,0,0,0\n2,0,0,0.5\n");
+  run(Earlier::refuse, {push});
+  write_text(table, "t;x;y;z\r\n0;0;0;0\r\n2;0;0;0,5\r\n");
+  run(Earlier::restart, {push});
+  EXPECT_EQ(errors.take(), "");
+  write_text(table, "0,0,0,0\n2,0,0,0.6\n");
+  run(Earlier::restart, {push});
+  EXPECT_PRED2(contains, errors.take(), "bodies.0.force.contents: was 2 rows with checksum ");
+}
+
 TEST_F(RunTest, ARestartWithNoCheckpointSparesWhatIsNotItsOwn) {
   write_text(folder.table("probes"), "time,measured\n0,1\n");
   EXPECT_PRED2(contains, refusal(Earlier::restart), "without a case.yaml");

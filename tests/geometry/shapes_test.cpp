@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "geometry/meshes.hpp"
+#include "meniscus/core/error.hpp"
 #include "meniscus/geometry/moments.hpp"
 #include "meniscus/geometry/union.hpp"
 
@@ -28,6 +29,13 @@ ShapePointer named_shape(const std::string& name) {
   if (name == "capsule") return make_capsule(1.0, 3.0);
   if (name == "disc") return make_cylinder(2.5, 0.6);
   if (name == "rod") return make_cylinder(0.5, 4.0);
+  if (name == "tube") return make_tube(1.0, 1.6, 5.0);
+  if (name == "torus") return make_torus(2.0, 0.5);
+  if (name == "cone") return make_lathe({{0, 0}, {0, 3}, {1.5, 0}});
+  if (name == "goblet") {
+    return make_lathe({{0, 0.3}, {2, 0}, {2, 0.5}, {0.6, 1}, {0.6, 2}, {0.6, 3}, {2, 4}, {2.1, 6}, {1.5, 6}, {0, 3.8}});
+  }
+  if (name == "flask") return make_lathe({{0, 0}, {2, 0}, {2, 4}, {0, 4}, {0, 3}, {1, 3}, {1, 1}, {0, 1}, {0, 0}});
   if (name == "box") return make_box({1.0, 2.0, 3.0});
   if (name == "zigzag") return make_wire(0.5, {{0, 0, 0}, {4, 0, 0}, {0, 3, 0}, {0, 3, 3}});
   if (name == "ring") return make_wire(0.5, ring_of_points(2.0, 24));
@@ -52,7 +60,8 @@ class EveryShape : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(Shapes, EveryShape,
                          testing::Values("sphere", "capsule", "disc", "rod", "box", "zigzag", "ring", "meshed_disc",
-                                         "groove", "paperclip", "pushpin", "cherry", "cup"),
+                                         "groove", "paperclip", "pushpin", "cherry", "cup", "tube", "torus", "cone",
+                                         "goblet", "flask"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(EveryShape, NearestPointIsAFixedPoint) {
@@ -167,7 +176,7 @@ TEST(Shapes, NormalOfAWireIsContinuousOnTheInsideOfABend) {
 // Along a unit tangent t the normal turns at the rate K t.
 TEST(Shapes, CurvatureIsTheGradientOfTheNormal) {
   constexpr double step = 1e-7;
-  for (const char* name : {"sphere", "capsule", "disc", "box"}) {
+  for (const char* name : {"sphere", "capsule", "disc", "box", "tube", "torus", "cone", "goblet"}) {
     const ShapePointer shape = named_shape(name);
     for (int i = 0; i < 300; ++i) {
       const Nearest here = shape->nearest(scattered_point(grown(shape->bounds(), 1.0), i));
@@ -199,6 +208,36 @@ void expect_same_mass(const Shape& shape, const Shape& reference, double toleran
   EXPECT_NEAR(a.volume / b.volume, 1.0, tolerance);
   EXPECT_NEAR(a.area / b.area, 1.0, tolerance);
   EXPECT_TRUE(a.inertia.isApprox(b.inertia, tolerance)) << a.inertia << "\n" << b.inertia;
+}
+
+TEST(Lathe, ARectangleGivesTheCylinder) {
+  const ShapePointer lathe = make_lathe({{0, 7}, {0, 9}, {1.5, 9}, {1.5, 7}});
+  const ShapePointer cylinder = make_cylinder(1.5, 2.0);
+  expect_same_mass(*lathe, *cylinder, 1e-14);
+  for (int i = 0; i < 1000; ++i) {
+    const Vec3 point = i < 2 ? Vec3(0.0, 0.0, 2.0 * i - 0.5) : scattered_point(grown(cylinder->bounds(), 1.0), i);
+    const Nearest found = lathe->nearest(point);
+    const Nearest expected = cylinder->nearest(point);
+    ASSERT_NEAR(found.distance, expected.distance, 1e-13);
+    ASSERT_LT((found.normal - expected.normal).norm(), 1e-12);
+    ASSERT_LT((found.curvature - expected.curvature).norm(), 1e-9);
+  }
+}
+
+TEST(Lathe, AFinePolygonIsAsSmoothAsTheTorus) {
+  std::vector<Eigen::Vector2d> profile;
+  for (const Vec3& point : ring_of_points(0.5, 180)) profile.emplace_back(2.0 + point.x(), point.y());
+  const ShapePointer lathe = make_lathe(profile);
+  expect_same_mass(*lathe, *make_torus(2.0, 0.5), 3e-4);  // the polygon lacks (2 pi / 180)^2 / 6 of the disc
+  EXPECT_NEAR(lathe->nearest({3.0, 0.0, 0.123}).curvature.trace(), 1.0 / 0.5 + 1.0 / 2.5, 5e-3);
+  EXPECT_LE(lathe->contact_balls().size(), 4096U);
+}
+
+TEST(Lathe, AnOutlineThatMeetsItselfIsRefused) {
+  EXPECT_THROW(make_lathe({{0, 0}, {1, 1}, {1, 0}, {0, 1}}), InputError);
+  EXPECT_THROW(make_lathe({{0, 0}, {2, 0}, {2, 2}, {1, 0}, {0, 2}}), InputError);
+  EXPECT_THROW(make_lathe({{0, 0}, {1, 1}, {2, 2}}), InputError);
+  EXPECT_THROW(make_lathe({{0, 0}, {1, 1}, {0, 0}}), InputError);
 }
 
 TEST(Wire, StraightOneIsACapsuleHoweverItIsDrawn) {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "meniscus/core/error.hpp"
@@ -52,6 +53,35 @@ TEST_F(BenchCase, AMembraneNozzleLiesFlatOnAWallOrADrivenBody) {
       {"center: [4 mm, 4 mm, 6 mm], radius: 1 mm, pressure: 1", "either a discharge or a pressure"},
   };
   for (const auto& [keys, message] : faults) expect_refusal({"nozzles=[{discharge: 1 uL/s, " + keys + "}]"}, message);
+}
+
+// A cap of height h on a ball of radius R holds pi h^2 (R - h / 3).
+TEST_F(BenchCase, ADropHasItsVolumeInsideTheTankAndOutsideTheSolids) {
+  constexpr double mm = 1e-3;
+  const auto radius = [&](const std::string& center, double microlitres) {
+    const CaseFile file =
+        parse({fmt::format("initial=[{{drop: {{center: {}, volume: {} uL}}}}]", center, microlitres)});
+    return std::get<Drop>(file.setup.initial.at(0).shape).radius / mm;
+  };
+  EXPECT_NEAR(radius("[6 mm, 6 mm, 3 mm]", 4.0 / 3.0 * pi), 1.0, 1e-14);
+  EXPECT_NEAR(radius("[0, 8 mm, 0]", pi / 6.0), 1.0, 1e-3);
+  EXPECT_NEAR(radius("[6 mm, 6 mm, -0.5 mm]", pi * 0.25 * (1.0 - 0.5 / 3.0)), 1.0, 1e-3);
+  EXPECT_NEAR(radius("[2 mm, 2 mm, 2 mm]", 4.0 / 3.0 * pi * (cube(1.5) - 1.0)), 1.5, 1e-3);
+}
+
+TEST_F(BenchCase, FaultsOfShapesAreFound) {
+  const std::pair<const char*, const char*> faults[] = {
+      {"initial=[{drop: {center: [0, 0, 0], volume: 2}}]", "volume: the tank has no room"},
+      {"initial=[{drop: {center: [4, 4, 4], volume: 2 uL}}]", "center: the drop is outside the tank"},
+      {"initial=[{drop: {center: [0, 0, 0], volume: 2 uL, radius: 1 mm}}]", "either a radius or a volume"},
+      {"initial=[{region: {shape: {sphere: {radius: 1 mm}}, position: [4, 4, 4]}}]", "outside the tank"},
+      {"initial=[{region: {shape: {sphere: {radius: 1}}, position: [0, 0, 0]}}]", "swallows the tank"},
+      {"bodies.1.shape={tube: {inner_radius: 1 mm, outer_radius: 1 mm, length: 1 mm}}", "outer_radius: must be more"},
+      {"bodies.1.shape={torus: {radius: 1 mm, wire_radius: 1 mm}}", "wire_radius: must be less"},
+      {"bodies.1.shape={lathe: {profile: [[0, 0], [-1, 0], [0, 1]]}}", "profile.1.0: must not be negative"},
+      {"bodies.1.shape={lathe: {profile: [[0, 0], [1, 1], [1, 0], [0, 1]]}}", "profile: the outline meets itself"},
+  };
+  for (const auto& [assignment, message] : faults) expect_refusal({assignment}, message);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "membrane/corrections/repair.hpp"
 #include "membrane/solids.hpp"
+#include "membrane/start/drop_volumes.hpp"
 #include "membrane/system/freedoms.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
@@ -158,6 +159,7 @@ Scene make_scene(const Case& setup, const Partition& partition) {
     throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
   }
   scene.volumes = exact_volumes(scene, setup);
+  give_drops_their_volumes(scene, setup);
   scene.targets.resize(scene.volumes.size());
   add_small_drops(scene, setup);
   restore_volumes(scene, setup.domain);
