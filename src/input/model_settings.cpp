@@ -4,14 +4,17 @@ namespace meniscus::input {
 namespace {
 
 MembraneSettings read_membrane(const Entry& entry) {
-  entry.expect_keys({"thickness", "refinement", "scheme"});
+  entry.expect_keys({"thickness", "refinement", "body_refinement", "scheme"});
   const MembraneSettings usual;
   const Words schemes = {"second_order", "backward_euler"};
   const double thickness = entry["thickness"].or_number(usual.thickness).number(quantity::length, Range::not_negative);
   const double refinement = entry["refinement"].or_number(usual.refinement).number(quantity::number, Range::positive);
   if (refinement < 0.5) entry["refinement"].fail("must be at least 0.5; for a coarser surface use a larger spacing");
-  return {thickness, refinement,
-          static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes))};
+  const auto scheme = static_cast<MembraneSettings::Scheme>(entry["scheme"].or_text(schemes.front()).keyword(schemes));
+  const Entry on_bodies = entry["body_refinement"];
+  const double body_refinement = on_bodies.is_given() ? on_bodies.number(quantity::number) : usual.body_refinement;
+  if (body_refinement < 0.5) on_bodies.fail("must be at least 0.5");
+  return {thickness, refinement, scheme, body_refinement};
 }
 
 double read_tolerance(const Entry& entry, double fallback) {

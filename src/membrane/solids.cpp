@@ -18,7 +18,8 @@ double edges_per_radius(const Shape& shape) {
 }
 
 double edge_length_for(double radius, double edges_per_radius, const Case& setup) {
-  return std::min(open_edge_length(setup), std::max(radius, least_radius * setup.domain.spacing) / edges_per_radius);
+  const double edges = edges_per_radius * setup.membrane.body_refinement;
+  return std::min(open_edge_length(setup), std::max(radius, least_radius * setup.domain.spacing) / edges);
 }
 
 /// A body that is nearer than this to another solid is sealed to it. A contact keeps twice this gap.

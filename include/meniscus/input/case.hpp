@@ -179,6 +179,7 @@ struct MembraneSettings {
   double thickness = 0.0;   ///< m, of the film's inertia
   double refinement = 1.0;  ///< surface edges per cell width, away from bodies
   Scheme scheme = Scheme::second_order;
+  double body_refinement = 1.0;  ///< divides the edges on a body, which follow its size and not the cells'
 };
 
 struct SphSettings {
