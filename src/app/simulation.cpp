@@ -88,6 +88,11 @@ void Simulation::step() {
   update_report();
 }
 
+void Simulation::load_body(int body, VectorTable force, VectorTable torque) {
+  setup_.bodies.at(body).force = std::move(force);
+  setup_.bodies.at(body).torque = std::move(torque);
+}
+
 void Simulation::update_report() {
   const auto timed = timers_.time("report");
   report_ = model_->report();

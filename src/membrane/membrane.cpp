@@ -20,8 +20,8 @@ namespace {
 
 class Membrane : public Model {
  public:
-  Membrane(Case setup, const Communicator& ranks, Timers& timers)
-      : setup_(std::move(setup)), even_partition_(ranks, lattice_of(setup_.domain)), timers_(timers) {}
+  Membrane(const Case& setup, const Communicator& ranks, Timers& timers)
+      : setup_(setup), even_partition_(ranks, lattice_of(setup_.domain)), timers_(timers) {}
 
   void start(const StopCheck& stop_if_asked) override;
   void load(const StateReader& reader) override { state_ = load_state(reader, setup_, even_partition_.ranks()); }
@@ -41,7 +41,7 @@ class Membrane : public Model {
   /// The greatest speed of the liquid, or of a point of a body. Collective.
   double top_speed() const;
 
-  Case setup_;
+  const Case& setup_;
   Partition even_partition_;
   Timers& timers_;
   std::optional<State> state_;

@@ -27,8 +27,7 @@ constexpr double longest_move = guarded_distance - clearance;
 
 class Dfsph : public Model {
  public:
-  Dfsph(Case setup, const Communicator& ranks, Timers& timers)
-      : setup_(std::move(setup)), ranks_(ranks), timers_(timers) {}
+  Dfsph(const Case& setup, const Communicator& ranks, Timers& timers) : setup_(setup), ranks_(ranks), timers_(timers) {}
 
   void start(const StopCheck&) override;
   void load(const StateReader& reader) override {
@@ -65,7 +64,7 @@ class Dfsph : public Model {
   void spread_crowded_particles();
   void find_initial_forces();
 
-  Case setup_;
+  const Case& setup_;
   Communicator ranks_;
   Timers& timers_;
   std::optional<State> state_;

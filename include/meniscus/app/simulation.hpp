@@ -28,6 +28,8 @@ class Simulation {
   void resume(const Moment& moment, const StateReader& state);
   /// Takes one step towards the end. Throws RunError if no step succeeds, or if a reported value is not finite.
   void step();
+  /// Replaces the `force` and the `torque` that the case gives a body. Every rank gives the same.
+  void load_body(int body, VectorTable force, VectorTable torque);
 
   std::vector<Frame> frames() const { return model_->frames(); }
   void save(StateWriter& state) const { model_->save(state); }
