@@ -111,7 +111,7 @@ class LocalRules final : public Rules {
 
   const Tile& tile_;
   const CellularSettings& settings_;
-  Ring ring_;
+  Ring<3> ring_;
   Rationing rationing_;
 };
 

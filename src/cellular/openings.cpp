@@ -154,7 +154,7 @@ Flux Openings::inflow_flux(double discharge, const Water& inside) const {
   }
   const double h = square(c) / g_;
   const double momentum = square(discharge) / h + 0.5 * g_ * (h - inside.h) * (h + inside.h);
-  return {-discharge, momentum, momentum, 0.0, discharge / h + 2.0 * c};
+  return {-discharge, momentum, momentum, 0.0};
 }
 
 /// The water outside has the same invariant, but comes in no faster than its waves. `level` counts from the cell's bed.

@@ -49,13 +49,14 @@ class Rows {
   std::unique_ptr<double, void (*)(void*)> values_ = {nullptr, std::free};
 };
 
-/// The latest four rows of a panel, of quantities that a sweep needs for a moment only. They stay in the cache.
+/// The latest few rows of a panel, of quantities that a sweep needs for a moment only. They stay in the cache.
+template <int kept>
 class Ring {
  public:
-  Ring(int fields, int width) : rows_(fields, 4, width) {}
+  Ring(int fields, int width) : rows_(fields, kept, width) {}
 
   /// Indexed by the grid's columns.
-  double* operator()(int field, int row) const { return rows_.at(field, row & 3) - first_column_; }
+  double* operator()(int field, int row) const { return rows_.at(field, (row % kept + kept) % kept) - first_column_; }
   /// Clears it, for the panel that starts at this column.
   void move_to(int first_column) {
     rows_.clear();

@@ -12,14 +12,16 @@
 
 namespace meniscus::cellular {
 
-/// The centred slope, but at most `steepest` times the gentler side's: 1 for minmod, 2 for monotonised central.
-inline double limited_slope(double before, double after, double steepest) {
-  const double sum = before + after;
-  const double size = lesser(steepest * lesser(std::abs(before), std::abs(after)), 0.5 * std::abs(sum));
-  return choose(before * after > 0.0, std::copysign(size, sum), 0.0);
-}
-
+/// Whichever is nearer to 0, or 0 if their signs differ.
 inline double minmod(double a, double b) { return within(0.0, lesser(a, b), greater(a, b)); }
+
+/// From the changes `in` and `out` between three cells' centres, the change from the middle one's to its face: by the
+/// monotonised central limiter if it may be steep, or else by minmod.
+inline double limited_slope(double in, double out, bool may_be_steep) {
+  const double centred = choose(may_be_steep, 0.25, 0.5) * (in + out);
+  return choose(may_be_steep, 1.0, 0.5) *
+         within(centred, negative_part(greater(in, out)), positive_part(lesser(in, out)));
+}
 
 /// A cell's depth, bed and velocity, with the velocity split along and across some axis.
 struct Water {
@@ -29,7 +31,7 @@ struct Water {
   double across;
 };
 
-/// Changes over one cell's width.
+/// Changes over half a cell's width.
 struct Slopes {
   double h;
   double level;
@@ -56,11 +58,10 @@ Slopes slopes_between(const Water& before, const Water& cell, const Water& after
   const double shallowest =
       lesser(cell.h, lesser(choose(is_open_before, before.h, cell.h), choose(is_open_after, after.h, cell.h)));
   const bool is_deep = shallowest >= 4.0 * std::abs(out.b - in.b);
-  const double steepest = choose(is_deep, 2.0, 1.0);
-  const double h = limited_slope(in.h, out.h, steepest);
-  const double level = limited_slope(in.h + in.b, out.h + out.b, steepest);
-  return {h, choose(is_deep, level, minmod(level, h + minmod(in.b, out.b))),
-          limited_slope(in.along, out.along, steepest), limited_slope(in.across, out.across, steepest)};
+  const double h = limited_slope(in.h, out.h, is_deep);
+  const double level = limited_slope(in.h + in.b, out.h + out.b, is_deep);
+  return {h, choose(is_deep, level, minmod(level, h + 0.5 * minmod(in.b, out.b))),
+          limited_slope(in.along, out.along, is_deep), limited_slope(in.across, out.across, is_deep)};
 }
 
 /// Depth, speed across a face, and wave speed sqrt(g h).
@@ -79,10 +80,14 @@ struct Fan {
 /// The edge of water that runs onto a dry bed moves at u + 2 c. A wave that stands still on the grid would never be
 /// damped, so the fan is widened there, much as by Harten and Hyman (1983).
 inline Fan wave_fan(const Stream& left, const Stream& right) {
-  const double wet_back = lesser(left.u - left.c, choose(right.h > 0.0, right.u - right.c, left.u));
-  const double wet_front = greater(right.u + right.c, choose(left.h > 0.0, left.u + left.c, right.u));
-  const double back = choose(left.h > 0.0, wet_back, right.u - 2.0 * right.c);
-  const double front = choose(right.h > 0.0, wet_front, left.u + 2.0 * left.c);
+  const double left_back = left.u - left.c;
+  const double left_front = left.u + left.c;
+  const double right_back = right.u - right.c;
+  const double right_front = right.u + right.c;
+  const double back =
+      choose(left.h > 0.0, choose(right.h > 0.0, lesser(left_back, right_back), left_back), right_back - right.c);
+  const double front =
+      choose(right.h > 0.0, choose(left.h > 0.0, greater(left_front, right_front), right_front), left_front + left.c);
   const double margin = lesser(left.c, right.c);
   return {negative_part(lesser(back, 0.5 * (back - margin))), positive_part(greater(front, 0.5 * (front + margin)))};
 }
@@ -93,19 +98,34 @@ struct Flux {
   double along_for_left;
   double along_for_right;
   double across;
-  double fastest;  ///< no water that comes from this face is faster: the largest |u| + 2 c
 };
 
-/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Water that a wall holds back
-/// meets its own mirror image instead. `step` is the right bed less the left one.
+/// The depth that a wall holds back, on the side from which the bed rises by `rise`.
 template <Walls walls>
-Flux face_flux(const Water& left, const Water& right, double step, double g) {
+double held_back(const Water& side, double rise) {
+  return choose(walls == Walls::near && rise > 0.5 * solid_bed, positive_part(side.h), 0.0);
+}
+
+/// At a face, the depths on the left and right above the higher bed, and then the speeds of their waves.
+using Meeting = std::array<double, 4>;
+
+/// `step` is the right bed less the left one.
+template <Walls walls>
+Meeting meeting_of(const Water& left, const Water& right, double step, double g) {
   const double h_left = positive_part(left.h - positive_part(step));
   const double h_right = positive_part(right.h + negative_part(step));
-  const double held_left = choose(walls == Walls::near && step > 0.5 * solid_bed, left.h, 0.0);
-  const double held_right = choose(walls == Walls::near && step < -0.5 * solid_bed, right.h, 0.0);
-  const double c_left = std::sqrt(g * (walls == Walls::near ? greater(h_left, held_left) : h_left));
-  const double c_right = std::sqrt(g * (walls == Walls::near ? greater(h_right, held_right) : h_right));
+  const auto wave_speed = [g](double h, double held) {
+    return std::sqrt(g * (walls == Walls::near ? greater(h, held) : h));
+  };
+  return {h_left, h_right, wave_speed(h_left, held_back<walls>(left, step)),
+          wave_speed(h_right, held_back<walls>(right, -step))};
+}
+
+/// The HLL flux between the water that stands above the higher bed (Audusse et al. 2004). Water that a wall holds back
+/// meets its own mirror image instead.
+template <Walls walls>
+Flux face_flux(const Water& left, const Water& right, double step, double g, const Meeting& meeting) {
+  const auto [h_left, h_right, c_left, c_right] = meeting;
   const double u_left = left.along;
   const double u_right = right.along;
 
@@ -117,13 +137,15 @@ Flux face_flux(const Water& left, const Water& right, double step, double g) {
   const double carried = from_left * u_left + from_right * u_right;
   const double pressure_jump = 0.5 * g * (h_right - h_left) * (h_right + h_left) * per_spread;
 
-  const double left_rebound = held_left * u_left * (2.0 * positive_part(u_left) + c_left);
-  const double right_rebound = held_right * u_right * (2.0 * negative_part(u_right) - c_right);
-  const auto reach = [](const Water& side, double c) {
-    return greater(std::abs(side.along), std::abs(side.across)) + 2.0 * c;
-  };
+  const double left_rebound = held_back<walls>(left, step) * u_left * (2.0 * positive_part(u_left) + c_left);
+  const double right_rebound = held_back<walls>(right, -step) * u_right * (2.0 * negative_part(u_right) - c_right);
   return {mass, carried - slowest * pressure_jump + left_rebound, carried - quickest * pressure_jump + right_rebound,
-          mass * choose(mass > 0.0, left.across, right.across), greater(reach(left, c_left), reach(right, c_right))};
+          mass * choose(mass > 0.0, left.across, right.across)};
+}
+
+template <Walls walls>
+Flux face_flux(const Water& left, const Water& right, double step, double g) {
+  return face_flux<walls>(left, right, step, g, meeting_of<walls>(left, right, step, g));
 }
 
 /// The normal of a face that follows a bank, along and across its axis, and its length in cells.
@@ -141,22 +163,30 @@ struct Facing {
   }
 };
 
-/// x^(-1/3) for a positive x. A third of the exponent gives it to 4%. With e = 1 - x r^3 it is r (1 -
-/// e)^(-1/3), and a round of that series gives it to 2e-5, and two to rounding.
-inline double inverse_cube_root(double x) {
-  std::uint64_t third =
-      std::bit_cast<std::uint64_t>(x) >> 2U;  // 1/4 + 1/16 + ..., since vectors cannot divide integers
-  for (const unsigned shift : {2U, 4U, 8U, 16U}) third += third >> shift;
-  auto r = std::bit_cast<double>(0x553ef0ff289dd796U - third);
-  for (int round = 0; round < 2; ++round) {
-    const double e = 1.0 - (x * r) * (r * r);
-    r += (r * e) * ((1.0 / 3.0 + 2.0 / 9.0 * e) + 14.0 / 81.0 * (e * e));
-  }
+/// x^(-1/3) to 4%, for a positive x, by a third of its exponent.
+inline double rough_inverse_cube_root(double x) {
+  const std::uint64_t third = (std::bit_cast<std::uint64_t>(x) >> 32U) * 0x55555555U;
+  return std::bit_cast<double>(0x553ef0ff289dd796U - third);
+}
+
+/// From an estimate r of x^(-1/3), one with the fourth power of its error: the series of r (1 - e)^(-1/3), where
+/// e = 1 - x r^3.
+inline double refined_inverse_cube_root(double x, double r) {
+  const double e = 1.0 - (x * r) * (r * r);
+  return r + (r * e) * ((1.0 / 3.0 + 2.0 / 9.0 * e) + 14.0 / 81.0 * (e * e));
+}
+
+/// h^(-1/3) to 2e-5 after one round, and to rounding after two.
+template <int rounds>
+double inverse_cube_root(double h) {
+  const double x = greater(h, 1e-30);
+  double r = rough_inverse_cube_root(x);
+  for (int round = 0; round < rounds; ++round) r = refined_inverse_cube_root(x, r);
   return r;
 }
 
-/// The factor by which Manning's friction slows water in a backward Euler step, u' + dt g n^2 |u'| u' / h^(4/3) = u.
+/// By what Manning's friction divides the speed in a backward Euler step, u' + dt g n^2 |u'| u' / h^(4/3) = u.
 /// `stiffness` is dt g n^2 |u| / h^(4/3).
-inline double friction_factor(double stiffness) { return 1.0 / (0.5 + std::sqrt(0.25 + stiffness)); }
+inline double friction_divisor(double stiffness) { return 0.5 + std::sqrt(0.25 + stiffness); }
 
 }  // namespace meniscus::cellular

@@ -39,10 +39,11 @@ struct ProfileRow {
   WaterRow centre;
   SlopeRow slope;
 
-  /// The water `offset` widths from the centre of cell i. Its bed counts from that of the centre.
-  Water at(Cell i, double offset) const {
-    return {positive_part(centre.h[i] + offset * slope.h[i]), offset * (slope.level[i] - slope.h[i]),
-            centre.along[i] + offset * slope.along[i], centre.across[i] + offset * slope.across[i]};
+  /// The water at the lower face of cell i for a `side` of -1, or the upper for 1. Its bed counts from the centre's,
+  /// and its depth is negative where it does not reach the face.
+  Water at(Cell i, double side) const {
+    return {centre.h[i] + side * slope.h[i], side * (slope.level[i] - slope.h[i]),
+            centre.along[i] + side * slope.along[i], centre.across[i] + side * slope.across[i]};
   }
 };
 
@@ -53,14 +54,12 @@ struct FluxRow {
   double* along_for_right;
   double* across_for_left;
   double* across_for_right;
-  double* fastest;
 
   void store(Cell i, const Flux& flux, double per_width) const {
     mass[i] = per_width * flux.mass;
     along_for_left[i] = per_width * flux.along_for_left;
     along_for_right[i] = per_width * flux.along_for_right;
     across_for_left[i] = per_width * flux.across;
-    fastest[i] = flux.fastest;
   }
 };
 
@@ -70,8 +69,8 @@ struct FaceRow {
   ProfileRow right;
   int shift;  ///< from a face to the cell on its left
 
-  Water before(Cell i) const { return left.at(i + shift, 0.5); }
-  Water after(Cell i) const { return right.at(i, -0.5); }
+  Water before(Cell i) const { return left.at(i + shift, 1.0); }
+  Water after(Cell i) const { return right.at(i, -1.0); }
   double step(Cell i) const { return (right.centre.b[i] - left.centre.b[i + shift]) + (after(i).b - before(i).b); }
 };
 
@@ -85,14 +84,16 @@ class ShallowWater final : public Rules {
         sources_(sources),
         g_(setup.gravity(0.0).norm()),
         has_friction_(setup.cellular.manning.value > 0.0),
-        ring_(quantity_count, tile.panels().width()),
+        lasting_(lasting_count, tile.panels().width()),
+        fleeting_(fleeting_count, tile.panels().width()),
         facings_(3, 1, tile.panels().width()),
         rationing_(tile.panels().width()) {
     for (int i = -lanes; i < tile.panels().width() + lanes; ++i) set_facing(i, square_on);
   }
 
   void begin_panel(Span columns, double dt) override {
-    ring_.move_to(columns.begin);
+    lasting_.move_to(columns.begin);
+    fleeting_.move_to(columns.begin);
     rationing_.move_to(columns.begin);
     first_column_ = columns.begin;
     dt_ = dt;
@@ -102,8 +103,9 @@ class ShallowWater final : public Rules {
   void advance_row(int j, Span near, Span own) override {
     const int begin = tile_.rows().begin;
     clear_[(j + 3) & 3] = tile_.clear_of_walls(first_column_, j + 3);
-    find_velocities(j + 3, near);
+    find_velocities_and_heads(j + 3, near);
     if (j + 2 >= begin - 2) predict(j + 2, near);
+    if (j + 2 >= begin) find_top_speeds(j + 2, near);
     if (j + 1 >= begin - 2) find_fluxes(y, j + 1, near);
     if (j + 1 >= begin - 1) {
       find_fluxes(x, j + 1, near);
@@ -112,38 +114,46 @@ class ShallowWater final : public Rules {
     }
     if (own.empty()) return;
     rationing_.with_supplies(j, [&](const auto& shares) { correct(j, own, shares); });
-    if (has_friction_) apply_friction(j, own);
+    has_friction_ ? restrain<true>(j, own) : restrain<false>(j, own);
   }
 
   const Rationing& rationing() const override { return rationing_; }
 
  private:
   enum Axis { x, y };
-  /// The first of each kind, which has one entry, or one set of them, for each axis.
-  enum Quantity {
+  /// What is needed for three rows, and for two. Each is the first of its kind, which may have more for each axis.
+  enum Lasting {
     velocity = 0,
-    half_velocity = velocity + 2,
-    half_depth = half_velocity + 2,
-    slope = half_depth + 1,
-    flux = slope + 2 * 4,
-    quantity_count = flux + 2 * 6,
+    head = velocity + 2,  ///< Bernoulli's head times 2 g, |u|^2 + 2 g eta, or 0 in a solid cell
+    top_speed,
+    half_depth,
+    level_slope,
+    y_flux = level_slope + 2,
+    lasting_count = y_flux + 5,
+  };
+  enum Fleeting {
+    half_velocity = 0,
+    slope = half_velocity + 2,
+    x_flux = slope + 2 * 3,
+    fleeting_count = x_flux + 5,
   };
   static constexpr Facing square_on = {1.0, 0.0, 1.0};
 
   WaterRow water(int axis, int j) const {
-    return {tile_(depth, j), tile_(bed, j), ring_(velocity + axis, j), ring_(velocity + 1 - axis, j)};
+    return {tile_(depth, j), tile_(bed, j), lasting_(velocity + axis, j), lasting_(velocity + 1 - axis, j)};
   }
 
   ProfileRow profile(int axis, int j) const {
-    const auto row = [&](int k) { return ring_(slope + 4 * axis + k, j); };
-    return {{ring_(half_depth, j), tile_(bed, j), ring_(half_velocity + axis, j), ring_(half_velocity + 1 - axis, j)},
-            {row(0), row(1), row(2), row(3)}};
+    const auto row = [&](int k) { return fleeting_(slope + 3 * axis + k, j); };
+    return {{lasting_(half_depth, j), tile_(bed, j), fleeting_(half_velocity + axis, j),
+             fleeting_(half_velocity + 1 - axis, j)},
+            {row(0), lasting_(level_slope + axis, j), row(1), row(2)}};
   }
 
   /// Row j holds the faces west of its cells, or north of them.
   FluxRow fluxes(int axis, int j) const {
-    const auto row = [&](int k) { return ring_(flux + 6 * axis + k, j); };
-    return {row(0), row(1), row(2), row(3), row(has_bank_[axis][j & 3] ? 4 : 3), row(5)};
+    const auto row = [&](int k) { return axis == x ? fleeting_(x_flux + k, j) : lasting_(y_flux + k, j); };
+    return {row(0), row(1), row(2), row(3), row(has_bank_[axis][j & 3] ? 4 : 3)};
   }
 
   Transfers transfers(int j) const { return {fluxes(x, j).mass, fluxes(y, j - 1).mass, fluxes(y, j).mass}; }
@@ -162,13 +172,28 @@ class ShallowWater final : public Rules {
     return {Span{span.begin, clear.begin}, clear, Span{clear.end, span.end}};
   }
 
-  void find_velocities(int j, Span span) const {
+  void find_velocities_and_heads(int j, Span span) const {
+    const auto find = [h = tile_(depth, j), b = tile_(bed, j), qx = tile_(momentum_x, j), qy = tile_(momentum_y, j),
+                       u = lasting_(velocity, j), v = lasting_(velocity + 1, j), heads = lasting_(head, j), g = g_,
+                       film = tile_.film()](Cell i) {
+      const double per_depth = choose(h[i] > film, 1.0 / greater(h[i], film), 0.0);
+      u[i] = qx[i] * per_depth;
+      v[i] = qy[i] * per_depth;
+      heads[i] = choose(b[i] < solid_bed, (square(u[i]) + square(v[i])) + 2.0 * g * (b[i] + h[i]), 0.0);
+    };
+    for_cells(span, nothing_soon, find);
+  }
+
+  /// The scheme moves a ragged film more slowly than its velocity says, and so the slope would pull on it for too long.
+  /// But in a step no water can rise above the highest head in and beside its cell, where dry ground counts by its
+  /// height. That limits its speed, as it does for a cell that all but empties.
+  void find_top_speeds(int j, Span span) const {
     for_cells(span, nothing_soon,
-              [h = tile_(depth, j), qx = tile_(momentum_x, j), qy = tile_(momentum_y, j), u = ring_(velocity, j),
-               v = ring_(velocity + 1, j), film = tile_.film()](Cell i) {
-                const double per_depth = choose(h[i] > film, 1.0 / greater(h[i], film), 0.0);
-                u[i] = qx[i] * per_depth;
-                v[i] = qy[i] * per_depth;
+              [south = lasting_(head, j - 1), here = lasting_(head, j), north = lasting_(head, j + 1),
+               b = tile_(bed, j), top = lasting_(top_speed, j), g = g_](Cell i) {
+                const double highest =
+                    greater(greater(greater(here[i - 1], here[i + 1]), greater(south[i], north[i])), here[i]);
+                top[i] = std::sqrt(positive_part(highest - 2.0 * g * b[i]));
               });
   }
 
@@ -177,15 +202,17 @@ class ShallowWater final : public Rules {
     step_halfway<Walls::near>(j, west);
     step_halfway<Walls::absent>(j, clear);
     step_halfway<Walls::near>(j, east);
-    double* h = ring_(half_depth, j);
-    double* u = ring_(half_velocity, j);
-    double* v = ring_(half_velocity + 1, j);
+    double* h = lasting_(half_depth, j);
+    double* u = fleeting_(half_velocity, j);
+    double* v = fleeting_(half_velocity + 1, j);
     sources_.keep_halfway(j, span, h, u, v);
     if (!has_friction_) return;
-    for_cells(span, soon(j + 1, manning), [=, n = tile_(manning, j), drag = 0.5 * dt_ * g_](Cell i) {
-      const double r = inverse_cube_root(greater(h[i], 1e-30));
-      const double factor =
-          friction_factor(drag * square(n[i]) * std::sqrt(square(u[i]) + square(v[i])) * square(r * r));
+    const auto stiffness = [=, n = tile_(manning, j), drag = 0.5 * dt_ * g_](Cell i) {
+      const double r = inverse_cube_root<1>(h[i]);
+      return std::array{drag * square(n[i]) * std::sqrt(square(u[i]) + square(v[i])) * square(r * r)};
+    };
+    for_cells(span, soon(j + 1, manning), stiffness, [=](Cell i, const std::array<double, 1>& found) {
+      const double factor = 1.0 / friction_divisor(found[0]);
       u[i] *= factor;
       v[i] *= factor;
     });
@@ -195,18 +222,18 @@ class ShallowWater final : public Rules {
   template <Walls walls>
   void step_halfway(int j, Span span) const {
     if (span.empty()) return;
-    const auto step = [h = ring_(half_depth, j), u = ring_(half_velocity, j), v = ring_(half_velocity + 1, j),
-                       row = water(x, j), south = water(y, j - 1), north = water(y, j + 1),
-                       x_slopes = profile(x, j).slope, y_slopes = profile(y, j).slope, half = 0.5 * per_width_, g = g_,
-                       film = tile_.film()](Cell i) {
+    const auto step = [h = lasting_(half_depth, j), u = fleeting_(half_velocity, j),
+                       v = fleeting_(half_velocity + 1, j), row = water(x, j), south = water(y, j - 1),
+                       north = water(y, j + 1), x_slopes = profile(x, j).slope, y_slopes = profile(y, j).slope,
+                       rate = per_width_, g = g_, film = tile_.film()](Cell i) {
       const Water now = row[i];
       const Slopes dx = slopes_between<walls>(row[i - 1], now, row[i + 1]);
       const Slopes dy = slopes_between<walls>(south[i], {now.h, now.b, now.across, now.along}, north[i]);
       const bool is_wet = now.h > film;
       const double spreading = (now.along * dx.h + now.across * dy.h) + now.h * (dx.along + dy.along);
-      h[i] = choose(is_wet, positive_part(now.h - half * spreading), 0.0);
-      u[i] = choose(is_wet, now.along - half * (now.along * dx.along + now.across * dy.across + g * dx.level), 0.0);
-      v[i] = choose(is_wet, now.across - half * (now.across * dy.along + now.along * dx.across + g * dy.level), 0.0);
+      h[i] = choose(is_wet, positive_part(now.h - rate * spreading), 0.0);
+      u[i] = choose(is_wet, now.along - rate * (now.along * dx.along + now.across * dy.across + g * dx.level), 0.0);
+      v[i] = choose(is_wet, now.across - rate * (now.across * dy.along + now.along * dx.across + g * dy.level), 0.0);
       x_slopes.store(i, dx, is_wet);
       y_slopes.store(i, dy, is_wet);
     };
@@ -236,9 +263,13 @@ class ShallowWater final : public Rules {
   void find_square_fluxes(const FaceRow& sides, Span span, const WantedSoon<1>& wanted_soon,
                           const FluxRow& faces) const {
     if (span.empty()) return;
-    for_cells(span, wanted_soon, [sides, faces, g = g_, per_width = per_width_](Cell i) {
-      faces.store(i, face_flux<walls>(sides.before(i), sides.after(i), sides.step(i), g), per_width);
-    });
+    const auto meet = [sides, g = g_](Cell i) {
+      return meeting_of<walls>(sides.before(i), sides.after(i), sides.step(i), g);
+    };
+    const auto pass = [sides, faces, g = g_, per_width = per_width_](Cell i, const Meeting& meeting) {
+      faces.store(i, face_flux<walls>(sides.before(i), sides.after(i), sides.step(i), g, meeting), per_width);
+    };
+    for_cells(span, wanted_soon, meet, pass);
   }
 
   void set_facing(int column, const Facing& facing) const {
@@ -258,8 +289,7 @@ class ShallowWater final : public Rules {
                                                            facing.turned(sides.after(i)), sides.step(i), g);
                 const auto for_left = facing.turned_back(normal.along_for_left, normal.across);
                 const auto for_right = facing.turned_back(normal.along_for_right, normal.across);
-                faces.store(i, {facing.length * normal.mass, for_left[0], for_right[0], for_left[1], normal.fastest},
-                            per_width);
+                faces.store(i, {facing.length * normal.mass, for_left[0], for_right[0], for_left[1]}, per_width);
                 faces.across_for_right[i] = per_width * for_right[1];
               });
   }
@@ -273,18 +303,17 @@ class ShallowWater final : public Rules {
         const int i = axis == x && !is_upper ? ghost.i + 1 : ghost.i;
         const double outward = is_upper ? 1.0 : -1.0;
         Water inside = is_upper ? sides.before(i) : sides.after(i);
+        inside.h = positive_part(inside.h);
         inside.along *= outward;
         const Flux out =
             openings_.flux(ghost, inside, is_upper ? sides.left.centre.h[i + sides.shift] : sides.right.centre.h[i]);
-        faces.store(i, {outward * out.mass, out.along_for_left, out.along_for_left, outward * out.across, out.fastest},
-                    per_width_);
+        faces.store(i, {outward * out.mass, out.along_for_left, out.along_for_left, outward * out.across}, per_width_);
         faces.across_for_right[i] = faces.across_for_left[i];
       }
     }
   }
 
   /// A cell's own pressure and the push of its bed add up to -g h grad eta, which vanishes in a lake at rest.
-  /// A cell that all but empties could be left with any speed, so that is held to what its faces and slope can give.
   /// In a pit, only the water above the rim can carry momentum.
   template <class Shares>
   void correct(int j, Span span, const Shares& share) const {
@@ -298,7 +327,7 @@ class ShallowWater final : public Rules {
     const ProfileRow along_x = profile(x, j);
     const ProfileRow along_y = profile(y, j);
     const std::array<const double*, 3> b = {tile_(bed, j - 1), tile_(bed, j), tile_(bed, j + 1)};
-    const auto update = [=, pull = g_ * per_width_, film = tile_.film()](Cell i) {
+    const auto update = [=, top = lasting_(top_speed, j), pull = 2.0 * g_ * per_width_, film = tile_.film()](Cell i) {
       const double w = share.west(i, sides.mass[i]);
       const double e = share.east(i, sides.mass[i + 1]);
       const double s = share.south(i, south.mass[i]);
@@ -308,11 +337,9 @@ class ShallowWater final : public Rules {
       const double y_gain = (s * south.along_for_right[i] - n * north.along_for_left[i]) +
                             (w * sides.across_for_right[i] - e * sides.across_for_left[i + 1]);
       const double after = depth_after(h[i], moved, share, i);
-      const double fastest =
-          greater(greater(sides.fastest[i], sides.fastest[i + 1]), greater(south.fastest[i], north.fastest[i]));
       const auto pushed = [&](double q, const ProfileRow& cell, double rim) {
         const double push = -pull * cell.slope.level[i];
-        const double most = positive_part(after - positive_part(rim - b[1][i])) * (fastest + std::abs(push));
+        const double most = positive_part(after - positive_part(rim - b[1][i])) * top[i];
         return choose(after > film, within(q + cell.centre.h[i] * push, -most, most), 0.0);
       };
       h[i] = after;
@@ -322,16 +349,27 @@ class ShallowWater final : public Rules {
     for_cells(span, soon(j + 1, greatest_squared_speed, arrival_time), update);
   }
 
-  void apply_friction(int j, Span span) const {
-    const auto slow = [h = tile_(depth, j), qx = tile_(momentum_x, j), qy = tile_(momentum_y, j), n = tile_(manning, j),
-                       drag = dt_ * g_](Cell i) {
-      const double r = inverse_cube_root(greater(h[i], 1e-30));
-      const double pull = drag * square(n[i]) * std::sqrt(square(qx[i]) + square(qy[i]));
-      const double factor = friction_factor((pull * r) * (r * r) * square(r * r));
+  /// Slows the water by friction, and to its top speed.
+  template <bool has_friction>
+  void restrain(int j, Span span) const {
+    const double* h = tile_(depth, j);
+    double* qx = tile_(momentum_x, j);
+    double* qy = tile_(momentum_y, j);
+    const auto measure = [=, n = tile_(manning, j), drag = dt_ * g_](Cell i) {
+      const double q = std::sqrt(square(qx[i]) + square(qy[i]));
+      const double r = inverse_cube_root<2>(h[i]);
+      return std::array{q, has_friction ? (drag * square(n[i]) * q * r) * (r * r) * square(r * r) : 0.0};
+    };
+    const auto slow = [=, top = lasting_(top_speed, j)](Cell i, const std::array<double, 2>& measured) {
+      const auto [q, stiffness] = measured;
+      const double divisor = has_friction ? friction_divisor(stiffness) : 1.0;
+      const double most = h[i] * top[i];
+      const bool is_too_fast = q > most * divisor;
+      const double factor = choose(is_too_fast, most, 1.0) / choose(is_too_fast, q, divisor);
       qx[i] *= factor;
       qy[i] *= factor;
     };
-    for_cells(span, nothing_soon, slow);
+    for_cells(span, nothing_soon, measure, slow);
   }
 
   const Tile& tile_;
@@ -343,7 +381,8 @@ class ShallowWater final : public Rules {
   int first_column_ = 0;  ///< of the panel
   double dt_ = 0.0;
   double per_width_ = 0.0;  ///< dt / dx
-  Ring ring_;
+  Ring<3> lasting_;
+  Ring<2> fleeting_;
   Rows facings_;  ///< of one row of faces
   Rationing rationing_;
   std::array<Span, 4> clear_ = {};

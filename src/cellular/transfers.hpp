@@ -114,7 +114,7 @@ class Rationing {
   const double* supply_of(int j) const { return is_short_[j & 3] ? ring_(0, j) : ones_.at(0, 0) - first_column_; }
   Supplies supplies(int j) const { return {supply_of(j - 1), supply_of(j), supply_of(j + 1)}; }
 
-  Ring ring_;
+  Ring<4> ring_;
   Rows ones_;
   int first_column_ = 0;
   std::array<bool, 4> is_short_ = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <variant>
 
@@ -59,6 +60,36 @@ template <std::size_t count, class Kernel>
 void for_cells(Span span, const WantedSoon<count>& wanted_soon, const Kernel& kernel) {
   tally_cells(span, wanted_soon, std::monostate(),
               [kernel](Cell i, int /*lane*/, std::monostate& /*tally*/) { kernel(i); });
+}
+
+/// The same for `finish(i, prepare(i))`, where `prepare` returns an array. A few vectors are prepared before any is
+/// finished, since a processor overlaps the cells of two short chains of roots and divisions better than of one long.
+template <std::size_t count, class Prepare, class Finish>
+void for_cells(Span span, const WantedSoon<count>& wanted_soon, const Prepare& prepare, const Finish& finish) {
+  using Prepared = decltype(prepare(Cell()));
+  static constexpr Cell batch = 8 * lanes;
+  vectorised<Instructions::avx512>([span, wanted_soon, prepare, finish] {
+    alignas(sizeof(Lanes)) std::array<std::array<double, batch>, std::tuple_size_v<Prepared>> kept;
+    for (Cell begin = span.begin; begin < span.end; begin += batch) {
+      const Cell size = std::min(batch, span.end - begin);
+      for (Cell first = 0; first < size; first += lanes) {
+        for (const double* row : wanted_soon) __builtin_prefetch(row + begin + first, 0, 2);
+        MENISCUS_INDEPENDENT
+        for (int lane = 0; lane < lanes; ++lane) {
+          const Prepared values = prepare(begin + first + lane);
+          for (std::size_t k = 0; k < kept.size(); ++k) kept[k][first + lane] = values[k];
+        }
+      }
+      for (Cell first = 0; first < size; first += lanes) {
+        MENISCUS_INDEPENDENT
+        for (int lane = 0; lane < lanes; ++lane) {
+          Prepared values;
+          for (std::size_t k = 0; k < kept.size(); ++k) values[k] = kept[k][first + lane];
+          finish(begin + first + lane, values);
+        }
+      }
+    }
+  });
 }
 
 }  // namespace meniscus::cellular

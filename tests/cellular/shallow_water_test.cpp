@@ -95,6 +95,19 @@ TEST_F(Slope, AThinSheetOnRoughGroundTakesManningsSpeed) {
   EXPECT_NEAR(sheet(0.03, 5.0).velocity(0, 200, 1), std::pow(1e-3, 2.0 / 3.0) * std::sqrt(slope) / 0.03, 1e-9);
 }
 
+// Water that has fallen by H moves at sqrt(2 g H), and so must the film that it leaves, along an axis or obliquely.
+TEST_F(ShallowWater, AFilmWithoutFrictionNeverOutrunsFreeFall) {
+  for (const double across : {0.0, 0.5}) {
+    const auto ground = [&](int i, int j) { return 0.8 * (59 - i) + across * (39 - j); };
+    write_map("ground.csv", 60, 40, ground);
+    write_map("water.csv", 60, 40, [&](int i, int j) { return ground(i, j) + 0.01; });
+    const Flood flood = run(R"(domain: {size: [60, 40], spacing: 1, floor: {heightmap: ground.csv}}
+initial: [{surface: {file: water.csv}}]
+time: {end: 30})");
+    EXPECT_NEAR(flood.most("max_speed") / std::sqrt(2.0 * g * ground(0, 0)), 1.0, 0.03) << across;
+  }
+}
+
 /// Each cell has its own random height above a slope, and some are solid.
 Pattern rubble(double slope) {
   return [=](int i, int j) {
