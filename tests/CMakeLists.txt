@@ -43,6 +43,7 @@ meniscus_tests(input 1 2)
 meniscus_tests(io 1 3)
 meniscus_tests(grid 1 4)
 meniscus_tests(surface 1 4)
+target_include_directories(test_surface PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the editor
 meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
 target_include_directories(test_membrane PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the terms of the energy

@@ -26,13 +26,17 @@ class Mesh:
 
 @dataclass(frozen=True)
 class Grid:
-    """Cubic cells. `origin` and `size` are (x, y, z); arrays of cell data are indexed [z, y, x]."""
+    """`origin` and `size` are (x, y, z); arrays of cell data are indexed [z, y, x].
+
+    `spacing` is the greatest width of a cell. `faces` has their places along x, y and z.
+    """
 
     time: float
     origin: Array
     size: Array
     spacing: float
     cell_data: dict[str, Array]
+    faces: tuple[Array, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,13 @@ class Series(Sequence[Frame]):
         if topology.attrib["TopologyType"] == "3DCoRectMesh":
             cells = np.array(topology.attrib["Dimensions"].split(), dtype=int) - 1
             origin, spacing = geometry
-            return Grid(time, origin[::-1], (cells * spacing)[::-1], float(spacing[0]), self._data(frame, "Cell"))
+            faces = tuple(start + spacing[0] * np.arange(count + 1) for start, count in zip(origin[::-1], cells[::-1]))
+            return Grid(time, origin[::-1], (cells * spacing)[::-1], float(spacing[0]), self._data(frame, "Cell"),
+                        faces)
+        if topology.attrib["TopologyType"] == "3DRectMesh":
+            low, high = (np.array([places[end] for places in geometry]) for end in (0, -1))
+            widest = max(float(np.diff(places).max()) for places in geometry)
+            return Grid(time, low, high - low, widest, self._data(frame, "Cell"), tuple(geometry))
         is_empty = topology.attrib["NumberOfElements"] == "0"
         if self.path.stem == "particles":
             return Particles(time, np.empty((0, 3)) if is_empty else geometry[0], self._data(frame, "Node"))

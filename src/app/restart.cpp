@@ -72,6 +72,17 @@ std::string hinge_text(const Body& body, const Case& setup) {
                      rounded_text(body.hinge->anchor), rounded_text(body.hinge->axis));
 }
 
+std::string grading_text(const Domain& domain) {
+  if (!domain.graded) return {};
+  const Grading& grading = domain.graded->grading();
+  std::string text = fmt::format(", {} m in size and graded by {:.9g}", rounded_text(domain.size()), grading.growth);
+  for (const auto& [box, spacing] : grading.refinements) {
+    text += fmt::format(", with {:.9g} m from [{:.9g}] to [{:.9g}] m", spacing, fmt::join(box.min(), ", "),
+                        fmt::join(box.max(), ", "));
+  }
+  return text;
+}
+
 }  // namespace
 
 // Numbers are rounded, so that another spelling of a length or another compiler gives the same text.
@@ -80,7 +91,7 @@ std::string identity_of(const Case& setup) {
   std::string text =
       fmt::format("the model {}\na domain of {} cells, spacing {:.9g} m and origin {} m{}\n{} bodies\n",
                   model_name(setup.model), fmt::join(domain.cells, " x "), domain.spacing, rounded_text(domain.origin),
-                  heightmap_text(domain.heightmap.get()), setup.bodies.size());
+                  grading_text(domain) + heightmap_text(domain.heightmap.get()), setup.bodies.size());
   for (const Body& body : setup.bodies) {
     const MassProperties& solid = body.shape->mass_properties();
     const Vec3 gyration = (solid.inertia.diagonal() / solid.volume).cwiseSqrt();

@@ -171,6 +171,12 @@ std::string review_text(const CaseFile& file, const Forecast& forecast) {
   }
   if (setup.model != ModelKind::cellular) text += regime_text(regime_of(setup));
   text += fmt::format("# Grid: {} cells\n", fmt::join(setup.domain.cells, " x "));
+  if (const Metric* graded = setup.domain.graded.get()) {
+    const Index3& cells = setup.domain.cells;
+    text +=
+        fmt::format("#   {:.0f} in all, of which the narrowest are {:.3g} m\n", 1.0 * cells[0] * cells[1] * cells[2],
+                    fmt::join(graded->narrowest(graded->bounds()).eval(), " x "));
+  }
   text += fmt::format("# Expected memory: {} over all ranks, without the libraries' own; a further rank adds {}\n",
                       memory_text(forecast.memory_bytes), memory_text(bytes_on_every_rank(setup)));
   return text +

@@ -55,7 +55,8 @@ std::vector<RigidBody> make_bodies(const Case& setup) {
   for (const Body& given : setup.bodies) {
     const auto [symmetry, is_new] = symmetries.try_emplace(given.shape.get());
     if (is_new) symmetry->second = symmetry_axes(*given.shape);
-    RigidBody body{given.shape, given.mass, given.locked, symmetry->second, given.position, given.rotation};
+    RigidBody body{given.shape,   given.share() * given.mass, given.locked, symmetry->second, given.position,
+                   given.rotation};
     if (given.wetting.receding_angle) body.symmetry.setZero();  // a line that sticks turns with the body
     body.friction = given.friction;
     if (given.hinge) body.root = climb(setup, given.hinge->parent, [](const Hinge&) {});

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <utility>
+
+#include "meniscus/core/vec.hpp"
 
 namespace meniscus {
 
 namespace {
-
-constexpr double pi = std::numbers::pi;
 
 /// Of sin(rate t + phase).
 double sine_integral(double rate, double phase, double from, double to) {

@@ -33,7 +33,8 @@ struct Backtrace::Spot {
 };
 
 Backtrace::Backtrace(const Grid& grid, const CellBox& arrivals, const FaceField<>& latest, const FaceField<>& earlier,
-                     const Weights& displacement)
+                     const Weights& displacement, const std::vector<Opening>& openings,
+                     const std::vector<Inlet>& inlets)
     : grid_(grid), weights_(displacement) {
   if (arrivals.isEmpty()) return;
   const Rectangle stored = grid.mine().padded(Grid::halo);
@@ -52,6 +53,8 @@ Backtrace::Backtrace(const Grid& grid, const CellBox& arrivals, const FaceField<
     copy_with_images(latest, axis, layer(axis));
     copy_with_images(earlier, axis, layer(axis) + size_);
   }
+  for (const Opening& opening : openings) open(opening);
+  for (const Inlet& inlet : inlets) fill(inlet);
   find_displacements();
 }
 
@@ -75,6 +78,49 @@ void Backtrace::copy_with_images(const FaceField<>& field, int axis, double* to)
   }
 }
 
+void Backtrace::open(const Opening& opening) {
+  const int axis = opening.side.axis();
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  const int last = grid_.cells(axis) - 1;
+  const int inner = opening.side.is_upper() ? last - 1 : 0;  // the face next to the side's
+  const int outward = opening.side.is_upper() ? 1 : -1;
+  const auto is_stored = [&](int i) { return box_.min()[axis] <= i && i <= box_.max()[axis]; };
+  if (last == 0 || !is_stored(inner)) return;
+  Index3 cell;
+  cell[axis] = opening.side.is_upper() ? last : 0;
+  for (cell[a] = box_.min()[a]; cell[a] <= box_.max()[a]; ++cell[a]) {
+    for (cell[b] = box_.min()[b]; cell[b] <= box_.max()[b]; ++cell[b]) {
+      if (!opening.borders(grid_.clamped(cell))) continue;
+      double* line = layer(axis) + (cell[a] - box_.min()[a]) * strides_[a] + (cell[b] - box_.min()[b]) * strides_[b];
+      const auto at = [&](int i) { return (i - box_.min()[axis]) * strides_[axis]; };
+      for (int i = inner + outward; is_stored(i); i += outward) {
+        for (const int field : {0, size_}) line[field + at(i)] = line[field + at(inner)];
+      }
+    }
+  }
+}
+
+void Backtrace::fill(const Inlet& inlet) {
+  const Metric& metric = grid_.metric();
+  const auto cell_of = [&](const Vec3& point) -> Eigen::Vector3i {
+    return metric.coordinates(point).array().floor().cast<int>();
+  };
+  const CellBox cells =
+      box_.intersection({Eigen::Vector3i(cell_of(inlet.bounds.min()).array() - 1), cell_of(inlet.bounds.max())});
+  for (int i = cells.min()[0]; i <= cells.max()[0]; ++i) {
+    for (int j = cells.min()[1]; j <= cells.max()[1]; ++j) {
+      for (int k = cells.min()[2]; k <= cells.max()[2]; ++k) {
+        const int index = (i - box_.min()[0]) * strides_[0] + (j - box_.min()[1]) * strides_[1] + k - box_.min()[2];
+        for (int axis = 0; axis < 3; ++axis) {
+          if (!inlet.holds(metric.centre({i, j, k}) + 0.5 * metric.gaps({i, j, k})[axis] * Vec3::Unit(axis))) continue;
+          layer(axis)[index] = layer(axis)[index + size_] = inlet.velocity[axis];
+        }
+      }
+    }
+  }
+}
+
 // No trace comes to the box's lowest layers, whose lower faces are not in it.
 void Backtrace::find_displacements() {
   vectorised([=, this] {
@@ -89,8 +135,20 @@ void Backtrace::find_displacements() {
       const double* u = layers[axis] + index;
       return half.latest * (u[0] + u[-strides[axis]]) + half.earlier * (u[size] + u[size - strides[axis]]);
     };
-    for (int index = strides[0]; index < size; ++index)
-      centres[index] = Quad::of(mean(0, index), mean(1, index), mean(2, index), 0.0);
+    const Metric& metric = grid_.metric();
+    std::vector<double> per_heights;
+    for (int k = box_.min()[2]; k <= box_.max()[2]; ++k) per_heights.push_back(1.0 / metric[2].span(k));
+    int index = strides[0];
+    for (int i = box_.min()[0] + 1; i <= box_.max()[0]; ++i) {
+      for (int j = box_.min()[1]; j <= box_.max()[1]; ++j) {
+        const double per_x = 1.0 / metric[0].span(i);
+        const double per_y = 1.0 / metric[1].span(j);
+        for (const double per_z : per_heights) {
+          centres[index] = Quad::of(per_x * mean(0, index), per_y * mean(1, index), per_z * mean(2, index), 0.0);
+          ++index;
+        }
+      }
+    }
   });
 }
 
@@ -119,7 +177,8 @@ void Backtrace::find_displacements() {
   const Quad low = (arrival - longest_trace).at_least(limits.low);
   const Quad high = (arrival + longest_trace).at_most(limits.high);
   const Quad centred = 0.5 * (displacements_[index] + displacements_[index + strides_[axis]]);
-  const double own = weights_.latest * layer(axis)[index] + weights_.earlier * layer(axis)[index + size_];
+  const double own = grid_.metric()[axis].per_gap(cell[axis]) *
+                     (weights_.latest * layer(axis)[index] + weights_.earlier * layer(axis)[index + size_]);
   const Quad start = arrival - unit * (Quad::all(own) - centred);
   return (start - displacement_at((start - centred).at_least(low).at_most(high))).at_least(low).at_most(high);
 }

@@ -18,7 +18,7 @@ struct Polygon {
   int size = 0;
 };
 
-/// A triangle in lattice coordinates: a point is `origin` + `sides` (N_1, N_2).
+/// A triangle: a point is `origin` + `sides` (N_1, N_2).
 struct Frame {
   Vec3 origin;
   Eigen::Matrix<double, 3, 2> sides;
@@ -92,7 +92,7 @@ Twists twists_of(const Quad& z_arch, const Levers& whole, const Levers& upper) {
   return twists;
 }
 
-/// `frame` is taken from the lowest corner of the fragment's dual cell.
+/// `frame` is taken from the lowest corner of the fragment's dual cell, in units of its sides.
 void integrate(const Polygon& polygon, const Frame& frame, Fragment& fragment) {
   std::array<Moments, 3> powers;  // of z
   const Vec2& apex = polygon.corners[0];
@@ -142,8 +142,8 @@ void integrate(const Polygon& polygon, const Frame& frame, Fragment& fragment) {
 
 class Clipper {
  public:
-  Clipper(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments)
-      : cells_(cells), fragments_(fragments) {
+  Clipper(const std::array<Vec3, 3>& corners, const Metric& metric, std::vector<Fragment>& fragments)
+      : metric_(metric), fragments_(fragments) {
     frame_.origin = corners[0];
     frame_.sides << corners[1] - corners[0], corners[2] - corners[0];
     frame_.shadow = 0.5 * frame_.sides.col(0).cross(frame_.sides.col(1)).z();
@@ -156,8 +156,10 @@ class Clipper {
     if constexpr (axis == 3) {
       Fragment& fragment = fragments_.emplace_back();
       fragment.dual_cell = dual_cell_;
-      Frame local = frame_;
-      local.origin -= Vec3(dual_cell_[0], dual_cell_[1], dual_cell_[2]);
+      const Vec3 scale = metric_.per_gaps(dual_cell_);
+      const Frame local{scale.cwiseProduct(frame_.origin - metric_.centre(dual_cell_)),
+                        scale.asDiagonal() * frame_.sides, scale.x() * scale.y() * frame_.shadow};
+      fragment.shadow = local.shadow;
       vectorised([&] { return integrate(polygon, local, fragment); });
     } else {
       double low = coordinate(polygon.corners[0], axis);
@@ -166,12 +168,12 @@ class Clipper {
         low = std::min(low, coordinate(polygon.corners[i], axis));
         high = std::max(high, coordinate(polygon.corners[i], axis));
       }
-      const int last = slab(high, axis);
+      const int last = metric_[axis].dual_cell(high);
       const Polygon* rest = &polygon;
       Polygon below;
       std::array<Polygon, 2> above;
-      for (int s = slab(low, axis); s < last; ++s) {
-        split(*rest, axis, s + 1.0, below, above[s & 1]);
+      for (int s = metric_[axis].dual_cell(low); s < last; ++s) {
+        split(*rest, axis, metric_[axis].centre(s + 1), below, above[s & 1]);
         rest = &above[s & 1];
         dual_cell_[axis] = s;
         slice<axis + 1>(below);
@@ -184,10 +186,6 @@ class Clipper {
  private:
   double coordinate(const Vec2& basis, int axis) const {
     return frame_.origin[axis] + (frame_.sides(axis, 0) * basis.x() + frame_.sides(axis, 1) * basis.y());
-  }
-
-  int slab(double coordinate, int axis) const {
-    return coordinate >= 0.0 ? static_cast<int>(std::min(coordinate, cells_[axis] - 1.0)) : -1;
   }
 
   void split(const Polygon& polygon, int axis, double plane, Polygon& below, Polygon& above) const {
@@ -214,18 +212,18 @@ class Clipper {
   }
 
   Frame frame_;
-  Index3 cells_;
+  const Metric& metric_;
   Index3 dual_cell_ = {0, 0, 0};
   std::vector<Fragment>& fragments_;
 };
 
 }  // namespace
 
-void clip_triangle(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments) {
+void clip_triangle(const std::array<Vec3, 3>& corners, const Metric& metric, std::vector<Fragment>& fragments) {
   fragments.clear();
   Polygon whole;
   for (const Vec2& corner : {Vec2(0.0, 0.0), Vec2(1.0, 0.0), Vec2(0.0, 1.0)}) whole.corners[whole.size++] = corner;
-  Clipper(corners, cells, fragments).slice<0>(whole);
+  Clipper(corners, metric, fragments).slice<0>(whole);
 }
 
 }  // namespace meniscus

@@ -18,6 +18,12 @@ Eigen::Vector2d basis_in_tank(int dual, int cells) {
   return dual == cells - 1 ? Eigen::Vector2d(0.375, 0.125) : Eigen::Vector2d(0.5, 0.5);
 }
 
+/// The shares of a cell's basis function in the dual cell after its centre and in the one before; none outside the
+/// tank.
+Eigen::Vector2d shares_of(const Ruler& ruler, int i) {
+  return i < 0 ? Eigen::Vector2d::Zero() : Eigen::Vector2d(ruler.share_after(i), ruler.share_before(i));
+}
+
 /// Calls visit(i, j, index of the lowest cell) for the columns of a box.
 template <class Visit>
 void for_each_column(const Grid& grid, const CellBox& box, Visit visit) {
@@ -36,28 +42,28 @@ void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVo
   for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
     const std::array<Eigen::Vector2d, 2> basis = {basis_in_tank(i, grid.cells(0)), basis_in_tank(j, grid.cells(1))};
     const Vec3 widths(basis[0].sum(), basis[1].sum(), 0.0);
-    const double has_x = i >= 0 ? 0.5 : 0.0;
-    const double has_y = j >= 0 ? 0.5 : 0.0;
+    const Eigen::Vector2d x = shares_of(grid.metric()[0], i);
+    const Eigen::Vector2d y = shares_of(grid.metric()[1], j);
     for (int n = 0; n < height; ++n) {
       const int index = bottom + n;
-      const auto along_z = [&](int step) { return full[index - step] + full[index - step - 1]; };
-      const int around_x = along_z(0) + along_z(sy);
-      const int around = around_x + along_z(sx) + along_z(sx + sy);
-      if (around == 0) continue;
+      const auto count = [&](int step) { return full[index - step] + full[index - step - 1]; };
+      if (count(0) + count(sy) + count(sx) + count(sx + sy) == 0) continue;
       const Eigen::Vector2d z_basis = basis_in_tank(lowest + n, grid.cells(2));
-      const double has_z = lowest + n >= 0 ? 0.5 : 0.0;
+      const Eigen::Vector2d z = shares_of(grid.metric()[2], lowest + n);
+      const auto along = [&](const Eigen::Vector2d& shares, int stride, int step) {
+        return shares[0] * full[index - step] + shares[1] * full[index - step - stride];
+      };
       const auto add = [&](int axis, const Eigen::Vector2d& own_basis, double section, double edge) {
         const int face = grid.face(axis, index);
         volumes.face[face] += own_basis.sum() * section;
         volumes.centroid[face] += own_basis[1] * section;
         volumes.edge[face] += edge;
       };
-      volumes.cell[index] += has_x * has_y * has_z * around;
-      add(0, basis[0], has_y * has_z * around_x, has_x * widths[1] * z_basis.sum() * (full[index] + full[index - sx]));
-      add(1, basis[1], has_x * has_z * (along_z(0) + along_z(sx)),
-          has_y * widths[0] * z_basis.sum() * (full[index] + full[index - sy]));
-      add(2, z_basis, has_x * has_y * (full[index] + full[index - sx] + full[index - sy] + full[index - sx - sy]),
-          has_z * widths[0] * widths[1] * along_z(0));
+      const auto across_x = [&](int step) { return y[0] * along(z, 1, step) + y[1] * along(z, 1, step + sy); };
+      volumes.cell[index] += x[0] * across_x(0) + x[1] * across_x(sx);
+      add(0, basis[0], across_x(0), widths[1] * z_basis.sum() * along(x, sx, 0));
+      add(1, basis[1], x[0] * along(z, 1, 0) + x[1] * along(z, 1, sx), widths[0] * z_basis.sum() * along(y, sy, 0));
+      add(2, z_basis, y[0] * along(x, sx, 0) + y[1] * along(x, sx, sy), widths[0] * widths[1] * along(z, 1, 0));
     }
   });
 }
@@ -93,7 +99,7 @@ void tidy(const Grid& grid, CutVolumes& volumes) {
 VolumeIntegrator::VolumeIntegrator(const Grid& grid)
     : grid_(grid), dual_columns_{grid.mine().padded(1).begin, grid.mine().end}, cut_at_(grid.cell_field(uncut)) {}
 
-void VolumeIntegrator::add(const Fragment& fragment, double shadow) {
+void VolumeIntegrator::add(const Fragment& fragment) {
   const Index3& dual = fragment.dual_cell;
   if (!dual_columns_.contains(dual[0], dual[1])) return;
   int& slot = cut_at_[grid_.index(dual)];
@@ -106,20 +112,31 @@ void VolumeIntegrator::add(const Fragment& fragment, double shadow) {
   cuts_[slot].prism += fragment.prism;
   cuts_[slot].prism_twists += fragment.prism_twists;
   cuts_[slot].cover_twists += fragment.cover_twists;
-  cuts_[slot].cover += shadow * (basis.head<4>() + basis.tail<4>());
+  cuts_[slot].cover += fragment.shadow * (basis.head<4>() + basis.tail<4>());
 }
 
 void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corners, const Twists& twists,
                               CutVolumes& volumes) const {
   const int base = grid_.index(dual_cell);
-  std::array<std::array<int, 2>, 3> hat;  // the step from `base` to the cell that has each basis function
+  // For each axis and its two basis functions: the step from `base` to the cell that has it, and the dual cell's side
+  // over that cell's span.
+  std::array<std::array<int, 2>, 3> step;
+  std::array<std::array<double, 2>, 3> scale;
   for (int axis = 0; axis < 3; ++axis) {
     const int stride = grid_.stride(axis);
-    hat[axis] = {dual_cell[axis] < 0 ? stride : 0, dual_cell[axis] < grid_.cells(axis) - 1 ? stride : 0};
-    for (int s = 0; s < 2; ++s) volumes.twist[grid_.face(axis, base + hat[axis][s])] += twists(axis, s);
+    const int dual = dual_cell[axis];
+    const bool is_last = dual == grid_.cells(axis) - 1;
+    const Ruler& ruler = grid_.metric()[axis];
+    const double lower = 2.0 * ruler.share_after(dual);
+    const double upper = 2.0 * ruler.share_before(dual + 1);
+    step[axis] = {dual < 0 ? stride : 0, is_last ? 0 : stride};
+    scale[axis] = {dual < 0 ? upper : lower, is_last ? lower : upper};
+    for (int s = 0; s < 2; ++s)
+      volumes.twist[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * twists(axis, s);
   }
   for (int c = 0; c < 8; ++c) {
-    volumes.cell[base + hat[0][corner_bit(c, 0)] + hat[1][corner_bit(c, 1)] + hat[2][corner_bit(c, 2)]] += corners[c];
+    const auto [x, y, z] = corner_of({0, 0, 0}, c);
+    volumes.cell[base + step[0][x] + step[1][y] + step[2][z]] += scale[0][x] * scale[1][y] * scale[2][z] * corners[c];
   }
   for (int axis = 0; axis < 3; ++axis) {
     const int a = (axis + 1) % 3;
@@ -128,12 +145,13 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
     for (int side = 0; side < 4; ++side) {
       const int lower = (side & 1) << a | (side >> 1) << b;
       const int upper = lower | 1 << axis;
-      const int face = grid_.face(axis, base + hat[a][side & 1] + hat[b][side >> 1]);
-      volumes.face[face] += corners[lower] + corners[upper];
-      volumes.centroid[face] += corners[upper];
+      const int face = grid_.face(axis, base + step[a][side & 1] + step[b][side >> 1]);
+      const double section = scale[a][side & 1] * scale[b][side >> 1];
+      volumes.face[face] += section * (corners[lower] + corners[upper]);
+      volumes.centroid[face] += section * corners[upper];
       ends = {ends[0] + corners[lower], ends[1] + corners[upper]};
     }
-    for (int s = 0; s < 2; ++s) volumes.edge[grid_.face(axis, base + hat[axis][s])] += ends[s];
+    for (int s = 0; s < 2; ++s) volumes.edge[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * ends[s];
   }
 }
 

@@ -99,6 +99,8 @@ void Extension<layers>::fill(Field<double, layers>& field, Ring ring, Order orde
   const std::vector<Place>& places = places_[ring - 1];
   const int sx = grid_.stride(0);
   const int sy = grid_.stride(1);
+  const Metric& metric = grid_.metric();
+  Vec3 widths = metric.widths({0, 0, 0});
   std::vector<double> values(places.size());
   for (std::size_t p = 0; p < places.size(); ++p) {
     const double* here = &field[places[p].index];
@@ -106,12 +108,14 @@ void Extension<layers>::fill(Field<double, layers>& field, Ring ring, Order orde
       values[p] = ((here[-sx] + here[sx]) + (here[-sy] + here[sy]) + (here[-1] + here[1])) / places[p].known;
       continue;
     }
+    if (!metric.is_even()) widths = metric.widths(grid_.cell(places[p].index % grid_.size()));
     double sum = 0.0;
     int count = 0;
     for (unsigned slopes = places[p].slopes; slopes != 0; slopes &= slopes - 1, ++count) {
       const int step = neighbours_[std::countr_zero(slopes)];
+      const double most = steepest * widths[std::countr_zero(slopes) / 2];
       double rise = here[step] - here[2 * step];
-      if (std::abs(rise) > steepest) rise *= std::max(2.0 - std::abs(rise) / steepest, 0.0);
+      if (std::abs(rise) > most) rise *= std::max(2.0 - std::abs(rise) / most, 0.0);
       sum += here[step] + rise;
     }
     values[p] = sum / count;

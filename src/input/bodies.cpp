@@ -117,6 +117,11 @@ std::vector<Body> read_bodies(const Entry& list, const Case& setup) {
     if (!std::isnormal(mass)) entries[i].fail(fmt::format("a mass of {:g} kg is out of range", mass));
     bodies[i].mass = mass;
   }
+  std::vector<bool> driven;  // before the mirrors lock anything
+  for (std::size_t i = 0; i < bodies.size() && setup.model == ModelKind::membrane; ++i) {
+    driven.push_back(is_driven(bodies, i));
+  }
+  for (std::size_t i = 0; i < driven.size(); ++i) place_on_mirrors(entries[i], bodies[i], driven[i], setup.domain);
   check_placement(entries, bodies, setup.domain);
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     if (!is_driven(bodies, i) && !bodies[i].hinge) confine_to_plane(bodies[i], setup.domain);

@@ -13,6 +13,7 @@ namespace meniscus::input {
 namespace {
 
 constexpr std::string_view axis_names = "xyz";
+constexpr double most_graded_cells = 1e5;  // along a side
 
 /// Only the membrane model numbers its cells for PETSc. The others count in 64 bits, but for a place along one axis.
 void refuse_too_many(const Entry& spacing, const Vec3& cells, ModelKind model) {
@@ -48,7 +49,18 @@ void read_tank(const Entry& entry, ModelKind model, Domain& domain) {
   const Vec3 size = entry["size"].vector(quantity::length, Range::positive);
   domain.origin = entry["origin"].or_vector(domain.origin).vector(quantity::length);
   domain.spacing = entry["spacing"].number(quantity::length, Range::positive);
-  domain.cells = count_cells(entry, size, domain.spacing, model);
+  if (const auto grading = read_grading(entry, model, {domain.origin, domain.origin + size}, domain.spacing)) {
+    const Vec3 cells(grading->count_cells(0), grading->count_cells(1), grading->count_cells(2));
+    refuse_too_many(entry["refine"], cells, model);
+    if (cells.maxCoeff() > most_graded_cells) {
+      entry["refine"].fail(fmt::format("gives {:.3g} cells along a side, but the limit is {:g}; use a larger spacing",
+                                       cells.maxCoeff(), most_graded_cells));
+    }
+    domain.graded = std::make_shared<const Metric>(*grading);
+    domain.cells = domain.graded->cells();
+  } else {
+    domain.cells = count_cells(entry, size, domain.spacing, model);
+  }
   read_sides(entry, model, domain);
 }
 
@@ -69,8 +81,8 @@ void default_to_map(const Entry& entry, const MapPlace& place) {
 
 /// The domain of the cellular model.
 void read_plan(const Entry& entry, Domain& domain) {
-  refuse_in_model(entry["walls"], ModelKind::cellular);
-  for (const std::string_view key : with_wetting_keys({})) refuse_in_model(entry["floor"][key], ModelKind::cellular);
+  for (const std::string_view key : {"walls", "refine", "growth"}) refuse_in_model(entry[key], ModelKind::cellular);
+  for (const std::string_view key : with_side_keys({})) refuse_in_model(entry["floor"][key], ModelKind::cellular);
   const bool has_map = entry["floor"]["heightmap"].is_given();
   const std::optional<MapPlace> place = has_map ? read_map_place(heightmap_keys(entry["floor"])) : std::nullopt;
   if (place) default_to_map(entry, *place);
@@ -84,9 +96,9 @@ void read_plan(const Entry& entry, Domain& domain) {
 }  // namespace
 
 Domain read_domain(const Entry& entry, ModelKind model) {
-  entry.expect_keys({"size", "origin", "spacing", "projection", "walls", "floor", "sides"});
+  entry.expect_keys({"size", "origin", "spacing", "refine", "growth", "projection", "walls", "floor", "sides"});
   const Entry floor = entry["floor"];
-  floor.expect_keys(with_wetting_keys({"heightmap", "fit", "height"}));
+  floor.expect_keys(with_side_keys({"heightmap", "fit", "height"}));
   Domain domain;
   if (model == ModelKind::cellular) {
     read_plan(entry, domain);

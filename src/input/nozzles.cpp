@@ -22,7 +22,8 @@ std::vector<Vec3> points_on_disc(const Nozzle& nozzle, const Domain& domain) {
     const Vec3 outward = Eigen::AngleAxisd(2.0 * pi * spoke / spokes, nozzle.axis) * nozzle.axis.unitOrthogonal();
     for (int circle = 1; circle <= circles; ++circle) {
       const Vec3 point = nozzle.center + nozzle.radius * circle / circles * outward;
-      if (domain.bounds().exteriorDistance(point) <= touching_tolerance * domain.spacing) points.push_back(point);
+      if (domain.bounds().exteriorDistance(point) <= touching_tolerance * domain.finest_resolution())
+        points.push_back(point);
     }
   }
   return points;
@@ -42,7 +43,8 @@ Nearest nearest_on(SolidId solid, const Vec3& point, const Case& setup) {
 bool lies_on(SolidId solid, const Vec3& point, const Case& setup) {
   const double rounding =
       solid.is_body() ? edge_rounding * setup.bodies[solid.body()].shape->mass_properties().feature_radius() : 0.0;
-  return std::abs(nearest_on(solid, point, setup).distance) <= touching_tolerance * setup.domain.spacing + rounding;
+  return std::abs(nearest_on(solid, point, setup).distance) <=
+         touching_tolerance * setup.domain.finest_resolution() + rounding;
 }
 
 /// The driven bodies, and then the walls.

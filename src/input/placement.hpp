@@ -14,6 +14,10 @@ std::size_t root_of(const std::vector<Body>& bodies, std::size_t body);
 /// Whether nothing can accelerate the body.
 bool is_driven(const std::vector<Body>& bodies, std::size_t body);
 
+/// Notes the mirrors on which a body has its centre, and locks it to them. Fails if a free body there is not its own
+/// image, or is to leave them. A driven one is then a mere obstacle.
+void place_on_mirrors(const Entry& entry, Body& body, bool is_driven, const Domain& domain);
+
 /// Fails if a body starts outside the tank or inside another solid.
 void check_placement(const std::vector<Entry>& entries, const std::vector<Body>& bodies, const Domain& domain);
 

@@ -32,6 +32,17 @@ Liquid read_liquid(const Entry& entry, ModelKind model) {
           entry["surface_tension"].or_number(water.surface_tension(0.0)).table(quantity::tension, Range::not_negative)};
 }
 
+Air read_air(const Entry& entry, ModelKind model) {
+  Air air;
+  if (model != ModelKind::membrane) {
+    refuse_in_model(entry, model);
+    return air;
+  }
+  entry.expect_keys({"viscosity"});
+  air.viscosity = entry["viscosity"].or_number(air.viscosity).number(quantity::viscosity, Range::not_negative);
+  return air;
+}
+
 VectorTable read_gravity(const Entry& entry, const VectorTable& fallback) {
   const std::vector<TimeTable> given =
       entry.or_number(-fallback(0.0).z()).scalar_or_vector_table(quantity::acceleration);
@@ -80,9 +91,10 @@ OutputSettings read_output(const Entry& entry, double end) {
 Case read_case(const Entry& root) {
   Case setup;
   setup.model = static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names));
-  root.expect_keys({"model", "liquid", "gravity", "domain", "initial", "bodies", "nozzles", "time", "probes", "output",
-                    "membrane", "sph", "cellular", "sources", "drains"});
+  root.expect_keys({"model", "liquid", "air", "gravity", "domain", "initial", "bodies", "nozzles", "time", "probes",
+                    "output", "membrane", "sph", "cellular", "sources", "drains"});
   setup.liquid = read_liquid(root["liquid"], setup.model);
+  setup.air = read_air(root["air"], setup.model);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
   setup.domain = read_domain(root["domain"], setup.model);
   if (setup.model == ModelKind::cellular) {

@@ -35,6 +35,9 @@ Words with_wetting_keys(Words keys);
 /// From those keys of a solid's entry. What is left out is `inherited`, or else the default.
 Wetting read_wetting(const Entry& entry, ModelKind model, const std::optional<Wetting>& inherited = {});
 /// Fills in `domain.sides` of a tank, from its walls, its floor and its single sides.
+Words with_side_keys(Words keys);
+/// Nothing for cubic cells.
+std::optional<Grading> read_grading(const Entry& domain, ModelKind model, const Bounds& tank, double spacing);
 void read_sides(const Entry& entry, ModelKind model, Domain& domain);
 Quaternion read_rotation(const Entry& entry);
 /// From the keys min and max. Some of it lies in the tank.

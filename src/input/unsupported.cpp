@@ -9,10 +9,6 @@
 namespace meniscus::input {
 namespace {
 
-const Words lacking_in_membrane = {
-    "gravity in time", "velocity in time", "torque", "spring", "nozzles", "velocity probes", "area probes",
-};
-
 const Words lacking_in_sph = {
     "gravity in time", "velocity in time", "spring", "nozzles", "drains", "velocity probes", "area probes",
 };
@@ -20,8 +16,8 @@ const Words lacking_in_sph = {
 }  // namespace
 
 void refuse_unsupported(const Entry& root, const Case& setup) {
-  if (setup.model == ModelKind::cellular) return;
-  const Words& lacking = setup.model == ModelKind::membrane ? lacking_in_membrane : lacking_in_sph;
+  if (setup.model != ModelKind::sph) return;
+  const Words& lacking = lacking_in_sph;
   const auto check = [&](std::string_view feature, const Entry& entry) {
     if (std::ranges::count(lacking, feature) == 0) return;
     entry.refuse(

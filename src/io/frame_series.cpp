@@ -105,7 +105,8 @@ class GroupWriter {
   }
 
   std::string operator()(const GridFrame& grid) {
-    std::string text = xdmf::grid(grid.origin, grid.spacing, grid.block.cells);
+    std::string text =
+        grid.faces[0].empty() ? xdmf::grid(grid.origin, grid.spacing, grid.block.cells) : xdmf::graded_grid(grid.faces);
     for (const Attribute& data : grid.cell_data) {
       text += write_attribute(data, xdmf::Center::cell, Slab::grid(grid.block, data.components));
     }

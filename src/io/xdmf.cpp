@@ -27,9 +27,10 @@ std::string stored_item(const Array& array, std::string_view type = "Float") {
                      fmt::join(array.extents, " "), type, escaped(array.address));
 }
 
-std::string inline_item(std::string_view extents, const Vec3& values) {
-  return fmt::format(R"(<DataItem Dimensions="{}" NumberType="Float" Precision="8" Format="XML">{}</DataItem>)",
-                     extents, fmt::join(values, " "));
+template <class Values>
+std::string inline_item(const Values& values, std::string_view rows = {}) {
+  return fmt::format(R"(<DataItem Dimensions="{}{}" NumberType="Float" Precision="8" Format="XML">{}</DataItem>)", rows,
+                     values.size(), fmt::join(values, " "));
 }
 
 std::string geometry(std::string_view type, std::string_view items) {
@@ -55,14 +56,20 @@ std::string particles(const Array& points, const Array& numbers) {
 
 std::string nothing() {
   return R"(<Topology TopologyType="Polyvertex" NumberOfElements="0" NodesPerElement="1"/>)" +
-         geometry("XYZ", inline_item("1 3", Vec3::Zero()));
+         geometry("XYZ", inline_item(Vec3(0.0, 0.0, 0.0), "1 "));
 }
 
 // Node counts, origin and spacing all go in z, y, x order.
 std::string grid(const Vec3& origin, double spacing, const Index3& cells) {
   return fmt::format(
       R"(<Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>{})", cells[2] + 1, cells[1] + 1, cells[0] + 1,
-      geometry("ORIGIN_DXDYDZ", inline_item("3", origin.reverse()) + inline_item("3", Vec3::Constant(spacing))));
+      geometry("ORIGIN_DXDYDZ", inline_item(Vec3(origin.reverse())) + inline_item(Vec3(spacing, spacing, spacing))));
+}
+
+std::string graded_grid(const std::array<std::vector<double>, 3>& faces) {
+  const auto& [x, y, z] = faces;
+  return fmt::format(R"(<Topology TopologyType="3DRectMesh" Dimensions="{} {} {}"/>{})", z.size(), y.size(), x.size(),
+                     geometry("VXVYVZ", inline_item(x) + inline_item(y) + inline_item(z)));
 }
 
 std::string attribute(std::string_view name, int components, Center center, const Array& values) {

@@ -29,6 +29,7 @@ std::string particles(const Array& points, const Array& numbers);
 /// One point and no cells: the only empty mesh that all of ParaView's readers accept.
 std::string nothing();
 std::string grid(const Vec3& origin, double spacing, const Index3& cells);
+std::string graded_grid(const std::array<std::vector<double>, 3>& faces);
 std::string attribute(std::string_view name, int components, Center center, const Array& values);
 
 /// A frame's line, around its mesh and attributes.

@@ -7,8 +7,9 @@ namespace {
 template <class Value>
 std::vector<Vec6> body_forces(const Case& setup, Value value) {
   std::vector<Vec6> forces;
+  forces.reserve(setup.bodies.size());
   for (const Body& body : setup.bodies) {
-    forces.push_back(stacked({value(body.force[0]), value(body.force[1]), value(body.force[2])}, Vec3::Zero()));
+    forces.emplace_back(body.share() * stacked(body.force.each(value), body.torque.each(value)));
   }
   return forces;
 }
@@ -17,7 +18,7 @@ std::vector<Vec6> body_forces(const Case& setup, Value value) {
 
 Loads loads_at(const Case& setup, double time) {
   Loads loads{setup.liquid.surface_tension(time),
-              setup.gravity(0.0),
+              setup.gravity(time),
               {},
               body_forces(setup, [&](const TimeTable& table) { return table(time); })};
   for (int number = 0; number < SolidId::sides + std::ssize(setup.bodies); ++number) {
@@ -25,16 +26,24 @@ Loads loads_at(const Case& setup, double time) {
     const double advancing = wetting.contact_angle(time);
     loads.angles.push_back({advancing, wetting.receding_angle ? (*wetting.receding_angle)(time) : advancing});
   }
+  for (const Body& body : setup.bodies) {
+    const std::optional<Spring>& spring = body.spring;
+    loads.mounts.push_back(
+        spring ? Mount{spring->anchor(time), body.share() * spring->stiffness, body.share() * spring->damping}
+               : Mount());
+  }
   return loads;
 }
 
-// A step changes a momentum by `before` times its last change, plus tau F.
-std::vector<Vec6> forces_during(const Case& setup, double time, const StepWeights& weights) {
-  return body_forces(setup, [&](const TimeTable& table) {
-    if (table.is_constant()) return table(time);
-    const double earlier_impulse = table.integral(time - weights.earlier_dt, time);
-    return (table.integral(time, time + weights.dt) - weights.before * earlier_impulse) / weights.tau;
-  });
+void fit_to_step(Loads& loads, const Case& setup, double end, const StepWeights& weights) {
+  loads.forces = body_forces(setup, [&](const TimeTable& table) { return weights.rate_of(table, end); });
+  for (std::size_t b = 0; b < setup.bodies.size(); ++b) {
+    const std::optional<Spring>& spring = setup.bodies[b].spring;
+    if (!spring) continue;
+    const double start = end - weights.dt;
+    const Vec3 inertial = weights.inertial(spring->anchor(start), spring->anchor(start - weights.earlier_dt));
+    loads.mounts[b].velocity = (spring->anchor(end) - inertial) / weights.tau;
+  }
 }
 
 }  // namespace meniscus::membrane

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "membrane/output/results.hpp"
+#include "membrane/ports/port.hpp"
 #include "membrane/start/initial_scene.hpp"
 #include "membrane/start/settle.hpp"
 #include "membrane/start/start.hpp"
@@ -38,8 +39,8 @@ class Membrane : public Model {
  private:
   /// Throws StepError if neither manner gives a step that can be kept.
   Outcome guarded_step(double time, double dt);
-  /// The greatest speed of the liquid, or of a point of a body. Collective.
-  double top_speed() const;
+  /// The most cells that the liquid, or a point of a body, crosses in a second. Collective.
+  double top_crossing_rate() const;
 
   const Case& setup_;
   Partition even_partition_;
@@ -50,19 +51,20 @@ class Membrane : public Model {
 void Membrane::start(const StopCheck& stop_if_asked) {
   const auto starting = timers_.time("start");
   const Grid grid(even_partition_);
-  state_ = State{grid, Flow(grid), make_scene(setup_, even_partition_), StepControl(setup_, 0.0)};
+  const Case primed = with_nozzles_primed(setup_);
+  state_ = State{grid, Flow(grid), make_scene(primed, even_partition_), StepControl(setup_, 0.0)};
   rebalance(*state_);
   if (setup_.time.settle) settle(state_->scene, setup_, stop_if_asked, timers_);
-  set_going(*state_, setup_, timers_);
-  state_->control = StepControl(setup_, top_speed());
+  set_going(*state_, primed, timers_);
+  state_->control = StepControl(setup_, top_crossing_rate());
 }
 
 /// But for its count of rejected steps, the state changes only once nothing can fail.
 void Membrane::advance(double time, double dt) {
   const auto stepping = timers_.time("surface");
   State& state = *state_;
-  if (const double speed = top_speed(); dt * speed > longest_trace * setup_.domain.spacing) {
-    throw StepError(fmt::format("at {:.3g} m/s the flow crosses more than {} cells in a step", speed, longest_trace));
+  if (const double cells = dt * top_crossing_rate(); cells > longest_trace) {
+    throw StepError(fmt::format("the flow crosses more than {} cells in a step ({:.3g})", longest_trace, cells));
   }
   rebalance(state);
   Outcome outcome = guarded_step(time, dt);
@@ -75,7 +77,7 @@ void Membrane::advance(double time, double dt) {
   state.last_step = dt;
   state.smooth_history = outcome.smooth_history;
   state.ledger = outcome.ledger;
-  outcome.activity.speed = top_speed();
+  outcome.activity.crossing_rate = top_crossing_rate();
   state.control.record(setup_, time, dt, outcome.activity);
 }
 
@@ -100,11 +102,14 @@ Outcome Membrane::guarded_step(double time, double dt) {
   return outcome;
 }
 
-double Membrane::top_speed() const {
-  double speed = state_->summary.max_speed;
-  for (const Droplet& droplet : state_->scene.droplets) speed = std::max(speed, droplet.velocity.norm());
-  for (const RigidBody& body : state_->scene.bodies) speed = std::max(speed, body.reach_of(body.velocity));
-  return state_->grid.ranks().max(speed);
+double Membrane::top_crossing_rate() const {
+  const Domain& domain = setup_.domain;
+  double rate = state_->summary.crossing_rate;
+  for (const Droplet& droplet : state_->scene.droplets) {
+    rate = std::max(rate, droplet.velocity.norm() / domain.resolution(droplet.position));
+  }
+  for (const RigidBody& body : state_->scene.bodies) rate = std::max(rate, crossing_rate(body, body.velocity, domain));
+  return state_->grid.ranks().max(rate);
 }
 
 }  // namespace

@@ -114,7 +114,6 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
   const Carrier carrier(setup, before, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
-  const double longest = Grid::halo * setup.domain.spacing;
   std::optional<std::string> finding;
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     const Contact& contact = contacts[v];
@@ -124,7 +123,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     const double old_edge = vertex.edge_length;
     const Vec3 own = displacement(v, vertex);
     const Vec3 start = carrier.with_outline(b, vertex.position);
-    if (!((start + own - vertex.position).norm() < longest)) {
+    if (!((start + own - vertex.position).norm() < Grid::halo * setup.domain.resolution(old_position))) {
       finding = "the surface leaps several cells near " + place_text(vertex.position);
       return;
     }

@@ -17,9 +17,10 @@ double edges_per_radius(const Shape& shape) {
   return std::max(6.0 * std::cbrt(36.0 * pi * square(properties.volume)) / properties.area, 3.0);
 }
 
-double edge_length_for(double radius, double edges_per_radius, const Case& setup) {
+double edge_length_for(double radius, double edges_per_radius, const Vec3& point, const Case& setup) {
+  const double cell = setup.domain.resolution(point);
   const double edges = edges_per_radius * setup.membrane.body_refinement;
-  return std::min(open_edge_length(setup), std::max(radius, least_radius * setup.domain.spacing) / edges);
+  return std::min(cell / setup.membrane.refinement, std::max(radius, least_radius * cell) / edges);
 }
 
 /// A body that is nearer than this to another solid is sealed to it. A contact keeps twice this gap.
@@ -27,8 +28,8 @@ double seal_gap(const RigidBody& body) { return 0.5 * skin(body); }
 
 }  // namespace
 
-double edge_length_on(const Shape& shape, const Case& setup) {
-  return edge_length_for(shape.mass_properties().feature_radius(), edges_per_radius(shape), setup);
+double edge_length_on(const Shape& shape, const Vec3& position, const Case& setup) {
+  return edge_length_for(shape.mass_properties().feature_radius(), edges_per_radius(shape), position, setup);
 }
 
 Solids::Solids(const Case& setup, const std::vector<RigidBody>& bodies)
@@ -114,7 +115,7 @@ Vec3 Solids::grounded(const Vec3& point) const {
 // Newton's method on the two distances.
 bool Solids::move_to_crease(SolidId one, SolidId other, Vec3& point) const {
   constexpr int most_rounds = 8;
-  const double open = open_edge_length(setup_);
+  const double open = open_edge_length(setup_, point);
   Vec3 place = point;
   for (int round = 0; round < most_rounds && (place - point).norm() < 2.0 * open; ++round) {
     const Nearest a = nearest(one, place);
@@ -152,7 +153,7 @@ Vec3 Solids::projected(Vec3 point, const Contact& contact) const {
 
 double Solids::edge_length_near(int body, const Vec3& point) const {
   const double radius = bodies_[body].shape->local_radius(bodies_[body].to_body(point));
-  return edge_length_for(radius, edges_per_radius_[body], setup_);
+  return edge_length_for(radius, edges_per_radius_[body], point, setup_);
 }
 
 // A sheet needs short edges only round its rim. They double for as long as the body stays flat over two of them.
@@ -161,9 +162,10 @@ double Solids::wet_edge_length(int body, const Vec3& point) const {
   const Vec3 normal = bodies_[body].nearest(point).normal;
   const Vec3 first = normal.unitOrthogonal();
   const Vec3 second = normal.cross(first);
+  const double open = open_edge_length(setup_, point);
   double length = shortest;
-  while (length < open_edge_length(setup_)) {
-    const double longer = std::min(2.0 * length, open_edge_length(setup_));
+  while (length < open) {
+    const double longer = std::min(2.0 * length, open);
     for (const Vec3& way : {first, second, Vec3(-first), Vec3(-second)}) {
       const Nearest there = bodies_[body].nearest(point + 2.0 * longer * way);
       if (std::abs(there.distance) > 0.5 * shortest || there.normal.dot(normal) < std::cos(0.25)) return length;
@@ -182,7 +184,7 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
     return;
   }
 
-  const double open = open_edge_length(setup_);
+  const double open = open_edge_length(setup_, vertex.position);
   const double touch = 1e-6 * open;
   Contact stops = contact;
   const auto meet = [&](SolidId solid, double distance) {

@@ -7,7 +7,7 @@
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/geometry/box_tree.hpp"
 #include "meniscus/input/case.hpp"
-#include "meniscus/surface/surroundings.hpp"
+#include "meniscus/surface/remesh.hpp"
 
 namespace meniscus::membrane {
 
@@ -15,9 +15,15 @@ namespace meniscus::membrane {
 inline constexpr double least_radius = 0.25;
 
 /// The target length of the surface's edges far from bodies.
-inline double open_edge_length(const Case& setup) { return setup.domain.spacing / setup.membrane.refinement; }
+inline double open_edge_length(const Case& setup, const Vec3& point) {
+  return setup.domain.resolution(point) / setup.membrane.refinement;
+}
+inline OpenLengths open_lengths(const Case& setup) {
+  return {setup.domain.finest_resolution() / setup.membrane.refinement,
+          setup.domain.spacing / setup.membrane.refinement};
+}
 /// Their target length on a body as a whole; on a union it follows the part.
-double edge_length_on(const Shape& shape, const Case& setup);
+double edge_length_on(const Shape& shape, const Vec3& position, const Case& setup);
 
 /// Whether a solid has 180 degrees throughout. The liquid then rides over it on air.
 inline bool repels(const Wetting& wetting) {

@@ -23,7 +23,7 @@ struct State {
   Ledger ledger = {};
 };
 
-inline Lattice lattice_of(const Domain& domain) { return {domain.origin, domain.spacing, domain.cells}; }
+inline Lattice lattice_of(const Domain& domain) { return {domain.origin, domain.spacing, domain.cells, domain.graded}; }
 
 /// This rank's cells, as the files take them.
 inline GridBlock block_of(const Grid& grid) {

@@ -34,7 +34,7 @@ DryCavities::DryCavities(const Case& setup, const std::vector<RigidBody>& bodies
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     const RigidBody& body = bodies[b];
     const Cavities& cavities =
-        of_shape_.try_emplace(body.shape.get(), body.shape, 0.5 * setup.domain.spacing).first->second;
+        of_shape_.try_emplace(body.shape.get(), body.shape, 0.5 * setup.domain.resolution(body.position)).first->second;
     of_body_.push_back(cavities.is_empty() || is_vessel(setup, b, body, cavities) ? nullptr : &cavities);
   }
 }

@@ -26,7 +26,9 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
   add_vector(setup.gravity, "gravity");
   std::set<std::string> keys;
   for (const Side& side : setup.domain.sides) {
-    if (keys.insert(side.key).second) add_angles(side.wetting, side.key);
+    if (!keys.insert(side.key).second) continue;
+    add_angles(side.wetting, side.key);
+    add(side.pressure, side.key, "pressure");
   }
   for (std::size_t b = 0; b < setup.bodies.size(); ++b) {
     const Body& body = setup.bodies[b];

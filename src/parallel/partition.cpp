@@ -30,6 +30,7 @@ std::optional<int> share_rows(std::span<const double> rows, int breadth, int low
 
 Column Lattice::column(const Vec3& point) const {
   const auto along = [&](int axis) {
+    if (graded) return (*graded)[axis].cell(point[axis]);
     return static_cast<int>(std::clamp((point[axis] - origin[axis]) / spacing, 0.0, cells[axis] - 1.0));
   };
   return {along(0), along(1)};

@@ -24,19 +24,18 @@ std::vector<char> find_smooth_rows(const SymmetricMatrix& matrix) {
   return smooth;
 }
 
-Index3 halved(const Index3& cell) { return {cell[0] >> 1, cell[1] >> 1, cell[2] >> 1}; }
-
-bool share_a_cube(const Index3& a, const Index3& b) {
-  return (((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2])) >> 1) == 0;
-}
+bool share_a_cell(const Index3& a, const Index3& b) { return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2])) == 0; }
 
 }  // namespace
 
-Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<Index3>& cells) {
+Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<Index3>& cells,
+                              const Coarsening& coarsening) {
+  std::vector<Index3> coarse(cells.size());
+  std::ranges::transform(cells, coarse.begin(), [&](const Index3& cell) { return coarsening.coarse(cell); });
   const std::vector<char> smooth = find_smooth_rows(matrix);
   DisjointSets sets(matrix.rows());
   matrix.lower().for_each([&](int row, int column, double value) {
-    if (value < 0.0 && share_a_cube(cells[row], cells[column]) && smooth[row] && smooth[column])
+    if (value < 0.0 && share_a_cell(coarse[row], coarse[column]) && smooth[row] && smooth[column])
       sets.unite(row, column);
   });
   Aggregates aggregates{std::vector<int>(matrix.rows(), Aggregates::none), 0, {}};
@@ -44,7 +43,7 @@ Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<I
     if (!smooth[row]) continue;
     const int first = sets.find(row);
     aggregates.of[row] = first == row ? aggregates.count++ : aggregates.of[first];
-    if (first == row) aggregates.cells.push_back(halved(cells[row]));
+    if (first == row) aggregates.cells.push_back(coarse[row]);
   }
   return aggregates;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "meniscus/core/vec.hpp"
+#include "coarsening.hpp"
 #include "symmetric_matrix.hpp"
 
 namespace meniscus {
@@ -17,8 +17,9 @@ struct Aggregates {
   std::vector<Index3> cells;  ///< by group, on the coarser lattice
 };
 
-/// For unknowns that lie in the `cells` of a lattice: those in a cube of two cells a side.
-Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<Index3>& cells);
+/// For unknowns that lie in the `cells` of a lattice: those that share a cell of the next coarser one.
+Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<Index3>& cells,
+                              const Coarsening& coarsening);
 
 /// For those of a mesh: each of an independent set, and the neighbours that are tied most strongly to it.
 Aggregates aggregate_by_strength(const SymmetricMatrix& matrix);

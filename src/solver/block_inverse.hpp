@@ -20,7 +20,8 @@ class BlockInverse {
 };
 
 /// One cycle of multigrid by aggregation: by the unknowns' `cells` on a lattice. Collective.
-std::unique_ptr<BlockInverse> make_lattice_multigrid(SymmetricMatrix matrix, std::vector<Index3> cells);
+std::unique_ptr<BlockInverse> make_lattice_multigrid(SymmetricMatrix matrix, std::vector<Index3> cells,
+                                                     const Metric* graded);
 /// The same by the entries' strength. Collective.
 std::unique_ptr<BlockInverse> make_mesh_multigrid(SymmetricMatrix matrix);
 

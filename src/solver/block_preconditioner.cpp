@@ -9,13 +9,13 @@ namespace meniscus {
 namespace {
 
 std::unique_ptr<BlockInverse> make_method(SymmetricMatrix matrix, BlockMethod::Kind kind, const std::string& prefix,
-                                          std::span<const Index3> cells) {
+                                          std::span<const Index3> cells, const Metric* graded) {
   using Kind = BlockMethod::Kind;
   // Multigrid fails on a singular block, such as the pressure in liquid that has no free surface.
   if (kind != Kind::direct) matrix.scale_diagonal(1.0 + 1e-8);
   if (!has_petsc_options(prefix)) {
     if (kind == Kind::lattice_aggregation)
-      return make_lattice_multigrid(std::move(matrix), {cells.begin(), cells.end()});
+      return make_lattice_multigrid(std::move(matrix), {cells.begin(), cells.end()}, graded);
     if (kind == Kind::mesh_aggregation) return make_mesh_multigrid(std::move(matrix));
     if (kind == Kind::direct) return make_factors(matrix);
   }
@@ -49,7 +49,8 @@ void BlockPreconditioner::set_up(const std::vector<Index3>& cells) {
     if (matrix_.numbering().total(block) == 0) continue;
     const BlockMethod& method = settings_.blocks[block];
     methods_[block] = make_method(std::move(stand_ins_[block]), method.kind, settings_.prefix + method.name + "_",
-                                  std::span(cells).subspan(matrix_.offset(block), matrix_.numbering().count(block)));
+                                  std::span(cells).subspan(matrix_.offset(block), matrix_.numbering().count(block)),
+                                  settings_.graded);
   }
 }
 

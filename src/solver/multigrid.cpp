@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -66,6 +67,22 @@ void weaken_ties(SymmetricEntries& entries, Unknown first) {
   }
 }
 
+/// 1 for the rows and ghosts whose diagonal is no less than all their other entries together. Weaker ties between such
+/// rows leave the matrix positive; among the others, as under a friction on some mean of many unknowns, they may not.
+/// Collective.
+std::vector<double> find_laplacian_rows(const SymmetricMatrix& matrix) {
+  constexpr double allowance = 1.02;
+  std::vector<double> sums(matrix.ghosts().size(), 0.0);
+  matrix.lower().for_each([&](int row, int column, double value) {
+    sums[row] += std::abs(value);
+    sums[column] += std::abs(value);
+  });
+  for (const LocalEntry& entry : matrix.border()) sums[entry.row] += std::abs(entry.value);
+  for (int row = 0; row < matrix.rows(); ++row) sums[row] = sums[row] <= allowance * matrix.diagonal()[row] ? 1.0 : 0.0;
+  matrix.ghosts().fill(sums);
+  return sums;
+}
+
 struct Level {
   explicit Level(SymmetricMatrix given) : matrix(std::move(given)), inverse(matrix.diagonal()), work(matrix.rows()) {
     for (double& value : inverse) value = 1.0 / value;
@@ -87,8 +104,8 @@ struct Level {
 class Multigrid : public BlockInverse {
  public:
   /// Without `cells` it aggregates by strength.
-  Multigrid(SymmetricMatrix matrix, std::optional<std::vector<Index3>> cells)
-      : ranks_(matrix.ghosts().stretches().ranks()), cells_(std::move(cells)) {
+  Multigrid(SymmetricMatrix matrix, std::optional<std::vector<Index3>> cells, const Metric* graded)
+      : ranks_(matrix.ghosts().stretches().ranks()), cells_(std::move(cells)), coarsening_(graded) {
     constexpr std::size_t most_levels = 30;
     levels_.emplace_back(std::move(matrix));
     while (levels_.size() < most_levels && coarsen()) continue;
@@ -99,7 +116,8 @@ class Multigrid : public BlockInverse {
  private:
   bool coarsen() {
     Level& fine = levels_.back();
-    Aggregates aggregates = cells_ ? aggregate_by_cells(fine.matrix, *cells_) : aggregate_by_strength(fine.matrix);
+    Aggregates aggregates =
+        cells_ ? aggregate_by_cells(fine.matrix, *cells_, coarsening_) : aggregate_by_strength(fine.matrix);
     const std::vector<int> counts = ranks_.gather_all(std::vector{aggregates.count});
     const Stretches made(ranks_, counts);
     if (made.total() == 0) return false;
@@ -116,13 +134,14 @@ class Multigrid : public BlockInverse {
     SymmetricEntries entries = galerkin_product(fine.matrix, aggregates, made.first());
     if (team_ != earlier_team) hand_over(entries, aggregates, made.first(), held);
     entries.deliver(held);
-    weaken_ties(entries, held.first());
+    if (!coarsening_.is_graded()) weaken_ties(entries, held.first());
     std::vector<Unknown> columns;
     entries.list_columns(columns);
     SymmetricMatrix coarse(std::move(entries), std::make_shared<const Ghosts>(held, std::move(columns)));
     fine.coarse_b.resize(std::max(fine.transfer->size() + 1, coarse.ghosts().size()));
     fine.coarse_x.resize(fine.coarse_b.size());
     if (cells_) cells_ = std::move(aggregates.cells);
+    coarsening_.descend();
     levels_.emplace_back(std::move(coarse));
     return true;
   }
@@ -133,7 +152,7 @@ class Multigrid : public BlockInverse {
     constexpr int fewest = 100;  // for a rank
     constexpr int growth = 8;
     const auto teams = [&] { return (ranks_.size() + team_ - 1) / team_; };
-    if (teams() > 1 && total > 0.7 * finer_total) team_ *= growth;
+    if (teams() > 1 && coarsening_.halves_all() && total > 0.7 * finer_total) team_ *= growth;
     while (teams() > 1 && total / teams() < fewest) team_ *= growth;
     for (int rank = 0; rank < ranks_.size(); ++rank) {
       if (rank % team_ != 0) counts[rank - rank % team_] += std::exchange(counts[rank], 0);
@@ -142,7 +161,8 @@ class Multigrid : public BlockInverse {
   }
 
   /// P^T A P, where P copies an aggregate's value to its members. This rank's aggregates are numbered from `first`.
-  static SymmetricEntries galerkin_product(const SymmetricMatrix& matrix, const Aggregates& aggregates, Unknown first) {
+  /// Among graded cells each tie is weakened here, by as much as the distance that it spans has grown.
+  SymmetricEntries galerkin_product(const SymmetricMatrix& matrix, const Aggregates& aggregates, Unknown first) const {
     SymmetricEntries entries{std::vector<double>(aggregates.count, 0.0), {}, {}};
     entries.lower.reserve(matrix.lower().values.size());
     std::vector<double> numbers(matrix.ghosts().size(), Aggregates::none);
@@ -151,21 +171,50 @@ class Multigrid : public BlockInverse {
       entries.diagonal[aggregates.of[row]] += matrix.diagonal()[row];
       numbers[row] = first + aggregates.of[row];
     }
+    const std::vector<Index3> cells = coarsening_.halves_all() ? std::vector<Index3>() : cells_with_ghosts(matrix);
+    const std::vector<double> laplacian = coarsening_.is_graded() ? find_laplacian_rows(matrix) : std::vector<double>();
+    std::vector<double> losses(aggregates.count, 0.0);
+    const auto loss = [&](int row, int column, double value) {
+      if (laplacian.empty() || value >= 0.0 || laplacian[row] == 0.0 || laplacian[column] == 0.0) return 0.0;
+      return -value * (cells.empty() ? 0.5 : 1.0 - coarsening_.kept_tie(cells[row], cells[column]));
+    };
     matrix.lower().for_each([&](int row, int column, double value) {
       const auto [low, high] = std::minmax(aggregates.of[row], aggregates.of[column]);
       if (low == Aggregates::none) return;
       if (low == high) {
         entries.diagonal[low] += 2.0 * value;
       } else {
-        entries.lower.push_back({high, low, value});
+        const double lost = loss(row, column, value);
+        losses[low] += lost;
+        losses[high] += lost;
+        entries.lower.push_back({high, low, value + lost});
       }
     });
     matrix.ghosts().fill(numbers);
     for (const auto& [row, column, value] : matrix.border()) {
-      if (numbers[column] == Aggregates::none || numbers[row] < numbers[column]) continue;
-      entries.foreign.push_back({static_cast<Unknown>(numbers[row]), static_cast<Unknown>(numbers[column]), value});
+      if (numbers[column] == Aggregates::none || numbers[row] == Aggregates::none) continue;
+      const double lost = 2.0 / 3.0 * loss(row, column, value);
+      losses[aggregates.of[row]] += lost;
+      if (numbers[row] < numbers[column]) continue;
+      entries.foreign.push_back(
+          {static_cast<Unknown>(numbers[row]), static_cast<Unknown>(numbers[column]), value + lost});
+    }
+    for (int row = 0; row < aggregates.count; ++row) {
+      entries.diagonal[row] -= losses[row];
     }
     return entries;
+  }
+
+  /// Collective.
+  std::vector<Index3> cells_with_ghosts(const SymmetricMatrix& matrix) const {
+    std::vector<Index3> cells(matrix.ghosts().size());
+    std::vector<double> along(cells.size());
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int row = 0; row < matrix.rows(); ++row) along[row] = (*cells_)[row][axis];
+      matrix.ghosts().fill(along);
+      for (std::size_t row = 0; row < cells.size(); ++row) cells[row][axis] = static_cast<int>(along[row]);
+    }
+    return cells;
   }
 
   /// Readies the aggregates' entries and cells for the first rank of the team. Collective.
@@ -214,18 +263,20 @@ class Multigrid : public BlockInverse {
 
   Communicator ranks_;
   std::optional<std::vector<Index3>> cells_;  ///< of the coarsest level so far
+  Coarsening coarsening_;                     ///< of those
   int team_ = 1;                              ///< that level is held by the first of each so many ranks
   std::vector<Level> levels_;
 };
 
 }  // namespace
 
-std::unique_ptr<BlockInverse> make_lattice_multigrid(SymmetricMatrix matrix, std::vector<Index3> cells) {
-  return std::make_unique<Multigrid>(std::move(matrix), std::move(cells));
+std::unique_ptr<BlockInverse> make_lattice_multigrid(SymmetricMatrix matrix, std::vector<Index3> cells,
+                                                     const Metric* graded) {
+  return std::make_unique<Multigrid>(std::move(matrix), std::move(cells), graded);
 }
 
 std::unique_ptr<BlockInverse> make_mesh_multigrid(SymmetricMatrix matrix) {
-  return std::make_unique<Multigrid>(std::move(matrix), std::nullopt);
+  return std::make_unique<Multigrid>(std::move(matrix), std::nullopt, nullptr);
 }
 
 }  // namespace meniscus

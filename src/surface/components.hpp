@@ -24,9 +24,6 @@ Components find_components(const Surface& surface, const std::function<bool(cons
 std::vector<Vec3> measure_velocities(const Surface& surface, const Components& components);
 
 /// A point from which to measure cones, near enough to keep their rounding small.
-inline Vec3 tank_centre(const Surface& surface) {
-  const Lattice& lattice = surface.partition().lattice();
-  return lattice.origin + 0.5 * lattice.spacing * Vec3(lattice.cells[0], lattice.cells[1], lattice.cells[2]);
-}
+inline Vec3 tank_centre(const Surface& surface) { return surface.partition().lattice().bounds().center(); }
 
 }  // namespace meniscus

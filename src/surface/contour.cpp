@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <unordered_map>
 
 #include "districts.hpp"
@@ -101,14 +102,15 @@ Polygon clipped(const Tetrahedron& tetrahedron, const Polygon& polygon, int fiel
 
 class Contourer {
  public:
-  Contourer(const Lattice& lattice, int divisions, const std::function<Levels(const Vec3&)>& levels)
-      : lattice_(lattice), divisions_(divisions), levels_(levels) {}
+  Contourer(const Metric& metric, int divisions, const std::function<Levels(const Vec3&)>& levels)
+      : metric_(metric), cells_(metric.cells()), divisions_(divisions), levels_(levels) {}
 
   void add_cell(const Index3& cell) {
-    const Levels centre = levels_(lattice_.point(Vec3(cell[0], cell[1], cell[2])));
-    const double outside_by = std::max(centre.liquid, -centre.solid) / lattice_.spacing;
+    const Levels centre = levels_(metric_.centre(cell));
+    const double outside_by =
+        std::max(centre.liquid, -centre.solid) / (metric_.widths(cell).norm() / std::numbers::sqrt3);
     bool on_tank = false;
-    for (int axis = 0; axis < 3; ++axis) on_tank |= cell[axis] == 0 || cell[axis] == lattice_.cells[axis] - 1;
+    for (int axis = 0; axis < 3; ++axis) on_tank |= cell[axis] == 0 || cell[axis] == cells_[axis] - 1;
     if (outside_by > 1.0 || (outside_by < -1.0 && !on_tank)) return;
 
     const int side = divisions_ + 1;
@@ -132,9 +134,15 @@ class Contourer {
  private:
   /// The fields are nudged at random and kept off zero, so that no two crossings coincide.
   Node make_node(const Index3& index) const {
-    const double step = lattice_.spacing / divisions_;
+    Vec3 place;
+    double step = HUGE_VAL;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int cell = index[axis] / divisions_;
+      const double width = metric_[axis].width(cell) / divisions_;
+      place[axis] = metric_[axis].faces()[cell] + index[axis] % divisions_ * width;
+      step = std::min(step, width);
+    }
     const Id id = hashed_id(index[0], index[1], index[2]);
-    const Vec3 place = lattice_.origin + step * Vec3(index[0], index[1], index[2]);
     const Levels levels = levels_(place);
     const auto nudged = [&](double value, int field) {
       return value + std::copysign(0.005 * step * (1.0 + unit_fraction(hashed_id(id, field))), value);
@@ -151,7 +159,7 @@ class Contourer {
       const int axis = side.axis();
       Polygon face;
       for (unsigned n = 0; n < 4; ++n) {
-        if (tetrahedron[n]->index[axis] == (side.is_upper() ? divisions_ * lattice_.cells[axis] : 0))
+        if (tetrahedron[n]->index[axis] == (side.is_upper() ? divisions_ * cells_[axis] : 0))
           face.push_back({1U << n, 0});
       }
       if (face.size() < 3) continue;
@@ -178,7 +186,8 @@ class Contourer {
     return entry->second;
   }
 
-  const Lattice& lattice_;
+  const Metric& metric_;
+  Index3 cells_;
   int divisions_;
   const std::function<Levels(const Vec3&)>& levels_;
   std::vector<Node> nodes_;
@@ -189,7 +198,8 @@ class Contourer {
 }  // namespace
 
 Mesh contour(const Partition& partition, int divisions, const std::function<Levels(const Vec3&)>& levels) {
-  Contourer contourer(partition.lattice(), divisions, levels);
+  const std::shared_ptr<const Metric> metric = partition.lattice().metric();
+  Contourer contourer(*metric, divisions, levels);
   const Rectangle& mine = partition.mine();
   for (int i = mine.begin[0]; i < mine.end[0]; ++i) {
     for (int j = mine.begin[1]; j < mine.end[1]; ++j) {

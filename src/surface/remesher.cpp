@@ -9,8 +9,6 @@
 namespace meniscus {
 namespace {
 
-constexpr double sound_enough = 0.5;  // the soundness below which a change is refused unless it is forced
-constexpr double crowded = 0.25;      // in target lengths: nothing on a solid may stay closer than this
 constexpr double gentle_fold = 0.88;  // the cosine of the sharpest fold that a flip may make
 
 double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
@@ -138,82 +136,6 @@ void Remesher::collapse_short_edges(int v) {
   });
 }
 
-// Whether a triangle's side from `from` to `to` is a contact edge, with its `tip` too close to that edge or past it.
-// A thin film may run beside a crease, so a tip in one is never too close.
-bool Remesher::is_in_the_way(const Vec3& tip, const Contact& contact, SolidId solid, int from, int to) const {
-  const Corners points = {tip, editor_.position(from), editor_.position(to)};
-  const Vec3 area = area_vector(points);
-  const double clearance = crowded * target_length(editor_, from, to);
-  const bool close = 4.0 * area.squaredNorm() < square(clearance) * (points[2] - points[1]).squaredNorm();
-  if ((!close && solid == no_solid) || !editor_.is_editable(from)) return false;
-  if (editor_.triangle(editor_.edge(from, to)->right).is_free() == (solid == no_solid)) return false;
-  return (close && contact.solids.size() < 2) || area.dot(into_solid(surroundings_, solid, points)) < 0.0;
-}
-
-// Such a vertex would only be taken away again.
-bool Remesher::is_needless(const Edge& edge, const Vertex& middle, const Contact& contact) const {
-  const auto is_near = [&](int end) {
-    const double target = 0.5 * (middle.edge_length + editor_.vertex(end).edge_length);
-    return (middle.position - editor_.position(end)).norm() < limits_.shortest * target;
-  };
-  const auto blocks = [&](const Edge& way) {
-    const SolidId solid = editor_.triangle(way.left).solid;
-    return is_in_the_way(middle.position, contact, solid, way.to, way.left_tip) ||
-           is_in_the_way(middle.position, contact, solid, way.left_tip, way.from);
-  };
-  return is_near(edge.from) || is_near(edge.to) || (!contact.free && (blocks(edge) || blocks(edge.reversed())));
-}
-
-// A film that has drained to nothing is dry, so the line comes back to where the film touches.
-void Remesher::merge_into_line(const Edge& edge) {
-  const Vertex leaving = editor_.vertex(edge.from);
-  const Contact line = editor_.contact(edge.to);
-  const bool has_drained = editor_.contact(edge.from).is_dry() && line.solids.size() == 1 &&
-                           line.solids[0] == leaving.touching &&
-                           vertex_normal(editor_, edge.from, no_solid)
-                                   .dot(surroundings_.nearest(leaving.touching, leaving.position).normal) > 0.5;
-  editor_.collapse(edge);
-  if (!has_drained) return;
-  Vertex receded = editor_.vertex(edge.to);
-  receded.position = leaving.position;
-  receded.mean_velocity.setZero();
-  surroundings_.place(receded, editor_.contact(edge.to));
-  editor_.set_vertex(edge.to, receded);
-}
-
-void Remesher::clear_contact_line(int v) {
-  if (!editor_.is_editable(v)) return;
-  const Contact contact = editor_.contact(v);
-  if (contact.on_contact_line()) return;
-  const SolidId entered = editor_.vertex(v).touching;
-  const std::vector<int>& fan = editor_.fan(v);
-  const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) {
-    const Index3 corners = editor_.triangle(t).from(v);
-    return is_in_the_way(editor_.position(v), contact, editor_.triangle(t).solid, corners[1], corners[2]);
-  });
-  if (!in_the_way && (!contact.free || entered == no_solid)) return;
-
-  const bool overrun = !contact.free && soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1) <= 0.0;
-  std::optional<Edge> best;
-  double best_soundness = -2.0;
-  find_edge(editor_, v, [&](int other) {
-    const Contact there = editor_.contact(other);
-    const Edge edge = *editor_.edge(v, other);
-    if (!there.on_contact_line() || !(in_the_way || there.solids.contains(entered))) return false;
-    if (!may_collapse(edge) || editor_.third_neighbour(edge)) return false;
-    if (!overrun && cuts_a_ridge(edge)) return false;
-    // A line may run beside a crease for a long way, and overruns only the vertices at its own end of it.
-    if (contact.solids.size() > 1 && length(editor_, v, other) > editor_.vertex(other).edge_length) return false;
-    const double result = soundness_if_moved(editor_, surroundings_, v, editor_.position(other), other);
-    if (result > best_soundness) {
-      best = edge;
-      best_soundness = result;
-    }
-    return false;
-  });
-  if (best) merge_into_line(*best);
-}
-
 bool Remesher::should_flip(const Edge& edge) const {
   if (is_seam(editor_, edge)) return false;
   const SolidId solid = editor_.triangle(edge.left).solid;
@@ -267,83 +189,6 @@ void Remesher::flip_edges(int v) {
     editor_.flip(edge);
     return true;
   });
-}
-
-ShortList<int, 3> Remesher::seam_neighbours(int v) const {
-  ShortList<int, 3> neighbours;
-  for (const int t : editor_.fan(v)) {
-    const int other = editor_.triangle(t).from(v)[1];
-    if (is_seam(editor_, *editor_.edge(v, other)) && !neighbours.full()) neighbours.push_back(other);
-  }
-  return neighbours;
-}
-
-// Along a seam, or at right angles to the volume's gradient, so that the volume stays. Zero if within the limit.
-Vec3 Remesher::offset_from_centre(int v, const Contact& contact) const {
-  const ShortList<int, 3> along_seam = contact.surfaces() > 1 ? seam_neighbours(v) : ShortList<int, 3>();
-  Vec3 sum = Vec3::Zero();
-  double squares = 0.0;
-  int count = 0;
-  for (const int t : editor_.fan(v)) {
-    const int other = editor_.triangle(t).from(v)[1];
-    if (contact.surfaces() > 1 && !along_seam.contains(other)) continue;
-    const Vec3 spoke = editor_.position(other) - editor_.position(v);
-    sum += spoke;
-    squares += spoke.squaredNorm();
-    ++count;
-  }
-  const double allowed = square(limits_.off_centre) * squares / count;
-  Vec3 offset = sum / count;
-  if (offset.squaredNorm() <= allowed || (contact.surfaces() > 1 && count != 2)) return Vec3::Zero();
-  if (contact.surfaces() > 1) {
-    const Vec3 tangent = (editor_.position(along_seam[0]) - editor_.position(along_seam[1])).normalized();
-    offset = offset.dot(tangent) * tangent;
-  } else {
-    offset = tangential(offset, vertex_normal(editor_, v, contact.free ? no_solid : contact.solids[0]));
-  }
-  return offset.squaredNorm() <= allowed ? Vec3::Zero() : offset;
-}
-
-void Remesher::centre(int v) {
-  if (!editor_.is_editable(v)) return;
-  const Contact contact = editor_.contact(v);
-  if (contact.surfaces() > 2) return;
-  const Vec3 offset = offset_from_centre(v, contact);
-  if (offset.isZero(0.0)) return;
-  if (limits_.repairs && !contact.free && is_on_ridge(editor_, surroundings_, v, contact.solids[0])) return;
-  // A line's velocity is not that of the triangles beside it, so a vertex on one keeps its own.
-  Vertex moved = contact.is_dry() ? shifted_vertex(editor_, v, 0.5 * offset) : editor_.vertex(v);
-  moved.position = editor_.position(v) + 0.5 * offset;
-  surroundings_.place(moved, contact);
-  const double after = soundness_if_moved(editor_, surroundings_, v, moved.position, -1);
-  if (after > sound_enough || after > soundness_if_moved(editor_, surroundings_, v, editor_.position(v), -1)) {
-    editor_.set_vertex(v, moved);
-  }
-}
-
-void Remesher::smooth(int v) {
-  if (!editor_.is_editable(v)) return;
-  const Contact contact = editor_.contact(v);
-  const ShortList<int, 3> along_seam = seam_neighbours(v);
-  if (contact.solids.size() > 2) return;
-  Vec3 centre = Vec3::Zero();
-  Vec3 mean_velocity = Vec3::Zero();
-  int count = 0;
-  for (const int t : editor_.fan(v)) {
-    const int other = editor_.triangle(t).from(v)[1];
-    if (contact.surfaces() > 1 && !along_seam.contains(other)) continue;
-    const Edge edge = *editor_.edge(v, other);
-    if (contact.free && !editor_.triangle(edge.left).is_free() && !editor_.triangle(edge.right).is_free()) continue;
-    centre += editor_.position(other);
-    mean_velocity += editor_.vertex(other).mean_velocity;
-    ++count;
-  }
-  if (count == 0) return;
-  Vertex moved = editor_.vertex(v);
-  moved.position = 0.5 * (moved.position + centre / count);
-  moved.mean_velocity = 0.5 * (moved.mean_velocity + mean_velocity / count);
-  surroundings_.place(moved, contact);
-  editor_.set_vertex(v, moved);
 }
 
 bool Remesher::coarsen(int t) {

@@ -25,6 +25,9 @@ class Remesher {
   bool coarsen(int t);
 
  private:
+  static constexpr double sound_enough = 0.5;  ///< the soundness below which a change is refused unless it is forced
+  static constexpr double crowded = 0.25;      ///< in target lengths: nothing on a solid may stay closer than this
+
   Vec3 curved_middle(const Edge& edge) const;
 
   bool may_collapse(const Edge& edge) const;

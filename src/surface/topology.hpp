@@ -13,7 +13,8 @@ void wet_triangles(Editor& editor, const Surroundings& surroundings, int v);
 void cross_crease(Editor& editor, const Surroundings& surroundings, int v);
 
 /// Opens a bridge where two parts of the free surface, or two contact lines on one solid, are face to face and about
-/// to cross, and a dry patch where the free surface has come down to a wet solid. `longest_target` is as in `remesh`.
+/// to cross, and a dry patch where the free surface has come down to a wet solid. `longest_target` is the largest
+/// `edge_length` to be joined.
 void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target);
 
 /// Opens a bridge between two vertices if they face each other and are far apart on the mesh, whatever the gap.

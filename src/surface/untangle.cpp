@@ -144,8 +144,13 @@ Tangles find_tangles(const Surface& surface) {
   return tangles;
 }
 
-bool untangle(Surface& surface, Tangles tangles, const Surroundings& surroundings, double longest_target) {
+bool untangle(Surface& surface, Tangles tangles, const Surroundings& surroundings, const OpenLengths& lengths) {
   surface.collect_flags(tangles.corners);
+  double longest_target = lengths.shortest;
+  for (const int v : surface.owned_vertices()) {
+    if (tangles.corners[v] != 0) longest_target = std::max(longest_target, surface.mesh().vertices[v].edge_length);
+  }
+  longest_target = std::min(surface.ranks().max(longest_target), lengths.longest);
   return edit_in_tiles(surface, std::move(tangles.corners), longest_target, [&](Editor& editor) {
     std::set<Id> tiles;
     for (int v = 0; v < std::ssize(editor.mesh().vertices); ++v) {

@@ -15,7 +15,8 @@ gravity: [1, 2, -9]
 domain: {size: [6 mm, 5 mm, 6 mm], spacing: 0.5 mm, walls: {contact_angle: {advancing: 70, receding: 20}},
          sides: {x_max: {contact_angle: 140}}}
 initial: [{pool: {level: 2.6 mm, wave: {amplitude: 0.5 mm, mode: [1, 2]}}}]
-bodies: [{name: ball, shape: {sphere: {radius: 0.7 mm}}, density: 900, position: [3 mm, 2 mm, 4.5 mm]}]
+bodies: [{name: ball, shape: {sphere: {radius: 0.7 mm}}, density: 900, position: [3 mm, 2 mm, 4.5 mm],
+          spring: {anchor: [1 mm, 1 mm, 5 mm], stiffness: 0.1}}]
 time: {end: 0})");
   const Communicator ranks = Communicator::world();
   const Scene scene = make_scene(setup, Partition(ranks, lattice_of(setup.domain)));
@@ -48,7 +49,7 @@ time: {end: 0})");
 }
 
 TEST(Energy, EachTermsForceIsItsGradient) {
-  for (const EnergyTerm* term : {&tension_term(), &wetting_term(), &gravity_term()}) {
+  for (const EnergyTerm* term : {&tension_term(), &wetting_term(), &gravity_term(), &spring_term()}) {
     const auto [work, fall] = work_and_fall(*term);
     EXPECT_NEAR(work / fall, 1.0, 1e-5);
   }

@@ -1,5 +1,6 @@
 // Contact lines on curved solids, on solids that hold them, and at sharp edges.
 
+#include "membrane/solids.hpp"
 #include "meniscus/geometry/terrain.hpp"
 #include "support/study.hpp"
 
@@ -168,16 +169,23 @@ probes: [{name: dry, height: [3.8 mm, 0.2 mm]}])");
   EXPECT_NEAR(study.probe.back(), 0.21 * mm + 0.4 * 3.8 * mm, 0.01 * mm);
 }
 
-TEST(Lines, StayInTheTankWhereWettableGroundRisesToAWall) {
-  Case setup = case_of(R"(
-domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm, walls: {slip: true}, floor: {contact_angle: 20, slip: true}}
-initial: [{drop: {center: [2.4 mm, 2 mm, 2 mm], radius: 1.2 mm, velocity: [0.3 m/s, 0, 0]}}]
-time: {end: 10 ms})");
-  add_ramp(setup, 0.1 * mm);
-  const Study study(setup);
-  EXPECT_EQ(study.most("max_x"), setup.domain.bounds().max().x());
-  EXPECT_LT(study.volume_drift(), 1e-9);
-  EXPECT_LT(study.volume_correction(), 0.15);
+// From a point over rising ground, or under falling ground, the nearest point of it lies beyond the wall.
+TEST(Lines, StayInTheTankWhereTheGroundSlopesAtAWall) {
+  for (const double rise : {0.1 * mm, -0.01 * mm}) {
+    Case setup = case_of("domain: {size: [4 mm, 4 mm, 4 mm], spacing: 0.4 mm}\ntime: {end: 0}");
+    add_ramp(setup, rise);
+    const Terrain& ground = *setup.domain.terrain;
+    const Bounds tank = setup.domain.bounds();
+    Vertex vertex;
+    vertex.position = {3.999 * mm, 2 * mm, ground.height(4 * mm, 2 * mm) + 3.0 * rise};
+    ASSERT_GT(ground.nearest(vertex.position).point.x(), tank.max().x());
+    Contact contact;
+    contact.add(tank_floor);
+    const std::vector<RigidBody> none;
+    membrane::Solids(setup, none).place(vertex, contact);
+    EXPECT_LE(vertex.position.x(), tank.max().x());
+    EXPECT_NEAR(vertex.position.z(), ground.height(vertex.position.x(), vertex.position.y()), 1e-12);
+  }
 }
 
 }  // namespace

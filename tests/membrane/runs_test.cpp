@@ -60,6 +60,26 @@ TEST_F(Runs, ResumeToTheBitWithAHingedSheetAndLinesThatStick) {
   EXPECT_EQ(text_of(scratch / "broken/bodies.csv"), text_of(scratch / "whole/bodies.csv"));
 }
 
+TEST_F(Runs, ResumeToTheBitInMidStroke) {
+  const fs::path stroke = source / "tests/membrane/stroke.yaml";
+  EXPECT_EQ(run("whole", {}, stroke), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, stroke), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--restart"}, stroke), ExitCode::finished);
+  for (const char* table : {"diagnostics.csv", "bodies.csv", "probes.csv"}) {
+    EXPECT_EQ(text_of(scratch / "broken" / table), text_of(scratch / "whole" / table));
+  }
+}
+
+TEST_F(Runs, DriveABenchOnGradedCellsAlikeOnAnyRanks) {
+  if (ranks.size() == 1) GTEST_SKIP() << "there is nothing to compare";
+  const Case setup = load_case(source / "tests/membrane/stroke.yaml", ranks).setup;
+  const Study alone(setup, Communicator::self());
+  const Study together(setup, ranks);
+  for (const char* name : {"kinetic_energy", "volume_added", "dissipated"}) {
+    EXPECT_NEAR(together.last(name) / alone.last(name), 1.0, 0.01) << name;
+  }
+}
+
 TEST_F(Runs, MoveAHingedSheetAlikeOnAnyRanks) {
   if (ranks.size() == 1) GTEST_SKIP() << "there is nothing to compare";
   const Case setup = load_case(source / "tests/membrane/flap.yaml", ranks).setup;

@@ -147,6 +147,7 @@ TEST(Repelling, AFloorOnlyPushesAndAQuarterOfADropDoesWhatTheWholeDoes) {
     return Study(fmt::format(R"(
 gravity: 0
 liquid: {{viscosity: 0.1}}
+air: {{viscosity: 0}}
 domain: {{size: [{0}, {0}, 3 mm], spacing: 0.25 mm, floor: {{contact_angle: 180}}, sides: {{x_min: {{kind: mirror}}, y_min: {{kind: mirror}}}}}}
 initial: [{{drop: {{center: [{1}, {1}, 1.05 mm], radius: 1 mm, velocity: [0, 0, -0.2]}}}}]
 time: {{end: 12 ms, step: 0.2 ms}})",
@@ -164,6 +165,47 @@ time: {{end: 12 ms, step: 0.2 ms}})",
   for (std::size_t step = 5; step < whole.time.size(); ++step) fastest = std::max(fastest, speed(whole, step));
   EXPECT_NEAR(speed(whole, whole.time.size() - 1) / fastest, 1.0, 0.03);
   EXPECT_NEAR(speed(quarter, quarter.time.size() - 1) / fastest, 1.0, 0.05);
+}
+
+// Gabbard et al. (2025), figure 5, at We = 0.193 and Oh = 0.0304. Their simulation resolves the air, and gives 0.831.
+TEST(Repelling, TheFilmOfAirTakesItsShareOfARebound) {
+  const auto bounce = [](double air) {
+    return Study(fmt::format(R"(
+liquid: {{density: 960, surface_tension: 0.0205, viscosity: 1.92 mPa s}}
+air: {{viscosity: {}}}
+domain: {{size: [0.35 mm, 0.35 mm, 0.6 mm], spacing: 25 um, walls: {{slip: true}}, floor: {{contact_angle: 180}}}}
+initial: [{{drop: {{center: [0, 0, 0.213 mm], radius: 0.203 mm, velocity: [0, 0, -0.1425]}}}}]
+time: {{end: 2.4 ms}})",
+                             air));
+  };
+  const auto restitution = [](const Study& study) {
+    const Series& height = study.columns.at("com_z");
+    const std::size_t last = height.size() - 1;
+    const double speed = (height[last] - height[last - 4]) / (study.time[last] - study.time[last - 4]);
+    return std::sqrt(square(speed) + 2.0 * g * (height[last - 2] - 0.207 * mm)) / 0.1425;
+  };
+  const Study in_air = bounce(1.8e-5);
+  EXPECT_NEAR(restitution(in_air), 0.831, 0.035);
+  EXPECT_GT(restitution(bounce(0.0)), restitution(in_air) + 0.02);
+  EXPECT_NEAR(in_air.last("dissipated") / (in_air.energy_less_work().front() - in_air.energy_less_work().back()), 1.0,
+              0.05);
+}
+
+// The surface slides over the ball and off its facets, so few of its vertices ever touch.
+TEST(Repelling, ABallFeelsAllThatItDoesToABath) {
+  const Study study(R"(
+domain: {size: [5 mm, 5 mm, 6 mm], spacing: 0.4 mm, refine: [{x: [0, 1 mm], y: [0, 1 mm], z: [3 mm, 4 mm], spacing: 0.25 mm}],
+         walls: {slip: true}, sides: {x_min: {kind: mirror}, y_min: {kind: mirror}}}
+initial: [{pool: {level: 4.1 mm}}]
+bodies: [{name: ball, shape: {sphere: {radius: 0.83 mm}}, density: 1200, contact_angle: 180, position: [0, 0, 4.95 mm], velocity: [0, 0, -0.34]}]
+time: {end: 7 ms})");
+  const double first = study.energy_less_work().front();
+  const double of_ball = 0.25 * 0.5 * 1200.0 * 4.0 / 3.0 * pi * cube(0.83 * mm) * square(0.34);
+  EXPECT_GT(study.body.back().velocity.z(), 0.0);
+  EXPECT_LT(study.energy_regained(), 0.01 * of_ball);
+  EXPECT_NEAR(first - study.energy_less_work().back(), study.last("dissipated"), 0.1 * of_ball);
+  EXPECT_EQ(study.last("rejected_steps"), 0.0);
+  for (const BodyReport& ball : study.body) EXPECT_LT(ball.force.z(), 2.0 * pi * 0.83 * mm * sigma);
 }
 
 TEST(Spanning, ACylinderThroughTwoSlippingWallsFloatsAsInAPlaneProblem) {
@@ -203,6 +245,16 @@ time: {end: 5 ms, settle: true})");
 }
 
 // Wilhelmy's pull, and Archimedes's push on the rod's end.
+TEST(Settling, LetsARoundBodyTiltEveryWay) {
+  const Study study(pool(8 * mm, 0.5 * mm) + R"(
+bodies:
+  - {name: disc, shape: {cylinder: {radius: 1.6 mm, length: 0.8 mm}}, density: 500, position: [4 mm, 4 mm, 5.07 mm],
+     rotation: {axis: [1, 0, 0], angle: 8}, torque: [30 nN m, 20 nN m, 0]}
+time: {end: 0, settle: true})");
+  EXPECT_NEAR(study.body.back().torque.x() / -30e-9, 1.0, 0.01);
+  EXPECT_NEAR(study.body.back().torque.y() / -20e-9, 1.0, 0.01);
+}
+
 TEST(Reports, SplitARodsForceAndGiveItsLineAndItsAngle) {
   Simulation simulation(case_of(pool(10 * mm, 0.5 * mm) + R"(
 bodies: [{name: rod, shape: {cylinder: {radius: 1 mm, length: 6 mm}}, contact_angle: 50, position: [5 mm, 5 mm, 6 mm], lock: all}]

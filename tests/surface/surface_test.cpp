@@ -7,6 +7,7 @@
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"
+#include "surface/editor.hpp"
 
 namespace meniscus {
 namespace {
@@ -28,7 +29,7 @@ Surface make_surface(const Communicator& ranks, const std::function<double(const
   const Partition partition(ranks, lattice);
   Surface surface(partition, contour(partition, 1, [&](const Vec3& x) { return Levels{level(x), 9.0, no_solid}; }));
   surface.change_vertices([](int, Vertex& vertex) { vertex.edge_length = 1.0; });
-  for (int round = 0; round < 2; ++round) remesh(surface, OpenAir(), RemeshLimits::tidying(), 1.0);
+  for (int round = 0; round < 2; ++round) remesh(surface, OpenAir(), RemeshLimits::tidying(), {1.0, 1.0});
   return surface;
 }
 
@@ -54,7 +55,7 @@ void carry(Surface& surface, int steps, const std::function<Vec3(const Vec3&)>& 
   for (int n = 0; n < steps; ++n) {
     surface.change_vertices(
         [&](int, Vertex& vertex) { vertex.position += vertex.mean_velocity = step(vertex.position); });
-    remesh(surface, OpenAir(), RemeshLimits::running(), 1.0);
+    remesh(surface, OpenAir(), RemeshLimits::running(), {1.0, 1.0});
   }
 }
 
@@ -108,7 +109,7 @@ Surface ball_with_finger(const Communicator& ranks) {
       vertex.position.x() += move * std::min(0.2 * (vertex.position.x() - 20.0), 1.0);
       vertex.travel += static_cast<float>(move);
     });
-    remesh_where_moved(surface, OpenAir(), 1.0);
+    remesh_where_moved(surface, OpenAir(), {1.0, 1.0});
   }
   return surface;
 }
@@ -207,7 +208,7 @@ std::array<Surface, 2> overlapping_balls(const Communicator& ranks) {
   const Surface before(surface.partition(), surface.owned_part());
   surface = before;
   for (int call = 0; call < 4; ++call) {
-    untangle(surface, find_tangles(surface), OpenAir(), 1.0);
+    untangle(surface, find_tangles(surface), OpenAir(), {1.0, 1.0});
     label_pieces(surface, {1.0});
   }
   return {before, surface};
@@ -250,8 +251,29 @@ TEST(Transfer, KeepsAConservedFieldThroughRemeshingJoiningCuttingAndUntangling) 
       return 0.1 * std::exp(-square((x.x() - 20.0) / 2.0)) * Vec3(0.0, 12.0 - x.y(), 10.0 - x.z());
     });
   });
-  expect_kept(overlapping_balls(ranks)[0], 1,
-              [](Surface& surface) { untangle(surface, find_tangles(surface), OpenAir(), 1.0); });
+  expect_kept(overlapping_balls(ranks)[0], 1, [](Surface& surface) {
+    untangle(surface, find_tangles(surface), OpenAir(), {1.0, 1.0});
+  });
+}
+
+TEST(Transfer, KeepsAConservedFieldAsALinePassesOntoAnotherSolid) {
+  Mesh mesh = traced(make_surface(Communicator::self(), [](const Vec3& x) {
+                return ball(x, {20.0, 12.0, 0.0}, 6.0);
+              })).mesh();
+  const auto sum = [](const Mesh& of) {
+    double tracer = 0.0;
+    for (const Triangle& triangle : of.triangles) tracer += triangle.tracer;
+    return tracer;
+  };
+  const std::vector<Contact> contacts = mesh.contacts();
+  const int v = static_cast<int>(std::ranges::find_if(contacts, &Contact::on_contact_line) - contacts.begin());
+  Vertex lifted = mesh.vertices.at(v);
+  lifted.position.z() += 0.1;
+  Editor editor(mesh, std::vector<Id>(mesh.triangles.size(), 0));
+  editor.extrude(v, lifted, SolidId::of_body(0));
+  const Mesh extruded = std::move(editor).finish();
+  EXPECT_EQ(extruded.triangles.size(), mesh.triangles.size() + 2);
+  EXPECT_NEAR(sum(extruded) / sum(mesh), 1.0, 1e-14);
 }
 
 TEST(Untangling, JoinsWhatOverlapsAndMovesNothingElse) {

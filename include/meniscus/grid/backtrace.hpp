@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
 #include "meniscus/core/quad.hpp"
+#include "meniscus/core/solid_id.hpp"
 #include "meniscus/grid/grid.hpp"
 
 namespace meniscus {
@@ -23,10 +25,24 @@ class Backtrace {
     int axis;
   };
 
+  /// A part of a side through which liquid passes, so that the velocity across it has no slope there.
+  struct Opening {
+    SolidId side;
+    std::function<bool(const Index3&)> borders;  ///< whether a cell at the side does
+  };
+
+  /// A place outside the liquid from which it comes with a known velocity.
+  struct Inlet {
+    Bounds bounds;
+    std::function<bool(const Vec3&)> holds;
+    Vec3 velocity;
+  };
+
   /// `arrivals` holds the cells of all the faces and points that will be asked for, which are this rank's. The liquid
-  /// at each place moves by `displacement`, in cells. The fields' halos are filled.
+  /// at each place moves by `displacement`, whose weights are times. The fields' halos are filled.
   Backtrace(const Grid& grid, const CellBox& arrivals, const FaceField<>& latest, const FaceField<>& earlier,
-            const Weights& displacement);
+            const Weights& displacement, const std::vector<Opening>& openings = {},
+            const std::vector<Inlet>& inlets = {});
 
   /// The lattice coordinates at which the liquid that arrives at an inner face set out.
   Vec3 departure(const Face& face) const;
@@ -46,6 +62,8 @@ class Backtrace {
   /// The latest field along an axis. The earlier one follows it.
   double* layer(int axis) const { return velocities_.get() + 2 * static_cast<std::size_t>(axis) * size_; }
   void copy_with_images(const FaceField<>& field, int axis, double* to) const;
+  void open(const Opening& opening);
+  void fill(const Inlet& inlet);
   void find_displacements();
   Limits limits() const;
   inline Spot spot(const Quad& place) const;
@@ -58,7 +76,7 @@ class Backtrace {
   Index3 strides_ = {0, 0, 0};
   int size_ = 0;
   std::unique_ptr<double[]> velocities_;
-  std::unique_ptr<Quad[]> displacements_;  ///< at the cells' centres
+  std::unique_ptr<Quad[]> displacements_;  ///< at the cells' centres, in cells
 };
 
 }  // namespace meniscus

@@ -3,13 +3,14 @@
 #include <array>
 #include <vector>
 
-#include "meniscus/core/vec.hpp"
+#include "meniscus/core/metric.hpp"
 
 namespace meniscus {
 
 // The cell centres are the corners of a second lattice, of "dual cells". Dual cell (i, j, k) has the centre of cell
 // (i, j, k) as its lowest corner, and half of each outermost one lies outside the tank. Corner c, 0 to 7, is offset
-// by its bits along x, y and z, and has the trilinear basis function phi_c. Lengths here are in cells.
+// by its bits along x, y and z, and has the trilinear basis function phi_c. Lengths here are in units of
+// the dual cell's sides.
 
 constexpr int corner_bit(int corner, int axis) { return (corner >> axis) & 1; }
 
@@ -29,6 +30,7 @@ using Twists = Eigen::Matrix<double, 3, 2>;
 /// corner j.
 struct Fragment {
   Index3 dual_cell;
+  double shadow;  ///< the whole triangle's signed area seen from above
   /// (c, j): the integral of phi_c N_j, as a share of the triangle's area.
   Eigen::Matrix<double, 8, 3> basis;
   /// The integral of phi_c over the prism between the fragment and the dual cell's bottom (or the floor, if higher),
@@ -39,8 +41,8 @@ struct Fragment {
   Twists cover_twists;
 };
 
-/// Replaces `fragments` with the parts of a triangle, given in lattice coordinates, in a tank of `cells`.
-void clip_triangle(const std::array<Vec3, 3>& corners, const Index3& cells, std::vector<Fragment>& fragments);
+/// Replaces `fragments` with the parts of a triangle.
+void clip_triangle(const std::array<Vec3, 3>& corners, const Metric& metric, std::vector<Fragment>& fragments);
 
 /// Integrals of the lower and upper basis function along z, from a dual cell's bottom (or the floor) up to height t in
 /// it.

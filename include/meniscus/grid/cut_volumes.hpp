@@ -8,9 +8,9 @@
 
 namespace meniscus {
 
-/// Integrals over the inside of a closed surface, in units of a cell's volume. Each has a weight that is a basis
-/// function of two cells' width along some axes and a box of one along the others. At the tank's sides a basis function
-/// stays level.
+/// Integrals over the inside of a closed surface, each as a share of what it is in the open. Each has a weight that is
+/// a basis function of two cells' width along some axes and a box of one along the others. At the tank's sides a basis
+/// function stays level.
 struct CutVolumes {
   CellField<> cell;        ///< basis functions along all three axes
   FaceField<> face;        ///< a box along the face's axis; this is also the face's aperture
@@ -28,8 +28,7 @@ class VolumeIntegrator {
   explicit VolumeIntegrator(const Grid& grid);
 
   /// Takes the fragments over this rank's columns. Triangles on the floor must be left out; upright ones may be.
-  /// `shadow` is the triangle's signed area seen from above, in cells.
-  void add(const Fragment& fragment, double shadow);
+  void add(const Fragment& fragment);
   /// Collective.
   CutVolumes finish() const;
   /// Calls `visit` with the integrals of each dual cell that touches this rank's cells and may hold some volume.

@@ -20,7 +20,7 @@ class Extension {
 
   /// Fills the rings and the halo, and zeroes the rest. A linear extension keeps its slope for two rings. Collective.
   void apply(Field<double, layers>& field, Order order) const;
-  /// The same for a field that is already zero but where it is known. A difference between neighbours that is over
+  /// The same for a field that is already zero but where it is known. A gradient that is over
   /// `steepest` is carried on only in part, and from twice that not at all. Collective.
   void fill_rings(Field<double, layers>& field, Order order, double steepest = HUGE_VAL) const;
 

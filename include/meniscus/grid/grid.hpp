@@ -31,12 +31,15 @@ using CellBox = Eigen::AlignedBox<int, 3>;
 /// A rank's columns of a staggered (MAC) grid, stored with z running fastest and a halo around them.
 class Grid {
  public:
-  static constexpr int halo = 4;     ///< in x and y
+  /// The least width of the halo, in x and y. Among graded cells it is as wide as so many of the rank's widest, which
+  /// the surface's edges may match. As an argument it stands for the whole halo.
+  static constexpr int halo = 4;
   static constexpr int padding = 2;  ///< in z, outside the tank
 
   explicit Grid(Partition partition)
       : partition_(std::move(partition)),
-        stored_(partition_.mine().padded(halo)),
+        metric_(partition_.lattice().metric()),
+        stored_(stored_by(ranks().rank())),
         height_(cells(2) + 2 * padding),
         strides_{0, height_, 1} {
     if (3.0 * stored_.width(0) * stored_.width(1) * height_ > std::numeric_limits<int>::max()) {
@@ -44,13 +47,24 @@ class Grid {
     }
     strides_[0] = stored_.width(1) * height_;
     size_ = stored_.width(0) * strides_[0];
+    for (int rank = 0; rank < ranks().size() && !metric_->is_even(); ++rank) {
+      const Rectangle own = partition_.rectangle(rank);
+      const Rectangle all = stored_by(rank);
+      for (int axis = 0; axis < 2; ++axis) {
+        widest_halo_ = std::max({widest_halo_, own.begin[axis] - all.begin[axis], all.end[axis] - own.end[axis]});
+      }
+    }
   }
 
   const Partition& partition() const { return partition_; }
   const Communicator& ranks() const { return partition_.ranks(); }
   const Lattice& lattice() const { return partition_.lattice(); }
   const Rectangle& mine() const { return partition_.mine(); }
-  double spacing() const { return lattice().spacing; }
+  const Metric& metric() const { return *metric_; }
+  /// This rank's columns and their halo.
+  const Rectangle& stored() const { return stored_; }
+  /// In columns, on any rank.
+  int widest_halo() const { return widest_halo_; }
   int cells(int axis) const { return lattice().cells[axis]; }
 
   /// The number of stored cells.
@@ -84,7 +98,7 @@ class Grid {
   /// Calls visit(cell, index) for this rank's cells, and for those within `margin` columns of them.
   template <class Visit>
   void for_each_cell(Visit visit, int margin = 0) const {
-    const Rectangle area = mine().padded(margin) & partition_.whole();
+    const Rectangle area = (margin == halo ? stored_ : mine().padded(margin)) & partition_.whole();
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       for (int j = area.begin[1]; j < area.end[1]; ++j) {
         const int bottom = index({i, j, 0});
@@ -129,6 +143,24 @@ class Grid {
   template <class Value>
   static constexpr auto assign = [](Value& to, const Value& from) { to = from; };
 
+  Rectangle stored_by(int rank) const {
+    const Rectangle own = partition_.rectangle(rank);
+    Rectangle all = own.padded(halo);
+    if (metric_->is_even()) return all;
+    const Metric& metric = *metric_;
+    const double reach =
+        halo * std::max(metric[0].widest(own.begin[0], own.end[0] - 1), metric[1].widest(own.begin[1], own.end[1] - 1));
+    for (int axis = 0; axis < 2; ++axis) {
+      const Ruler& ruler = metric[axis];
+      all.begin[axis] = std::min(all.begin[axis], ruler.cell(ruler.centre(own.begin[axis]) - reach));
+      all.end[axis] = std::max(all.end[axis], ruler.cell(ruler.centre(own.end[axis] - 1) + reach) + 1);
+    }
+    return all;
+  }
+  Rectangle around(int rank, int margin) const {
+    return margin == halo ? stored_by(rank) : partition_.rectangle(rank).padded(margin);
+  }
+
   /// Calls visit(index) with the start of each stored column of `area` in each layer.
   template <class Visit>
   void for_each_column(const Rectangle& area, int layers, Visit visit) const {
@@ -144,14 +176,16 @@ class Grid {
   void transfer(const Grid& from, const Field<Value, layers>& source, Field<Value, layers>& target, int source_margin,
                 int target_margin, Merge merge) const {
     const auto overlap = [&](int sender, int receiver) {
-      return from.partition_.rectangle(sender).padded(source_margin) &
-             partition_.rectangle(receiver).padded(target_margin) & partition_.whole();
+      return from.around(sender, source_margin) & around(receiver, target_margin) & partition_.whole();
     };
     const int me = ranks().rank();
+    const int margin = source_margin + target_margin == halo ? widest_halo_ : source_margin + target_margin;
     std::vector<int> receivers;
-    partition_.find_owners(from.mine().padded(source_margin + target_margin), receivers);
+    partition_.find_owners(from.mine().padded(margin), receivers);
+    std::erase_if(receivers, [&](int receiver) { return overlap(me, receiver).empty(); });
     std::vector<int> senders;
-    from.partition_.find_owners(mine().padded(source_margin + target_margin), senders);
+    from.partition_.find_owners(mine().padded(margin), senders);
+    std::erase_if(senders, [&](int sender) { return overlap(sender, me).empty(); });
     if (&source == &target) {
       std::erase(receivers, me);
       std::erase(senders, me);
@@ -179,7 +213,9 @@ class Grid {
   }
 
   Partition partition_;
+  std::shared_ptr<const Metric> metric_;
   Rectangle stored_;
+  int widest_halo_ = halo;
   int height_;
   Index3 strides_;
   int size_;

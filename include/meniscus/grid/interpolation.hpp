@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "meniscus/grid/clipping.hpp"
 #include "meniscus/grid/grid.hpp"
 
 namespace meniscus {
@@ -72,6 +73,16 @@ class Stencil {
 inline Vec3 interpolate(const Grid& grid, const FaceField<>& field, const Vec3& coordinates) {
   return {Stencil<2>(grid, coordinates, 0)(field), Stencil<2>(grid, coordinates, 1)(field),
           Stencil<2>(grid, coordinates, 2)(field)};
+}
+
+/// Calls visit(corner, its trilinear weight) for the eight whole points around some lattice coordinates.
+template <class Visit>
+void for_each_corner(const Vec3& place, Visit visit) {
+  const Eigen::Vector3i base = place.array().floor().cast<int>();
+  for (int c = 0; c < 8; ++c) {
+    const Index3 corner = corner_of({base[0], base[1], base[2]}, c);
+    visit(corner, (1.0 - (place - to_vector(corner)).array().abs()).prod());
+  }
 }
 
 /// A trace goes back at most this many cells along an axis.

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "meniscus/core/metric.hpp"
 #include "meniscus/core/solid_id.hpp"
 #include "meniscus/core/time_table.hpp"
 #include "meniscus/core/vec.hpp"
@@ -21,6 +22,11 @@ struct Liquid {
   double density = 1000.0;             ///< kg/m^3
   double viscosity = 1.0e-3;           ///< Pa s
   TimeTable surface_tension = 0.0728;  ///< N/m
+};
+
+/// The air has no mass.
+struct Air {
+  double viscosity = 1.8e-5;  ///< Pa s; it acts only in the film on a solid of 180 degrees
 };
 
 class Terrain;
@@ -38,25 +44,33 @@ struct Wetting {
 
 /// One of the tank's six sides. A mirror has slip and a right angle.
 struct Side {
-  enum class Kind { wall, mirror };
+  enum class Kind { wall, mirror, absorbing, reservoir };
 
   Kind kind = Kind::wall;
   Wetting wetting;
   std::string key = "domain.walls";  ///< that gave it, for messages
+  double width = 0.0;                ///< m, of the strip in which an absorbing side damps waves
+  TimeTable pressure = 0.0;          ///< Pa above the ambient: a reservoir's, at the middle of its lowest edge or face
 };
 
-/// The tank: a closed box of cubic cells. For the cellular model it is one cell high, and has no lid.
+/// The tank: a box of cells. For the cellular model it is one cell high, and has no lid.
 struct Domain {
   Vec3 origin = Vec3::Zero();
   Index3 cells = {0, 0, 0};
-  double spacing = 0.0;
+  double spacing = 0.0;                  ///< the width of cubic cells, or the greatest of graded ones
+  std::shared_ptr<const Metric> graded;  ///< null for cubes
   std::array<Side, SolidId::sides> sides;
   std::shared_ptr<const MapFile> heightmap;  ///< if the floor has one
   std::shared_ptr<const Terrain> terrain;    ///< the heightmap as a solid, for the membrane and sph models
   std::string projection;                    ///< of x and y, if the case or one of its maps names it
 
-  Vec3 size() const { return spacing * Vec3(cells[0], cells[1], cells[2]); }
-  Bounds bounds() const { return {origin, origin + size()}; }
+  Vec3 size() const { return graded ? graded->bounds().sizes() : Vec3(spacing * Vec3(cells[0], cells[1], cells[2])); }
+  Bounds bounds() const { return graded ? graded->bounds() : Bounds(origin, origin + size()); }
+  // As in Metric.
+  double resolution(const Vec3& point) const { return graded ? graded->resolution(point) : spacing; }
+  double finest_resolution() const { return graded ? graded->finest_resolution() : spacing; }
+  Vec3 narrowest(const Bounds& box) const { return graded ? graded->narrowest(box) : Vec3::Constant(spacing); }
+
   const Side& side(SolidId solid) const { return sides[solid.number()]; }
   /// Whether a solid is a plane side of the tank. A floor with a heightmap is not.
   bool is_plane(SolidId solid) const { return solid.is_side() && (solid != tank_floor || !terrain); }
@@ -134,6 +148,10 @@ struct Body {
   double friction = 0.3;            ///< Coulomb's coefficient; two bodies take the smaller of theirs
   std::optional<Hinge> hinge;
   std::optional<Spring> spring;
+  std::array<bool, 3> mirrored = {};  ///< by axis: whether its centre lies on a mirror across that one
+
+  /// The part of it that is in the tank, and not in a mirror. All the members are those of the whole body.
+  double share() const { return (mirrored[0] ? 0.5 : 1.0) * (mirrored[1] ? 0.5 : 1.0) * (mirrored[2] ? 0.5 : 1.0); }
 };
 
 /// A disc through which liquid enters or leaves. It is given in the initial pose, and moves with its carrier.
@@ -274,6 +292,7 @@ enum class ModelKind { membrane, sph, cellular };
 struct Case {
   ModelKind model = ModelKind::membrane;
   Liquid liquid;
+  Air air;
   VectorTable gravity = {0.0, 0.0, -9.81};  ///< in the tank's frame
   Domain domain;
   std::vector<InitialLiquid> initial;

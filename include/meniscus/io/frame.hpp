@@ -49,6 +49,7 @@ struct GridFrame {
   double spacing = 0.0;
   GridBlock block;
   std::vector<Attribute> cell_data;
+  std::array<std::vector<double>, 3> faces = {};  ///< of graded cells, along each axis of the whole grid
 };
 
 /// One moment of the time series `<series>.xdmf`.

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "meniscus/core/vec.hpp"
+#include "meniscus/core/metric.hpp"
 #include "meniscus/parallel/communicator.hpp"
 
 namespace meniscus {
@@ -13,15 +14,27 @@ namespace meniscus {
 /// The x and y indices of a vertical stack of cells.
 using Column = std::array<int, 2>;
 
-/// A box of cubic cells.
+/// A box of cells.
 struct Lattice {
   Vec3 origin = Vec3::Zero();
-  double spacing = 1.0;
+  double spacing = 1.0;  ///< the width of cubic cells, or the greatest of graded ones
   Index3 cells = {1, 1, 1};
+  std::shared_ptr<const Metric> graded = {};  ///< null for cubes
 
   /// Coordinates in which the centre of cell (i, j, k) is (i, j, k).
-  Vec3 coordinates(const Vec3& point) const { return (point - origin) / spacing - Vec3::Constant(0.5); }
-  Vec3 point(const Vec3& coordinates) const { return origin + spacing * (coordinates + Vec3::Constant(0.5)); }
+  Vec3 coordinates(const Vec3& point) const {
+    return graded ? graded->coordinates(point) : Vec3((point - origin) / spacing - Vec3::Constant(0.5));
+  }
+  Vec3 point(const Vec3& coordinates) const {
+    return graded ? graded->point(coordinates) : Vec3(origin + spacing * (coordinates + Vec3::Constant(0.5)));
+  }
+  Bounds bounds() const {
+    return graded ? graded->bounds() : Bounds(origin, origin + spacing * Vec3(cells[0], cells[1], cells[2]));
+  }
+  /// That of graded cells, or a new one.
+  std::shared_ptr<const Metric> metric() const {
+    return graded ? graded : std::make_shared<const Metric>(origin, spacing, cells);
+  }
   /// The column that holds a point, or the nearest one.
   Column column(const Vec3& point) const;
 };

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "meniscus/core/metric.hpp"
 #include "meniscus/core/timers.hpp"
-#include "meniscus/core/vec.hpp"
 #include "meniscus/solver/block_entries.hpp"
 
 namespace meniscus {
@@ -26,8 +26,9 @@ struct BlockMethod {
 struct SolverSettings {
   std::string prefix;  ///< of the PETSc options
   std::vector<BlockMethod> blocks;
-  std::vector<int> sweep;  ///< the blocks in the order that the preconditioner visits them
-  double tolerance;        ///< the factor by which the guess's residual must fall
+  std::vector<int> sweep;          ///< the blocks in the order that the preconditioner visits them
+  double tolerance;                ///< the factor by which the guess's residual must fall
+  const Metric* graded = nullptr;  ///< of the lattice, unless its cells are cubes
 };
 
 struct Solution {

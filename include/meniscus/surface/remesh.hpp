@@ -21,16 +21,22 @@ struct RemeshLimits {
   static constexpr RemeshLimits tidying() { return {4.0 / 3.0, 0.8, 0.01, 0.03, false}; }
 };
 
+/// Bounds on the `edge_length` of the free surface where it is far from bodies.
+struct OpenLengths {
+  double shortest;
+  double longest;
+};
+
 /// Keeps triangles well shaped and contact lines clear, and repairs the topology where the surface meets itself or a
-/// solid. The result has the same bits on any number of ranks. `longest_target` is the largest `edge_length` of the
-/// free surface. Returns whether the topology may have changed. Collective.
-bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, double longest_target);
+/// solid. The result has the same bits on any number of ranks.
+/// Returns whether the topology may have changed. Collective.
+bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits, const OpenLengths& lengths);
 
 /// Whether any vertex has some `travel`, or touches a solid. Collective.
 bool is_due_for_remeshing(const Surface& surface);
 
 /// The same as `remesh` with the running limits, but only around those vertices.
-bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, double longest_target);
+bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, const OpenLengths& lengths);
 
 /// The places where a surface passes through itself.
 struct Tangles {
@@ -41,6 +47,6 @@ Tangles find_tangles(const Surface& surface);
 
 /// Joins, smooths and coarsens the surface around its tangles, and leaves the rest as it is. A large one may take
 /// several calls. Otherwise it is like `remesh`.
-bool untangle(Surface& surface, Tangles tangles, const Surroundings& surroundings, double longest_target);
+bool untangle(Surface& surface, Tangles tangles, const Surroundings& surroundings, const OpenLengths& lengths);
 
 }  // namespace meniscus

@@ -14,26 +14,21 @@ constexpr double resolved_length = 0.03;
 }  // namespace
 
 ContactLines::ContactLines(const Kinematics& kinematics, const Case& setup, const Loads& loads,
-                           const std::vector<double>& pulls, double dt)
+                           const std::vector<double>& pulls, const std::vector<double>& young, double dt)
     : kinematics_(kinematics),
       setup_(setup),
       loads_(loads),
       angles_(kinematics, setup, loads),
       sliders_(kinematics.freedoms.size()) {
-  const std::vector<HalfEdge> edges = find_half_edges(kinematics.scene.surface, kinematics.freedoms, kinematics.solids);
-  for (const HalfEdge& edge : edges) add_lift(edge);
+  for (const HalfEdge& edge : kinematics.line_edges) add_lift(edge);
   std::vector<double> net = pulls;
   for (const int v : kinematics.owned_vertices()) {
-    const Freedom& freedom = kinematics.freedoms[v];
-    if (freedom.wetting.empty()) continue;
-    choose_way(v, pulls[v], dt);
-    net[v] += sliders_[v].force;
-    for (int s = 0; s < freedom.wetting.size(); ++s) {
-      net[v] += loads.tension * loads.angles_on(freedom.contact.solids[s]).mean_cosine() * freedom.wetting[s];
-    }
+    if (kinematics.freedoms[v].wetting.empty()) continue;
+    choose_way(v, pulls[v], young[v], dt);
+    net[v] += sliders_[v].force + young[v];
   }
   if (dt > 0.0) {
-    for (const HalfEdge& edge : edges) add_friction(edge, pulls[edge.vertex], net[edge.vertex]);
+    for (const HalfEdge& edge : kinematics.line_edges) add_friction(edge, pulls[edge.vertex], net[edge.vertex]);
   }
   // The forces on a line hold only for a move much shorter than an edge, so it is held back in proportion to them.
   constexpr double trusted_move = 0.25;  // edges
@@ -55,18 +50,16 @@ void ContactLines::add_lift(const HalfEdge& edge) {
 
 // A vertex that is under way keeps its angle until the solve turns it round. One at rest stays so while the liquid's
 // pull is between the two angles' forces.
-void ContactLines::choose_way(int v, double pull, double dt) {
+void ContactLines::choose_way(int v, double pull, double young, double dt) {
   constexpr double under_way = 1e-3;  // edges in a step
   const Freedom& freedom = kinematics_.freedoms[v];
   Slider& slider = sliders_[v];
-  double young = 0.0;
   double forward = 0.0;
   double backward = 0.0;
   for (int s = 0; s < freedom.wetting.size(); ++s) {
     const double wetting = loads_.tension * freedom.wetting[s];
     const ContactAngles given = loads_.angles_on(freedom.contact.solids[s]);
     const ContactAngles eased = angles_.at(v, freedom.contact.solids[s]);
-    young += wetting * given.mean_cosine();
     slider.hysteresis += std::abs(wetting * (given.mean_cosine() - std::cos(given.advancing)));
     forward += std::min(wetting * std::cos(eased.advancing), wetting * std::cos(eased.receding));
     backward += std::max(wetting * std::cos(eased.advancing), wetting * std::cos(eased.receding));
@@ -113,7 +106,8 @@ void ContactLines::add_friction(const HalfEdge& edge, double pull, double net) {
 
   double friction = 0.0;  // Pa s
   if (!wetting.slip && !given.repels()) {
-    const double logarithm = std::log(resolved_length * setup_.domain.spacing / wetting.microscopic_length);
+    const double cell = setup_.domain.resolution(kinematics_.mesh().vertices[v].position);
+    const double logarithm = std::log(resolved_length * cell / wetting.microscopic_length);
     friction = setup_.liquid.viscosity * std::max(logarithm, 0.0) * cox_friction(microscopic, apparent);
   }
   const double most = loads_.tension * (std::cos(least) - std::cos(microscopic));

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "membrane/contact_lines/eased_angles.hpp"
-#include "membrane/contact_lines/line_edges.hpp"
 
 namespace meniscus::membrane {
 
@@ -12,9 +11,10 @@ namespace meniscus::membrane {
 /// hysteresis, and the viscous friction of the wedge below the grid.
 class ContactLines {
  public:
-  /// `pulls` are the forces of the liquid along each vertex's direction, without Young's. `dt` is 0 in settling.
+  /// `pulls` are the forces of the liquid along each vertex's direction, and `young` those of the solids.
+  /// `dt` is 0 in settling.
   ContactLines(const Kinematics& kinematics, const Case& setup, const Loads& loads, const std::vector<double>& pulls,
-               double dt);
+               const std::vector<double>& young, double dt);
 
   /// Adds tau f to the forces, and tau^2 K and tau times the friction to S.
   void add_to(BlockSystem& system, double tau) const;
@@ -46,7 +46,7 @@ class ContactLines {
   };
 
   void add_lift(const HalfEdge& edge);
-  void choose_way(int v, double pull, double dt);
+  void choose_way(int v, double pull, double young, double dt);
   double apparent_angle(const HalfEdge& edge, double pull) const;
   /// `net` is the `pull` with the forces of the solid.
   void add_friction(const HalfEdge& edge, double pull, double net);

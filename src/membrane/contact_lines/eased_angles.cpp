@@ -14,7 +14,16 @@ EasedAngles::EasedAngles(const Kinematics& kinematics, const Case& setup, const 
     : kinematics_(kinematics),
       loads_(loads),
       capillary_length_(loads.tension > 0.0 ? std::sqrt(loads.tension / (setup.liquid.density * loads.gravity.norm()))
-                                            : HUGE_VAL) {}
+                                            : HUGE_VAL),
+      ports_(find_ports(setup, kinematics.scene.bodies)) {}
+
+bool EasedAngles::is_at_nozzle(const Vertex& vertex, SolidId solid) const {
+  constexpr double margin = 0.1;  // edges
+  return std::ranges::any_of(ports_, [&](const Port& port) {
+    return port.solid == solid && port.kind != Port::Kind::reservoir &&
+           (vertex.position - port.centre).norm() < port.radius + margin * vertex.edge_length;
+  });
+}
 
 // Over a length L the surface curves by about 1 / L, so its first chord turns by h / L. The least angle falls more
 // slowly than that, and so keeps the chord clear of the solid.
@@ -36,7 +45,7 @@ ContactAngles EasedAngles::at(int v, SolidId solid) const {
   const ContactAngles own = loads_.angles_on(solid);
   constexpr double round_off = 1e-9;
   double raise = 0.0;
-  double lower = 0.0;
+  double lower = is_at_nozzle(vertex, solid) ? pi : 0.0;
   for (const Crease& crease : kinematics_.solids.creases_near(solid, vertex.position, reach * vertex.edge_length)) {
     const ContactAngles other = loads_.angles_on(crease.solid);
     const double closeness = std::min(2.0 - 2.0 * crease.distance / (reach * vertex.edge_length), 1.0);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "membrane/loads.hpp"
+#include "membrane/ports/port.hpp"
 #include "membrane/system/kinematics.hpp"
 
 namespace meniscus::membrane {
 
-/// Keeps the contact angles to wedges that the mesh can hold. Both changes vanish as the mesh is refined.
+/// Keeps the contact angles to wedges that the mesh can hold. Both changes vanish as the mesh is refined. It also
+/// keeps a line from receding over a nozzle, whose rim would pin it.
 class EasedAngles {
  public:
   EasedAngles(const Kinematics& kinematics, const Case& setup, const Loads& loads);
@@ -16,9 +18,12 @@ class EasedAngles {
   ContactAngles at(int v, SolidId solid) const;
 
  private:
+  bool is_at_nozzle(const Vertex& vertex, SolidId solid) const;
+
   const Kinematics& kinematics_;
   const Loads& loads_;
   double capillary_length_;
+  std::vector<Port> ports_;
 };
 
 }  // namespace meniscus::membrane

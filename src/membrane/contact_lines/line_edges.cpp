@@ -5,30 +5,39 @@
 
 namespace meniscus::membrane {
 
-std::vector<HalfEdge> find_half_edges(const Surface& surface, const std::vector<Freedom>& freedoms,
-                                      const Solids& solids) {
-  const Mesh& mesh = surface.mesh();
+std::vector<LineEdge> find_line_edges(const Mesh& mesh, const std::function<bool(int)>& is_on_line) {
   struct Directed {
     std::array<int, 2> ends;
     int triangle;
   };
-  std::array<std::vector<Directed>, 2> edges;  // between vertices of lines: those of free triangles, and of wet ones
+  std::array<std::vector<Directed>, 2> sides;  // between vertices of lines: those of free triangles, and of wet ones
+  std::vector<char> on_line(mesh.vertices.size());
+  for (int v = 0; v < std::ssize(on_line); ++v) on_line[v] = is_on_line(v) ? 1 : 0;
   for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
     const Index3& v = mesh.triangles[t].corners;
     for (int i = 0; i < 3; ++i) {
       const int next = v[(i + 1) % 3];
-      if (!freedoms[v[i]].contact.on_contact_line() || !freedoms[next].contact.on_contact_line()) continue;
-      edges[mesh.triangles[t].is_free() ? 0 : 1].push_back({{v[i], next}, t});
+      if (on_line[v[i]] == 0 || on_line[next] == 0) continue;
+      sides[mesh.triangles[t].is_free() ? 0 : 1].push_back({{v[i], next}, t});
     }
   }
-  std::ranges::sort(edges[1], {}, &Directed::ends);
+  std::ranges::sort(sides[1], {}, &Directed::ends);
 
-  std::vector<HalfEdge> halves;
-  for (const auto& [ends, t] : edges[0]) {
+  std::vector<LineEdge> edges;
+  for (const auto& [ends, t] : sides[0]) {
     const std::array back = {ends[1], ends[0]};
-    const auto wet = std::ranges::lower_bound(edges[1], back, {}, &Directed::ends);
-    if (wet == edges[1].end() || wet->ends != back) continue;
-    const SolidId solid = mesh.triangles[wet->triangle].solid;
+    const auto wet = std::ranges::lower_bound(sides[1], back, {}, &Directed::ends);
+    if (wet != sides[1].end() && wet->ends == back) edges.push_back({ends, t, mesh.triangles[wet->triangle].solid});
+  }
+  return edges;
+}
+
+std::vector<HalfEdge> find_half_edges(const Surface& surface, const std::vector<Freedom>& freedoms,
+                                      const Solids& solids) {
+  const Mesh& mesh = surface.mesh();
+  std::vector<HalfEdge> halves;
+  for (const auto& [ends, t, solid] :
+       find_line_edges(mesh, [&](int v) { return freedoms[v].contact.on_contact_line(); })) {
     const Index3 corners = mesh.triangles[t].from(ends[0]);
     const Corners x = mesh.positions(corners);
     const Vec3 along = (x[1] - x[0]).normalized();

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "membrane/system/freedoms.hpp"
 
 namespace meniscus::membrane {
+
+/// An edge between a free triangle and a wet one.
+struct LineEdge {
+  std::array<int, 2> ends;  ///< in the order of the free one
+  int free_triangle;
+  SolidId solid;
+};
+
+std::vector<LineEdge> find_line_edges(const Mesh& mesh, const std::function<bool(int)>& is_on_line);
 
 /// Half an edge of a contact line, at an owned vertex.
 struct HalfEdge {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "membrane/contact_lines/line_edges.hpp"
+#include "membrane/ports/beach.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -41,7 +41,7 @@ std::vector<double> find_roughness(const SurfaceUnknowns& unknowns) {
 /// image would make that a crease.
 std::vector<double> find_line_roughness(const Step& step, const Kinematics& kinematics) {
   std::vector<double> roughness(kinematics.freedoms.size(), 0.0);
-  for (const HalfEdge& edge : find_half_edges(kinematics.scene.surface, kinematics.freedoms, kinematics.solids)) {
+  for (const HalfEdge& edge : kinematics.line_edges) {
     if (holds_liquid(step.setup.wetting(edge.solid))) continue;
     const ContactAngles angles = step.loads.angles_on(edge.solid);
     const double tilt = std::max(edge.angle - angles.advancing, angles.receding - edge.angle);
@@ -79,13 +79,7 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
   const StepWeights& weights = step.weights;
   const double sigma = step.loads.tension;
   const double rho = setup.liquid.density;
-  const double dx = setup.domain.spacing;
   const double tau = weights.tau;
-  // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that
-  // moves with the liquid does. Where the mesh is rough, a drag towards the liquid's velocity does too.
-  const double tied_mass = std::max(skin_depth * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
-  const double drag_mass =
-      rough_drag * tau * rho * std::sqrt(sigma / (rho * dx) + step.loads.gravity.norm() * dx / square(pi));
   // K resists any change of the normal speed. A piece in free fall must not feel that, so its fall is expected.
   const Vec3 fall = (weights.dt + 0.5 * weights.earlier_dt) * step.loads.gravity;
 
@@ -110,11 +104,21 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
       part.expected = part.mean_velocity =
           unknowns.carried(v, body_mean_velocities) + unknowns.own_mean_speed(v) * freedom.direction;
     }
+    const double dx = setup.domain.resolution(vertex.position);
+    // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that
+    // moves with the liquid does. Where the mesh is rough, a drag towards the liquid's velocity does too.
+    const double tied_mass = std::max(skin_depth * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
+    const double drag_mass =
+        part.roughness == 0.0
+            ? 0.0
+            : rough_drag * tau * rho * std::sqrt(sigma / (rho * dx) + step.loads.gravity.norm() * dx / square(pi));
     const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
     const double following_mass = tied_mass + part.roughness * drag_mass;
     const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
     part.added_mass = following_mass * freedom.free_area.norm();
     part.mass = (own_mass + following_mass) * freedom.free_area.norm();
+    if (!falling && freedom.contact.body() < 0)
+      part.beach = beach_friction(setup, step.loads, vertex.position) * freedom.free_area.norm();
     part.momentum =
         (own_mass * (inertial - part.expected) + following_mass * (part.liquid - part.expected)).dot(freedom.free_area);
   }

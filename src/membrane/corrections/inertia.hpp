@@ -15,6 +15,7 @@ struct VertexInertia {
   double mass = 0.0;                  ///< acts along the free surface's normal only
   double added_mass = 0.0;            ///< the part of it that ties the vertex to the liquid
   double friction = 0.0;              ///< kg/s along its direction, against the liquid; only in the monolithic solve
+  double beach = 0.0;                 ///< kg/s along that normal, near an absorbing side
   double momentum = 0.0;              ///< along that normal, less that of moving at `expected`
   double roughness = 0.0;             ///< from 0 where the mesh follows the surface to 1 where it is crumpled
 };

@@ -1,27 +1,37 @@
 #include "membrane/corrections/momentum.hpp"
 
-#include "membrane/solids.hpp"
+#include "membrane/contact_lines/air_film.hpp"
+#include "membrane/ports/port.hpp"
 
 namespace meniscus::membrane {
 namespace {
 
 /// For each piece, 1 along the axes on which a solid may push it. Collective.
-Eigen::Array3Xd pushed_axes(const Scene& scene, const Case& setup) {
+Eigen::Array3Xd pushed_axes(const Scene& scene, const Step& step) {
+  const Case& setup = step.setup;
   const Mesh& mesh = scene.surface.mesh();
   Eigen::Array3Xd pushed = Eigen::Array3Xd::Zero(3, std::ssize(scene.volumes));
+  const std::vector<Port> ports = find_ports(setup, scene.bodies);
   const auto meet = [&](int piece, SolidId solid) {
     if (solid == no_solid) return;
-    const auto is_smooth = [&](const Wetting& wall) {
-      return !holds_liquid(wall) && !wall.receding_angle && wall.line_friction == 0.0;
+    const auto is_smooth = [&](const Side& side) {
+      const Wetting& wall = side.wetting;
+      return !holds_liquid(wall) && !wall.receding_angle && wall.line_friction == 0.0 &&
+             side.kind != Side::Kind::absorbing && !is_open_anywhere(ports, solid);
     };
-    if (setup.domain.is_plane(solid) && is_smooth(setup.domain.side(solid).wetting)) {
+    if (setup.domain.is_plane(solid) && is_smooth(setup.domain.side(solid))) {
       pushed(solid.axis(), piece) = 1.0;
     } else {
       pushed.col(piece) = 1.0;
     }
   };
   for (const Triangle& triangle : mesh.triangles) meet(mesh.vertices[triangle.corners[0]].piece, triangle.solid);
-  for (const Vertex& vertex : mesh.vertices) meet(vertex.piece, vertex.touching);
+  const Solids solids(setup, scene.bodies);
+  const AirFilm film(setup, step.loads, solids);
+  for (const Vertex& vertex : mesh.vertices) {
+    meet(vertex.piece, vertex.touching);
+    if (const std::optional<AirFilm::Gap> gap = film.gap_at(vertex)) meet(vertex.piece, gap->solid);
+  }
   scene.surface.ranks().max_each({pushed.data(), static_cast<std::size_t>(pushed.size())});
   return pushed;
 }
@@ -33,7 +43,7 @@ std::vector<Vec3> steer_pieces(Scene& scene, const Step& step) {
   const double dt = step.weights.dt;
   constexpr double gain = 0.5;  // the mesh measures velocities with some noise, which a full correction would pass on
   if (setup.membrane.thickness > 0.0) return {};  // the membrane holds some of the momentum
-  const Eigen::Array3Xd pushed = pushed_axes(scene, setup);
+  const Eigen::Array3Xd pushed = pushed_axes(scene, step);
   const std::vector<Vec3> velocities = (pushed == 0.0).any() ? measure_velocities(scene.surface, scene.volumes.size())
                                                              : std::vector<Vec3>(scene.volumes.size(), Vec3::Zero());
   std::vector<Vec3> steering;

@@ -18,7 +18,7 @@ constexpr double repairable_cells = 8.0;
 
 /// After an edit of the mesh. A bubble or a small piece may dwindle away with no change of topology. Collective.
 void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
-  const auto is_small = [&](double volume) { return volume < cube(3.0 * open_edge_length(setup)); };
+  const auto is_small = [&](double volume) { return volume < cube(3.0 * open_lengths(setup).longest); };
   scene.may_trap_air = scene.may_trap_air || topology_changed;
   if (!scene.may_trap_air && std::ranges::none_of(scene.volumes, is_small)) return;
   Inheritance inheritance = label_pieces(scene.surface, scene.volumes, scene.targets);
@@ -26,7 +26,7 @@ void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
   scene.targets = std::move(inheritance.targets);
   const Partition& partition = scene.surface.partition();
   for (const Droplet& droplet : inheritance.droplets) {
-    if (droplet.volume > repairable_cells * cube(setup.domain.spacing)) {
+    if (droplet.volume > repairable_cells * cube(setup.domain.resolution(droplet.position))) {
       throw StepError("the surface has lost track of much liquid near " + place_text(droplet.position));
     }
     if (partition.owner(droplet.position) == partition.ranks().rank()) scene.droplets.push_back(droplet);
@@ -39,7 +39,7 @@ void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account
   if (!is_due_for_remeshing(scene.surface)) return update_pieces(scene, setup, false);
   account.note(scene);
   const WettedSolids solids(setup, scene.bodies, loads);
-  update_pieces(scene, setup, remesh_where_moved(scene.surface, solids, open_edge_length(setup)));
+  update_pieces(scene, setup, remesh_where_moved(scene.surface, solids, open_lengths(setup)));
   account.book(Correction::remeshing, scene);
 }
 
@@ -53,7 +53,7 @@ bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Accou
     if (attempt == most_attempts) throw StepError("the surface stays tangled near " + *place);
     account.note(scene);
     const WettedSolids solids(setup, scene.bodies, loads);
-    update_pieces(scene, setup, untangle(scene.surface, std::move(tangles), solids, open_edge_length(setup)));
+    update_pieces(scene, setup, untangle(scene.surface, std::move(tangles), solids, open_lengths(setup)));
     account.book(Correction::untangling, scene);
   }
 }
@@ -79,14 +79,14 @@ double restore_volumes(Scene& scene, const Domain& domain) {
 
   constexpr int most_rounds = 8;
   const Bounds tank = domain.bounds();
-  const double spacing = domain.spacing;
-  const double longest = 0.1 * spacing;
   double worst = 0.0;
   for (int round = 0; round < most_rounds; ++round) {
     const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
     std::vector<double> distance(pieces.size(), 0.0);
     for (std::size_t p = 0; p < pieces.size(); ++p) {
       const double missing = scene.volumes[p] - pieces[p].volume;
+      const double spacing = domain.resolution(pieces[p].centroid);
+      const double longest = 0.1 * spacing;
       worst =
           std::max(worst, std::abs(missing) / (repairable_share * scene.volumes[p] + repairable_cells * cube(spacing)));
       if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {

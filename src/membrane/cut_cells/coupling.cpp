@@ -15,11 +15,6 @@ bool cuts_grid(const Triangle& triangle, const Domain& domain) {
   return triangle.is_free() || triangle.solid == tank_lid || !domain.is_plane(triangle.solid);
 }
 
-void clip(const Corners& x, const Lattice& lattice, std::vector<Fragment>& fragments) {
-  clip_triangle({lattice.coordinates(x[0]), lattice.coordinates(x[1]), lattice.coordinates(x[2])}, lattice.cells,
-                fragments);
-}
-
 /// Sums the wet surface that the liquid sticks to, by dual cell and solid.
 class Patches {
  public:
@@ -38,7 +33,9 @@ class Patches {
   }
 
   std::vector<WetPatch> finish() && {
-    std::erase_if(patches_, [&](const WetPatch& patch) { return !(patch.area > 1e-9 * square(grid_.spacing())); });
+    std::erase_if(patches_, [&](const WetPatch& patch) {
+      return !(patch.area > 1e-9 * square(grid_.metric().finest_resolution()));
+    });
     std::ranges::sort(patches_, {},
                       [&](const WetPatch& patch) { return std::pair(grid_.index(patch.dual_cell), patch.solid); });
     return std::move(patches_);
@@ -85,7 +82,12 @@ void find_nodes_and_links(const Grid& grid, Coupling& coupling) {
       const int face = grid.face(axis, index);
       linked |= cell[axis] > 0 && volumes.face[face - grid.stride(axis)] > 0.0;
       if (!grid.has_inner_face(cell, axis) || volumes.face[face] == 0.0) continue;
-      coupling.links.emplace_back() = {axis, face, {index}, {index + grid.stride(axis)}, volumes.face[face]};
+      coupling.links.emplace_back() = {axis,
+                                       face,
+                                       {index},
+                                       {index + grid.stride(axis)},
+                                       volumes.face[face] * grid.metric().section(cell, axis),
+                                       grid.metric()[axis].gap(cell[axis])};
       linked = true;
     }
     if (linked) coupling.nodes.push_back({index});
@@ -101,8 +103,8 @@ CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& d
   for (const Triangle& triangle : surface.mesh().triangles) {
     if (!cuts_grid(triangle, domain)) continue;
     const Corners x = surface.mesh().positions(triangle);
-    clip(x, grid.lattice(), fragments);
-    for (const Fragment& fragment : fragments) integrator.add(fragment, area_vector(x).z() / square(grid.spacing()));
+    clip_triangle(x, grid.metric(), fragments);
+    for (const Fragment& fragment : fragments) integrator.add(fragment);
   }
   return integrator.finish();
 }
@@ -126,12 +128,11 @@ Coupling couple(const Grid& grid, const Surface& surface, const Case& setup) {
     const bool sticks = !triangle.is_free() && holds[triangle.solid.number()] != 0;
     if (!cuts && !sticks) continue;
     const Corners x = mesh.positions(triangle);
-    clip(x, grid.lattice(), fragments);
+    clip_triangle(x, grid.metric(), fragments);
     if (sticks) patches.add(triangle.solid, x, fragments);
     if (!cuts) continue;
-    const Vec3 area = area_vector(x);
-    for (const Fragment& fragment : fragments) integrator.add(fragment, area.z() / square(grid.spacing()));
-    scraps.add(t, area, fragments);
+    for (const Fragment& fragment : fragments) integrator.add(fragment);
+    scraps.add(t, area_vector(x), fragments);
   }
 
   Coupling coupling;

@@ -33,7 +33,10 @@ struct Link {
   int face;  ///< its index in a FaceField
   Node lower;
   Node upper;
-  double volume;  ///< in cells; also its aperture, in faces
+  double aperture;  ///< m^2
+  double length;    ///< between the centres of the two cells
+
+  double volume() const { return aperture * length; }
 };
 
 /// A link that shares its face, or a node that shares its cell, and the direction in which it lies from the others.

@@ -92,7 +92,7 @@ void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool 
 
 Fluxes find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
   const Fans fans(surface.mesh(), scraps);
-  const Rectangle reachable = grid.mine().padded(Grid::halo);
+  const Rectangle& reachable = grid.stored();
   Fluxes fluxes(surface.mesh().vertices.size(), 8 * scraps.all.size());
   std::vector<Quad> sums;
   bool out_of_reach = false;

@@ -50,13 +50,15 @@ bool comes_before(const Droplet& a, const Droplet& b) {
 
 /// Every droplet within a few columns of this rank's, in an order that does not depend on the ranks. Collective.
 std::vector<Droplet> droplets_nearby(const Scene& scene) {
-  constexpr int reach = 6;  // cells; enough to know whom a neighbour's neighbour chooses
   const Partition& partition = scene.surface.partition();
+  const Lattice& lattice = partition.lattice();
+  const double reach = 6.0 * lattice.spacing;  // enough to know whom a neighbour's neighbour chooses
   Mail<Droplet> outbox;
   for (const Droplet& droplet : scene.droplets) {
-    const Column column = partition.lattice().column(droplet.position);
+    const Column high = lattice.column(droplet.position.array() + reach);
     std::vector<int> ranks;
-    partition.find_owners(Rectangle{column, {column[0] + 1, column[1] + 1}}.padded(reach), ranks);
+    partition.find_owners(Rectangle{lattice.column(droplet.position.array() - reach), {high[0] + 1, high[1] + 1}},
+                          ranks);
     for (const int rank : ranks) outbox[rank].push_back(droplet);
   }
   std::vector<Droplet> nearby;
@@ -126,16 +128,16 @@ void keep_out_of_solids(Droplet& droplet, const Scene& scene, const Solids& soli
 }
 
 // A droplet that strikes a solid has lost that speed, and the rest of its path must not go through.
-void fly_droplets(Scene& scene, const Case& setup, double duration) {
+void fly_droplets(Scene& scene, const Case& setup, const Vec3& gravity, double duration) {
   if (scene.droplets.empty()) return;
   const Solids solids(setup, scene.bodies);
   for (Droplet& droplet : scene.droplets) {
-    const double travel = duration * (droplet.velocity.norm() + duration * setup.gravity(0.0).norm());
+    const double travel = duration * (droplet.velocity.norm() + duration * gravity.norm());
     const int hops = static_cast<int>(std::clamp(std::ceil(travel / outer_radius(droplet)), 1.0, 32.0));
     const double h = duration / hops;
     for (int hop = 0; hop < hops; ++hop) {
-      droplet.position += h * (droplet.velocity + 0.5 * h * setup.gravity(0.0));
-      droplet.velocity += h * setup.gravity(0.0);
+      droplet.position += h * (droplet.velocity + 0.5 * h * gravity);
+      droplet.velocity += h * gravity;
       keep_out_of_solids(droplet, scene, solids, setup.domain);
     }
   }

@@ -16,7 +16,7 @@ Mesh spray_mesh(const std::vector<Droplet>& droplets);
 /// A droplet stops against a solid and slides along it, unless that is a side of the tank without slip.
 void keep_out_of_solids(Droplet& droplet, const Scene& scene, const Solids& solids, const Domain& domain);
 /// Moves the droplets under gravity for a time.
-void fly_droplets(Scene& scene, const Case& setup, double duration);
+void fly_droplets(Scene& scene, const Case& setup, const Vec3& gravity, double duration);
 
 /// Merges pairs of droplets that touch, and returns whether there were any. Collective.
 bool merge_droplets(Scene& scene);

@@ -104,13 +104,13 @@ std::vector<Landing> take_landings(Scene& scene) {
 
 /// Raises a low, smooth mound with each droplet's volume where it landed. Collective.
 void raise_mounds(Scene& scene, const Case& setup, const std::vector<Landing>& landings) {
-  const double reach = 3.0 * open_edge_length(setup);
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
   const std::vector<Vec3> areas = free_areas(scene.surface.mesh());
   const auto profile = [&](int v, const Landing& landing) {
     const Vertex& vertex = scene.surface.mesh().vertices[v];
     if (vertex.piece != landing.piece || !contacts[v].is_dry()) return 0.0;
+    const double reach = 3.0 * open_edge_length(setup, landing.droplet.position);
     return square(std::max(1.0 - (vertex.position - landing.droplet.position).squaredNorm() / square(reach), 0.0));
   };
   std::vector<double> gains(landings.size(), 0.0);

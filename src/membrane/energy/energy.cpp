@@ -5,12 +5,14 @@
 namespace meniscus::membrane {
 namespace {
 
-std::array<const EnergyTerm*, 3> terms() { return {&tension_term(), &wetting_term(), &gravity_term()}; }
+std::array<const EnergyTerm*, 4> terms() { return {&tension_term(), &wetting_term(), &gravity_term(), &spring_term()}; }
 
 }  // namespace
 
 Stiffness::Stiffness(const Scene& scene)
-    : along_solids(scene.surface.mesh().vertices.size(), 0.0), of_bodies(scene.bodies.size(), Mat6::Zero()) {
+    : along_solids(scene.surface.mesh().vertices.size(), 0.0),
+      of_bodies(scene.bodies.size(), Mat6::Zero()),
+      of_mounts(of_bodies) {
   const Mesh& mesh = scene.surface.mesh();
   across_triangles.reserve(std::ranges::count_if(mesh.triangles, &Triangle::is_free));
   for (int t = 0; t < std::ssize(mesh.triangles); ++t) {

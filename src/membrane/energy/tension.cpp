@@ -34,7 +34,7 @@ class Tension : public EnergyTerm {
       const Corners x = mesh.positions(mesh.triangles[t]);
       Mat3 sides;
       sides << x[2] - x[1], x[0] - x[2], x[1] - x[0];
-      const double least_area = 1e-3 * sides.squaredNorm() + 1e-9 * square(at.setup.domain.spacing);
+      const double least_area = 1e-3 * sides.squaredNorm() + 1e-9 * square(at.setup.domain.finest_resolution());
       k += at.loads.tension / (4.0 * std::max(area.norm(), least_area)) * sides.transpose() * sides;
     }
     std::vector<double> line_lengths(at.scene.bodies.size(), 0.0);

@@ -50,7 +50,8 @@ struct Stiffness {
 
   std::vector<Across> across_triangles;  ///< the free ones, ghosts too
   std::vector<double> along_solids;      ///< by owned vertex
-  std::vector<Mat6> of_bodies;           ///< this rank's part
+  std::vector<Mat6> of_bodies;           ///< this rank's part, from the liquid
+  std::vector<Mat6> of_mounts;           ///< the same from all else
 };
 
 /// What a term of the energy may depend on.
@@ -74,5 +75,6 @@ class EnergyTerm {
 const EnergyTerm& tension_term();
 const EnergyTerm& wetting_term();
 const EnergyTerm& gravity_term();
+const EnergyTerm& spring_term();
 
 }  // namespace meniscus::membrane

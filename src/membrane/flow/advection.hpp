@@ -4,6 +4,7 @@
 
 #include "membrane/cut_cells/coupling.hpp"
 #include "membrane/flow/flow.hpp"
+#include "membrane/ports/mouths.hpp"
 #include "membrane/step/weights.hpp"
 
 namespace meniscus::membrane {
@@ -18,6 +19,6 @@ struct Arrivals {
 
 /// Semi-Lagrangian advection, cubic in space. Linear interpolation would give a moving body ten times the false drag.
 Arrivals advect(const Grid& grid, const Flow& flow, const StepWeights& weights, const Coupling& coupling,
-                const Surface& surface);
+                const Scene& scene, const std::vector<Mouth>& mouths);
 
 }  // namespace meniscus::membrane

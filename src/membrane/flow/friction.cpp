@@ -15,7 +15,7 @@ struct Offsets {
 
   /// The upper face and the lower, whose difference is the normal strain.
   std::array<int, 2> normal(int axis) const { return {faces[axis], faces[axis] - strides[axis]}; }
-  /// Two such pairs, whose differences sum to the shear about an axis.
+  /// Two such pairs, across the axis after next and across the next, whose slopes sum to the shear about an axis.
   std::array<int, 4> shear(int axis) const {
     const int a = (axis + 1) % 3;
     const int b = (axis + 2) % 3;
@@ -38,7 +38,8 @@ double apply_stacks(std::span<const Strain::Stack> stacks, Offsets offsets, cons
       const std::array<int, 2> n = offsets.normal(axis);
       const std::array<int, 4> s = offsets.shear(axis);
       const Quad stretch = Quad::load(x + n[0]) - Quad::load(x + n[1]);
-      const Quad slide = (Quad::load(x + s[0]) - Quad::load(x + s[1])) + (Quad::load(x + s[2]) - Quad::load(x + s[3]));
+      const Quad slide = stack.per_gap((axis + 2) % 3) * (Quad::load(x + s[0]) - Quad::load(x + s[1])) +
+                         stack.per_gap((axis + 1) % 3) * (Quad::load(x + s[2]) - Quad::load(x + s[3]));
       normal[axis] = stack.normal[axis] * stretch;
       shear[axis] = stack.shear[axis] * slide;
       power += normal[axis] * stretch + shear[axis] * slide;
@@ -49,9 +50,11 @@ double apply_stacks(std::span<const Strain::Stack> stacks, Offsets offsets, cons
       const int a = (axis + 1) % 3;
       const int b = (axis + 2) % 3;
       double* own = forces + stack.index + offsets.faces[axis];
-      (normal[axis] - shear[a] - shear[b]).add_to(own);
-      shear[b].add_to(own + offsets.strides[a]);
-      shear[a].add_to(own + offsets.strides[b]);
+      const Quad across_a = stack.per_gap(a) * shear[b];
+      const Quad across_b = stack.per_gap(b) * shear[a];
+      (normal[axis] - across_b - across_a).add_to(own);
+      across_a.add_to(own + offsets.strides[a]);
+      across_b.add_to(own + offsets.strides[b]);
       normal[axis].subtract_from(own - offsets.strides[axis]);
     }
   }
@@ -62,7 +65,10 @@ void add_stack_diagonals(std::span<const Strain::Stack> stacks, Offsets offsets,
   for (const Strain::Stack& stack : stacks) {
     for (int axis = 0; axis < 3; ++axis) {
       for (const int face : offsets.normal(axis)) stack.normal[axis].add_to(diagonal + stack.index + face);
-      for (const int face : offsets.shear(axis)) stack.shear[axis].add_to(diagonal + stack.index + face);
+      for (int f = 0; f < 4; ++f) {
+        const Quad slope = stack.per_gap((axis + 2 - f / 2) % 3);
+        (stack.shear[axis] * slope * slope).add_to(diagonal + stack.index + offsets.shear(axis)[f]);
+      }
     }
   }
 }
@@ -78,18 +84,21 @@ void Friction::sum_over(const Communicator& ranks) {
 
 void Strain::for_each_sample(const std::function<void(std::span<const Term>, const BodyTerm*)>& visit) const {
   const Offsets offsets(grid_);
-  const auto visit_differences = [&](int index, std::span<const int> faces, double squared_weight) {
+  const auto visit_differences = [&](int index, std::span<const int> faces, double squared_weight,
+                                     const std::array<double, 2>& slopes) {
     if (squared_weight == 0.0) return;
     std::array<Term, 4> terms;
     double weight = std::sqrt(squared_weight);
-    for (std::size_t f = 0; f < faces.size(); ++f, weight = -weight) terms[f] = {index + faces[f], weight};
+    for (std::size_t f = 0; f < faces.size(); ++f, weight = -weight)
+      terms[f] = {index + faces[f], weight * slopes[f / 2]};
     visit(std::span(terms).first(faces.size()), nullptr);
   };
   for (const Stack& stack : stacks_) {
     for (int lane = 0; lane < Stack::height; ++lane) {
       for (int axis = 0; axis < 3; ++axis) {
-        visit_differences(stack.index + lane, offsets.normal(axis), stack.normal[axis][lane]);
-        visit_differences(stack.index + lane, offsets.shear(axis), stack.shear[axis][lane]);
+        visit_differences(stack.index + lane, offsets.normal(axis), stack.normal[axis][lane], {1.0, 1.0});
+        visit_differences(stack.index + lane, offsets.shear(axis), stack.shear[axis][lane],
+                          {stack.per_gap((axis + 2) % 3)[lane], stack.per_gap((axis + 1) % 3)[lane]});
       }
     }
   }

@@ -33,16 +33,17 @@ Flow extend_flow(const Equations& equations, const Answer& answer, double time_s
   Flow flow(grid);
   flow.pressure = answer.pressure.parts.front();
   if (coupling.most_parts > 1) flow.one_sided = OneSidedValues(grid, one_sided_values(equations, answer));
-  const double per_mass = 1.0 / (equations.step.setup.liquid.density * grid.spacing());
+  const double density = equations.step.setup.liquid.density;
   for (int l = 0; l < coupling.main_links; ++l) {
     const Link& link = coupling.links[l];
     if (coupling.volumes.face[link.face] <= trusted) continue;
     flow.velocity[link.face] = answer.velocities[l];
     flow.earlier_velocity[link.face] = equations.arrivals.latest[l];
-    flow.acceleration[link.face] = per_mass * (answer.pressure[link.lower] - answer.pressure[link.upper]);
+    flow.acceleration[link.face] =
+        (answer.pressure[link.lower] - answer.pressure[link.upper]) / (density * link.length);
   }
   const Extension<3> faces(grid, coupling.volumes.face, trusted);
-  const double steepest = steepest_shear * grid.spacing() / time_scale;
+  const double steepest = steepest_shear / time_scale;
   faces.fill_rings(flow.velocity, Extension<3>::Order::linear, steepest);
   faces.fill_rings(flow.earlier_velocity, Extension<3>::Order::linear, steepest);
   faces.fill_rings(flow.acceleration, Extension<3>::Order::constant);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "membrane/cut_cells/coupling.hpp"
+#include "membrane/ports/port.hpp"
 #include "membrane/solids.hpp"
 #include "meniscus/core/quad.hpp"
 
@@ -42,13 +43,18 @@ class Strain {
     Vec6 weights;
   };
 
-  /// The strains of four cells, one above the other: by axis, the squared weights of the differences of their faces.
+  /// The strains of four cells, one above the other: by axis, the weights of the squared differences of their
+  /// faces, and of the squared shears.
   struct Stack {
     static constexpr int height = 4;
 
     int index;  ///< of the lowest cell
     std::array<Quad, 3> normal;
     std::array<Quad, 3> shear;  ///< on the cell's upper edge along the axis
+    Quad per_height;            ///< 1 over the sides of the dual cells about those edges
+    std::array<double, 2> per_width;
+
+    Quad per_gap(int axis) const { return axis == 2 ? per_height : Quad::all(per_width[axis]); }
   };
 
   /// The flow into each corner of a cut square, were the liquid there turning as a whole, that the faces' velocities
@@ -91,7 +97,7 @@ class Strain {
   Motion diagonal() const;
 
  private:
-  /// The normal strain in a cell is `slope` times the difference of its faces, over a liquid `volume` in cells.
+  /// The normal strain in a cell is `slope` times the difference of its faces, over a liquid `volume`.
   struct Stretch {
     double volume = 0.0;
     double slope = 0.0;
@@ -109,11 +115,13 @@ class Strain {
   }
   Friction apply(Motion& x, double* forces) const;
 
+  /// Whether a side of the tank takes no viscous stress along its normal, beside a cell.
+  bool is_yielding(SolidId side, const Index3& cell) const;
   Stretch stretch(const Index3& cell, int index, int axis) const;
   /// The liquid volume on a cell's upper edge, if all four faces round it hold some.
   double shear_volume(const Index3& cell, int index, int axis) const;
   void add_cell(const Index3& cell, int index);
-  void add_swirl(int index, int axis);
+  void add_swirl(const Index3& cell, int index, int axis);
   void add_slip(const WetPatch& patch, const Vec3& normal, double slip_length, const RigidBody* body);
   /// For the two sides of the tank that are at right angles to an axis. Collective.
   void add_slip_on_planes(const Coupling& coupling, const Domain& domain, int normal);
@@ -126,12 +134,12 @@ class Strain {
   }
 
   const Grid& grid_;
+  const Metric& metric_;
   const CutVolumes& volumes_;
   std::size_t bodies_;
-  double unit_;  ///< sqrt(mu dx): a difference of velocities over one cell, times this and squared, is a power
-  /// By axis, for the lower and the upper side. The liquid's surface there is free, and the side takes no viscous
-  /// stress.
-  std::array<std::array<bool, 2>, 3> rides_on_air_;
+  double viscosity_;
+  std::array<bool, SolidId::sides> rides_on_air_;  ///< the liquid's surface there is free
+  std::vector<Port> ports_;
   std::vector<Stack> stacks_;
   std::vector<Slip> slips_;
   std::vector<Term> terms_;

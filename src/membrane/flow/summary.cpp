@@ -10,13 +10,17 @@ namespace meniscus::membrane {
 FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vector<double>& velocities,
                       const FaceField<>& velocity, double density) {
   double energy = 0.0;
-  for (std::size_t l = 0; l < velocities.size(); ++l) energy += coupling.links[l].volume * square(velocities[l]);
-  double fastest = 0.0;
+  for (std::size_t l = 0; l < velocities.size(); ++l) energy += coupling.links[l].volume() * square(velocities[l]);
+  std::array<double, 2> most = {0.0, 0.0};  // the squares of the speed and of the crossing rate
+  CellFinder cell_at(grid);
   for (const Node& node : coupling.nodes) {
     if (coupling.volumes.cell[node.cell] < 0.25) continue;  // its centre is well outside the liquid
-    fastest = std::max(fastest, at_centre(grid, velocity, node.cell).squaredNorm());
+    const Vec3 here = at_centre(grid, velocity, node.cell);
+    most[0] = std::max(most[0], here.squaredNorm());
+    most[1] = std::max(most[1], here.cwiseProduct(grid.metric().per_gaps(cell_at(node.cell))).squaredNorm());
   }
-  return {0.5 * density * cube(grid.spacing()) * grid.ranks().sum(energy), std::sqrt(grid.ranks().max(fastest))};
+  grid.ranks().max_each(most);
+  return {0.5 * density * grid.ranks().sum(energy), std::sqrt(most[0]), std::sqrt(most[1])};
 }
 
 }  // namespace meniscus::membrane

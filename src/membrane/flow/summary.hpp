@@ -10,6 +10,7 @@ namespace meniscus::membrane {
 struct FlowSummary {
   double kinetic_energy = 0.0;
   double max_speed = 0.0;
+  double crossing_rate = 0.0;  ///< the most cells that any liquid crosses in a second
 };
 
 /// The `velocities` are the links', and `velocity` is their field. Collective.

@@ -8,6 +8,7 @@ Account::Account(const Case& setup, const Loads& loads, const Scene& start)
     : setup_(setup),
       loads_(loads),
       first_measures_(measure(setup, start)),
+      latest_measures_(first_measures_),
       first_(stock_of(start, first_measures_)),
       latest_(first_) {}
 
@@ -15,7 +16,10 @@ Account::Entry Account::stock_of(const Scene& scene, const Measures& measures) c
   return {find_energy({setup_, scene, loads_}, measures).total(), measures.volume};
 }
 
-void Account::note(const Scene& scene) { latest_ = stock_of(scene, measure(setup_, scene)); }
+void Account::note(const Scene& scene) {
+  latest_measures_ = measure(setup_, scene);
+  latest_ = stock_of(scene, latest_measures_);
+}
 
 void Account::book(Correction correction, const Scene& scene) {
   const Entry before = latest_;
@@ -30,8 +34,8 @@ void Account::book(Correction correction, const Entry& entry) {
 }
 
 void Account::sum_over(const Communicator& ranks) {
-  std::vector<double*> places = {&line_power,    &kinetic_change, &loading_work,
-                                 &first_.energy, &latest_.energy, &first_measures_.free_area};
+  std::vector<double*> places = {&line_power, &kinetic_change, &loading_work,   &loading_lag,
+                                 &port_power, &first_.energy,  &latest_.energy, &first_measures_.free_area};
   for (Entry& entry : entries_) places.insert(places.end(), {&entry.energy, &entry.volume});
   std::vector<double> values;
   for (const double* place : places) values.push_back(*place);

@@ -16,7 +16,9 @@ std::vector<char> find_driven(const std::vector<RigidBody>& bodies, const Case& 
     const std::optional<Hinge>& hinge = setup.bodies[b].hinge;
     if (hinge && !hinge->angle.is_constant()) driven[*bodies[b].root] = 1;
     for (int k = 0; k < 6 && !hinge; ++k) {
-      if (bodies[b].locked[k] && bodies[b].velocity[k] != 0.0) driven[b] = 1;
+      if (bodies[b].locked[k] &&
+          (k < 3 ? setup.bodies[b].velocity[k] : setup.bodies[b].angular_velocity[k - 3]).bound() > 0.0)
+        driven[b] = 1;
     }
   }
   return driven;
@@ -55,18 +57,24 @@ void count_body_work(const std::vector<RigidBody>& before, const std::vector<Rig
     const RigidBody& body = after[b];
     const int root = body.root.value_or(b);
     const Vec3 shift = body.position - before[b].position;
-    const double gain = kinetic_energy(body) - kinetic_energy(before[b]) - body.mass * loads.gravity.dot(shift);
+    const Mount& mount = loads.mounts[b];
+    const Vec3 stretching = mount.velocity - shift / dt;
+    turnover.body_work += dt * mount.damping * stretching.dot(mount.velocity);
+    turnover.contact_loss += dt * mount.damping * stretching.squaredNorm();
+    const double gain = kinetic_energy(body) - kinetic_energy(before[b]) - body.mass * loads.gravity.dot(shift) +
+                        mount.energy(body.position) - mount.energy(before[b].position) -
+                        mount.damping * stretching.dot(shift);
     if (driven[root] != 0) {
       turnover.body_work += gain;
       turnover.driving_power -= body.liquid_force.dot(body.velocity);
       continue;
     }
-    const double applied = loads.forces[b].head<3>().dot(shift);
+    const double applied = loads.forces[b].dot(stacked(shift, dt * body.mean_velocity.tail<3>()));
     turnover.body_work += applied;
     if (touching[root] != 0) through_contacts += gain - applied - dt * body.liquid_force.dot(body.mean_velocity);
   }
   if (through_contacts < 0.0) {
-    turnover.contact_loss = -through_contacts;
+    turnover.contact_loss -= through_contacts;
   } else if (std::ranges::count(driven, 1) > 0) {
     turnover.body_work += through_contacts;
   }

@@ -23,6 +23,7 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
   const double tau = equations.step.weights.tau;
   const double dt = equations.step.weights.dt;
   account.book(Correction::advection, {advected_energy(equations)});
+  account.line_power += answer.stops.dissipation(tau);
   std::vector<Vec6> velocities;
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     velocities.push_back(bodies[b].velocity);
@@ -49,6 +50,7 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
       account.book(Correction::added_inertia,
                    {dt / tau * inertia.added_mass * (inertia.liquid - velocity).dot(normal) * velocity.dot(normal)});
     }
+    account.line_power += inertia.beach * square(velocity.dot(freedom.free_area.normalized()));
     if (inertia.friction > 0.0)
       account.line_power += inertia.friction * square((velocity - inertia.liquid).dot(freedom.direction));
     if (freedom.wetting.empty()) continue;

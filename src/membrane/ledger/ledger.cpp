@@ -24,11 +24,13 @@ void for_each_value(AnyLedger& ledger, Visit visit) {
     visit(*value);
   }
   for (auto& value : ledger.corrections) visit(value);
+  visit(ledger.volume_added);
+  visit(ledger.volume_removed);
 }
 
 /// The energy of a free surface that is rough on the scale of a cell.
 double surface_scale(const Case& setup, double area) {
-  const double weight = setup.liquid.density * setup.gravity(0.0).norm() * square(setup.domain.spacing);
+  const double weight = setup.liquid.density * setup.gravity.bound() * square(setup.domain.finest_resolution());
   return std::max(setup.liquid.surface_tension.largest(), weight) * area;
 }
 
@@ -38,23 +40,28 @@ Ledger Ledger::after(const Account& account, const Turnover& turnover, const Ste
                      const Case& setup) const {
   Ledger next = *this;
   next.last_dissipated = weights.accrued(turnover.viscous_power + account.line_power, last_dissipated);
-  next.last_driving = weights.accrued(turnover.driving_power, last_driving);
-  const double drives = next.last_driving + turnover.body_work;
+  next.last_driving = weights.accrued(turnover.driving_power + account.port_power, last_driving);
+  const double drives = next.last_driving + turnover.body_work + account.loading_lag;
   next.dissipated += next.last_dissipated + turnover.contact_loss;
-  next.work += drives + account.loading_work;
+  next.work += drives + account.loading_work + account.delivery.potential;
+  next.volume_added += account.delivery.added;
+  next.volume_removed += account.delivery.removed;
   next.volume_correction += std::abs(account[Correction::volume].volume);
   for (std::size_t c = 0; c < correction_count; ++c) next.corrections[c] += account[static_cast<Correction>(c)].energy;
 
-  if (scale == 0.0) next.scale = surface_scale(setup, account.first_measures().free_area);
-  const double gain =
-      account.change_of_energy() + account.kinetic_change + turnover.kinetic_after - turnover.kinetic_before - drives;
-  next.regained = std::max(regained + gain - error_of_work * std::abs(drives), 0.0);
+  if (scale == 0.0 || account.delivery.added > 0.0)
+    next.scale = std::max(scale, surface_scale(setup, account.first_measures().free_area));
+  const double gain = account.change_of_energy() + account.kinetic_change + turnover.kinetic_after -
+                      turnover.kinetic_before - drives - account.delivery.potential;
+  // The motion of liquid that entered unforeseen is measured only in the next step, so its work is kept until then.
+  const double credit = weights.dt * std::max(account.port_power, 0.0);
+  next.regained = std::max(regained + gain - error_of_work * std::abs(drives), -credit);
   next.scale = std::max({next.scale, turnover.kinetic_before, turnover.kinetic_after - std::max(gain, 0.0)});
   return next;
 }
 
 bool Ledger::doubts_step_from(const Ledger& earlier) const {
-  const double gain = regained - earlier.regained;
+  const double gain = regained - std::max(earlier.regained, 0.0);
   return gain > doubtful_step * scale || (gain > 0.1 * doubtful_step * scale && regained > doubtful_total * scale) ||
          is_overdrawn();
 }
@@ -72,7 +79,7 @@ std::vector<double> Ledger::values() const {
 Ledger Ledger::from_values(const std::vector<double>& values) {
   Ledger ledger;
   std::size_t next = 0;
-  for_each_value(ledger, [&](double& value) { value = values.at(next++); });
+  for_each_value(ledger, [&](double& value) { value = next < values.size() ? values[next++] : 0.0; });
   return ledger;
 }
 

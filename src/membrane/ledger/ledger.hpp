@@ -14,8 +14,8 @@ struct Turnover {
   double kinetic_after = 0.0;
   double viscous_power = 0.0;
   double driving_power = 0.0;  ///< that driven bodies give the liquid
-  double body_work = 0.0;      ///< of `force`, and of drives on the bodies themselves
-  double contact_loss = 0.0;
+  double body_work = 0.0;      ///< of `force`, `torque` and dampers, and of drives on the bodies themselves
+  double contact_loss = 0.0;   ///< in contacts and dampers
 };
 
 /// The running totals of a run, and the guard that watches them. It is the same on every rank.
@@ -33,6 +33,8 @@ struct Ledger {
   double scale = 0.0;  ///< by which the guard judges: the first surface's energy, or the most kinetic energy if more
   double last_dissipated = 0.0;
   double last_driving = 0.0;
+  double volume_added = 0.0;
+  double volume_removed = 0.0;
 
   /// The ledger after one more step.
   Ledger after(const Account& account, const Turnover& turnover, const StepWeights& weights, const Case& setup) const;
@@ -46,6 +48,7 @@ struct Ledger {
 
   /// For checkpoints.
   std::vector<double> values() const;
+  /// Those that a stored run lacks at the end start from 0.
   static Ledger from_values(const std::vector<double>& values);
 };
 

@@ -176,9 +176,10 @@ void save_state(const State& state, StateWriter& writer) {
   const std::vector<int>& cuts = grid.partition().cuts();
   writer.put_shared("partition", std::vector<double>(cuts.begin(), cuts.end()));
   writer.put_shared("step_control", state.control.values());
-  writer.put_shared("last_step", std::vector<double>{state.last_step, state.smooth_history ? 1.0 : 0.0,
-                                                     static_cast<double>(state.iterations),
-                                                     state.summary.kinetic_energy, state.summary.max_speed});
+  writer.put_shared(
+      "last_step",
+      std::vector<double>{state.last_step, state.smooth_history ? 1.0 : 0.0, static_cast<double>(state.iterations),
+                          state.summary.kinetic_energy, state.summary.max_speed, state.summary.crossing_rate});
   writer.put_shared("ledger", state.ledger.values());
   save_pieces(state.scene, writer);
   save_force_parts(state.scene.bodies, writer);
@@ -206,7 +207,7 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
               Flow(grid),
               {load_surface(reader, grid.partition()), make_bodies(setup), {}},
               StepControl(reader.shared("step_control")),
-              {last.at(3), last.at(4)},
+              {last.at(3), last.at(4), last.size() > 5 ? last[5] : last[4] / setup.domain.spacing},
               static_cast<int>(last.at(2)),
               last.at(0),
               last.at(1) != 0.0};

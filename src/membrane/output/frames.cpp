@@ -3,6 +3,7 @@
 #include "membrane/droplets/droplets.hpp"
 #include "membrane/output/curvature.hpp"
 #include "membrane/output/results.hpp"
+#include "membrane/ports/port.hpp"
 #include "meniscus/model/solid_frames.hpp"
 
 namespace meniscus::membrane {
@@ -50,20 +51,35 @@ MeshFrame surface_frame(const Scene& scene, const Case& setup) {
   return frame;
 }
 
+/// The fields hold nothing on the tank's sides, so beside an open one a cell has the velocity of its other face.
+Vec3 velocity_in(const State& state, const std::vector<Port>& ports, int index) {
+  const Grid& grid = state.grid;
+  Vec3 velocity = at_centre(grid, state.flow.velocity, index);
+  if (ports.empty()) return velocity;
+  const Index3 cell = grid.cell(index);
+  for (const SolidId side : tank_sides) {
+    const bool is_beside = cell[side.axis()] == (side.is_upper() ? grid.cells(side.axis()) - 1 : 0);
+    if (is_beside && is_open(ports, side, grid.metric().centre(cell))) velocity[side.axis()] *= 2.0;
+  }
+  return velocity;
+}
+
 GridFrame grid_frame(const State& state, const Case& setup) {
   const Grid& grid = state.grid;
   const CellField<> fractions = cut_volumes(grid, state.scene.surface, setup.domain).cell;
   GridFrame frame{grid.lattice().origin,
-                  grid.spacing(),
+                  grid.lattice().spacing,
                   block_of(grid),
                   {{"liquid_fraction", 1, {}}, {"pressure", 1, {}}, {"velocity", 3, {}}}};
+  for (int axis = 0; axis < 3 && setup.domain.graded; ++axis) frame.faces[axis] = grid.metric()[axis].faces();
+  const std::vector<Port> ports = find_ports(setup, state.scene.bodies);
   for_each_in_block(grid, [&](int index) {
     const bool wet = fractions[index] > 0.0;
-    const Vec3 centre = grid.lattice().point(to_vector(grid.cell(index)));
+    const Vec3 centre = grid.metric().centre(grid.cell(index));
     frame.cell_data[0].values.push_back(fractions[index]);
     frame.cell_data[1].values.push_back(
-        wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity(0.0), centre) : 0.0);
-    append(frame.cell_data[2], wet ? at_centre(grid, state.flow.velocity, index) : Vec3::Zero());
+        wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity(state.time), centre) : 0.0);
+    append(frame.cell_data[2], wet ? velocity_in(state, ports, index) : Vec3::Zero());
   });
   return frame;
 }

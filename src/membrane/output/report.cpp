@@ -1,68 +1,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
+#include "membrane/contact_lines/line_edges.hpp"
 #include "membrane/droplets/droplets.hpp"
 #include "membrane/ledger/body_work.hpp"
 #include "membrane/output/results.hpp"
-#include "meniscus/geometry/terrain.hpp"
-#include "meniscus/grid/interpolation.hpp"
+#include "membrane/ports/port.hpp"
 
 namespace meniscus::membrane {
 namespace {
 
 constexpr double nowhere = -std::numeric_limits<double>::infinity();
-
-/// For a point on a body's face or on the ground, a place just off it and its normal. Otherwise the point, and zero.
-std::pair<Vec3, Vec3> off_solids(const Vec3& point, const Scene& scene, const Case& setup) {
-  const double rounding = 0.01 * setup.domain.spacing;  // of a position that is meant to be on the face
-  const Solids solids(setup, scene.bodies);
-  Nearest face = solids.nearest(tank_floor, point);
-  if (!setup.domain.terrain) face.distance = HUGE_VAL;
-  solids.visit_bodies(point, setup.domain.spacing, [&](int b) {
-    const Nearest nearest = solids.nearest(SolidId::of_body(b), point);
-    if (nearest.distance < face.distance) face = nearest;
-  });
-  if (face.distance < -rounding || face.distance > setup.domain.spacing) return {point, Vec3::Zero()};
-  // The chords of a concave face stand off from it.
-  const double clearance = rounding + std::max(-face.curvature.trace(), 0.0) * square(setup.domain.spacing) / 4.0;
-  return {point + std::max(std::min(clearance, 0.5 * setup.domain.spacing) - face.distance, 0.0) * face.normal,
-          face.normal};
-}
-
-/// Trilinear. Where a thin wall parts a cell, it takes the part that lies towards `side`.
-double pressure_at(const Vec3& point, const Vec3& side, const State& state) {
-  const Vec3 place = state.grid.lattice().coordinates(point);
-  const Eigen::Vector3i base = place.array().floor().cast<int>();
-  double pressure = 0.0;
-  for (int c = 0; c < 8; ++c) {
-    const Index3 corner = corner_of({base[0], base[1], base[2]}, c);
-    const Index3 cell = state.grid.clamped(corner);
-    const std::optional<OneSidedValue> part = state.flow.one_sided.find(cell, OneSidedValue::pressure, side);
-    const double weight = (1.0 - (place - to_vector(corner)).array().abs()).prod();
-    pressure += weight * (part ? part->latest : state.flow.pressure[state.grid.index(cell)]);
-  }
-  return pressure;
-}
-
-/// The probe's value on the rank that holds its column, and `nowhere` on the others.
-double read_probe(const Probe& probe, const State& state, const Case& setup) {
-  // A probe may lie on a wall, and at a round number that the mesh's edges share. A tiny, uneven shift avoids both.
-  const Vec3 shift = 1e-8 * setup.domain.spacing * Vec3(1.0, std::numbers::sqrt2, 1.0);
-  const Bounds tank = setup.domain.bounds();
-  const Vec3 point = probe.position.cwiseMax(tank.min()).cwiseMin(tank.max() - 2.0 * shift) + shift;
-  if (state.grid.partition().owner(point) != state.grid.ranks().rank()) return nowhere;
-  if (probe.kind == Probe::Kind::height) {
-    const Sounding sounding = sound(state.scene.surface.mesh(), point);
-    const Terrain* ground = setup.domain.terrain.get();
-    if (sounding.top != nowhere) return std::max(sounding.top, tank.min().z());
-    return ground != nullptr ? ground->height(probe.position.x(), probe.position.y()) : tank.min().z();
-  }
-  const auto [place, side] = off_solids(point, state.scene, setup);
-  if (sound(state.scene.surface.mesh(), place).winding <= 0) return 0.0;
-  return pressure_at(point, side, state) + hydrostatic_pressure(setup, setup.gravity(0.0), probe.position);
-}
 
 /// Zero if there is no liquid. Collective.
 Bounds extent(const Surface& surface, const Mesh& spray) {
@@ -122,27 +71,26 @@ void add_ledger(const State& state, Energy energy, std::vector<Diagnostic>& diag
 std::vector<double> line_lengths(const Scene& scene) {
   const Mesh& mesh = scene.surface.mesh();
   const std::vector<Contact> contacts = mesh.contacts();
-  std::set<std::array<int, 2>> free_sides;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (int i = 0; i < 3 && triangle.is_free(); ++i) {
-      const Index3 v = triangle.from(triangle.corners[i]);
-      if (contacts[v[0]].body() >= 0 && contacts[v[1]].body() >= 0) free_sides.insert({v[0], v[1]});
-    }
-  }
   std::vector<double> lengths(scene.bodies.size(), 0.0);
-  for (const int t : scene.surface.owned_triangles()) {
-    const Triangle& triangle = mesh.triangles[t];
-    for (int i = 0; i < 3 && triangle.solid.is_body(); ++i) {
-      const Index3 v = triangle.from(triangle.corners[i]);
-      if (!contacts[v[0]].free || !free_sides.contains({v[1], v[0]})) continue;
-      lengths[triangle.solid.body()] += (mesh.vertices[v[1]].position - mesh.vertices[v[0]].position).norm();
-    }
+  for (const LineEdge& edge : find_line_edges(mesh, [&](int v) { return contacts[v].on_contact_line(); })) {
+    if (!edge.solid.is_body() || !std::ranges::binary_search(scene.surface.owned_vertices(), edge.ends[0])) continue;
+    lengths[edge.solid.body()] += (mesh.vertices[edge.ends[1]].position - mesh.vertices[edge.ends[0]].position).norm();
   }
   return lengths;
 }
 
+/// The force and torque on a whole body, from those on its part in the tank.
+Vec6 with_images(Vec6 wrench, const Body& body) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!body.mirrored[axis]) continue;
+    wrench *= 2.0;
+    for (const int k : {axis, 3 + (axis + 1) % 3, 3 + (axis + 2) % 3}) wrench[k] = 0.0;
+  }
+  return wrench;
+}
+
 /// Collective.
-std::vector<BodyReport> report_bodies(const Scene& scene, const Measures& measures) {
+std::vector<BodyReport> report_bodies(const Scene& scene, const Case& setup, const Measures& measures) {
   const std::size_t count = scene.bodies.size();
   if (count == 0) return {};
   std::vector<double> sums = line_lengths(scene);
@@ -151,17 +99,20 @@ std::vector<BodyReport> report_bodies(const Scene& scene, const Measures& measur
   std::vector<BodyReport> reports;
   for (std::size_t b = 0; b < count; ++b) {
     const RigidBody& body = scene.bodies[b];
-    const Vec3 force = body.liquid_force.head<3>();
+    const Body& given = setup.bodies[b];
     std::vector<Diagnostic> more;
-    const auto add = [&](const std::string& part, const Vec3& value) {
-      more.insert(more.end(), {{"fx_" + part, value.x()}, {"fy_" + part, value.y()}, {"fz_" + part, value.z()}});
+    const auto add = [&](const std::string& part, const Vec3& force) {
+      const Vec6 value = with_images(stacked(force, Vec3::Zero()), given);
+      more.insert(more.end(), {{"fx_" + part, value[0]}, {"fy_" + part, value[1]}, {"fz_" + part, value[2]}});
     };
     add("capillary", body.capillary_force);
-    add("pressure", force - body.capillary_force - body.viscous_force);
+    add("pressure", body.liquid_force.head<3>() - body.capillary_force - body.viscous_force);
     add("viscous", body.viscous_force);
-    more.insert(more.end(), {{"wetted_area", sums[count + b]}, {"line_length", sums[b]}});
-    reports.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(), force,
-                       body.liquid_force.tail<3>(), more});
+    more.insert(more.end(),
+                {{"wetted_area", sums[count + b] / given.share()}, {"line_length", sums[b] / given.share()}});
+    const Vec6 whole = with_images(body.liquid_force, given);
+    reports.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(), whole.head<3>(),
+                       whole.tail<3>(), more});
   }
   return reports;
 }
@@ -186,7 +137,7 @@ Report make_report(const State& state, const Case& setup) {
   report.diagnostics = {
       {"volume", all.volume},
       {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * droplets.energy},
-      {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity(0.0).dot(all.centroid)},
+      {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity(state.time).dot(all.centroid)},
       {"max_speed", std::max(state.summary.max_speed, droplets.top_speed)},
       {"com_x", all.centroid.x()},
       {"com_y", all.centroid.y()},
@@ -204,9 +155,12 @@ Report make_report(const State& state, const Case& setup) {
   const Loads loads = loads_at(setup, state.time);
   const Measures measures = measure(setup, scene);
   add_ledger(state, find_energy({setup, scene, loads}, measures), report.diagnostics);
-  report.bodies = report_bodies(scene, measures);
-  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state, setup));
-  state.grid.ranks().max_each(report.probes);
+  report.bodies = report_bodies(scene, setup, measures);
+  if (has_ports(setup)) {
+    report.diagnostics.push_back({"volume_added", state.ledger.volume_added});
+    report.diagnostics.push_back({"volume_removed", state.ledger.volume_removed});
+  }
+  report.probes = read_probes(state, setup);
   return report;
 }
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "membrane/contact_lines/air_film.hpp"
+#include "membrane/ports/port.hpp"
 #include "membrane/system/contacts.hpp"
 #include "membrane/system/stops.hpp"
 #include "membrane/system/surface_forces.hpp"
 #include "meniscus/bodies/collision.hpp"
+#include "meniscus/core/error.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -32,7 +35,11 @@ class Newton {
 
   Descent solve(Timers& timers) && {
     forces_.add_to(system_, 1.0);
-    Stops(kinematics_, forces_.pressing(), sigma_ + unit_weight_ * square(setup_.domain.spacing))
+    const auto resistance = [&](int v) {
+      return sigma_ + unit_weight_ * square(setup_.domain.resolution(kinematics_.mesh().vertices[v].position));
+    };
+    Stops(kinematics_, forces_.pressing(), resistance,
+          AirFilm(setup_, loads_, kinematics_.solids).stops_at_rest(kinematics_))
         .add_to(system_, [](int) -> Vec3 { return Vec3::Zero(); });
     add_volumes(forces_.pressing());
     add_bodies();
@@ -88,11 +95,20 @@ class Newton {
       const double damping = 0.1 * softness(pieces_[piece]) * std::max(freedom.free_area.norm(), least_area);
       add_resistance(system_, unknowns_.speed(v), unknowns_.speed(v), damping + bisection(v, pressing[v]));
     }
+    const std::vector<std::optional<double>> given = reservoir_pressures({setup_, scene_, loads_});
     for (int p = 0; ranks_.is_root() && p < static_cast<int>(pieces_.size()); ++p) {
       const Piece& piece = pieces_[p];
-      system_.add_to_right_side(p, piece.free_area > 0.0 ? scene_.volumes[p] - piece.volume : 0.0);
-      system_.add_to_preconditioner(p, p, (piece.free_area + 1e-3 * piece.wet_area) / (softness(piece) + unit_weight_));
-      system_.guess(p, pressures_[p]);
+      const double yield = (piece.free_area + 1e-3 * piece.wet_area) / (softness(piece) + unit_weight_);
+      system_.add_to_preconditioner(p, p, yield);
+      system_.guess(p, given[p].value_or(pressures_[p]));
+      if (const std::optional<double> pressure = given[p]) {
+        constexpr double ease =
+            1e6;  // with which the reservoir gives liquid, beside that with which the piece takes it
+        system_.add(p, p, ease * yield);
+        system_.add_to_right_side(p, ease * yield * *pressure);
+      } else {
+        system_.add_to_right_side(p, piece.free_area > 0.0 ? scene_.volumes[p] - piece.volume : 0.0);
+      }
     }
   }
 
@@ -119,7 +135,7 @@ class Newton {
     std::vector<double> dampings(count, 0.0);  // by root, and per mass
     for (int b = 0; b < count; ++b) {
       const RigidBody& body = scene_.bodies[b];
-      const double reach = longest_move * edge_length_on(*body.shape, setup_);
+      const double reach = longest_move * edge_length_on(*body.shape, body.position, setup_);
       const double damping = 0.01 * firmness(body) / linkages.mass(b) + body.reach_of(outlook.displacements[b]) / reach;
       dampings[linkages.root(b)] = std::max(dampings[linkages.root(b)], damping);
     }
@@ -129,8 +145,12 @@ class Newton {
       Mat6 matrix = dampings[linkages.root(b)] * body.inertia();
       matrix(2, 2) += 0.1 * sigma_ * line_lengths[b] / body.feature_radius();
       outlook.resistances.push_back(matrix(2, 2));
-      // Spinning about a tilted axis of symmetry would be a way round the lock on its heading.
-      const double spin_lock = linkages.is_alone(b) ? 1e3 * firmness(body) * square(body.outer_radius()) : 0.0;
+      // Spinning about an axis of symmetry that lies nearly level would be a way round the lock on its heading. If that
+      // axis is nearer to upright, the body must be free to tilt every way.
+      const Vec3 upright = body.without_symmetric_turn(Vec6::Unit(5)).tail<3>();
+      const bool has_heading = body.symmetry.trace() > 1.5 || upright.squaredNorm() > 0.5;
+      const double spin_lock =
+          linkages.is_alone(b) && has_heading ? 1e3 * firmness(body) * square(body.outer_radius()) : 0.0;
       for (int k = 3; k < 6; ++k) {
         matrix.col(k) += spin_lock * (Vec6::Unit(k) - body.without_symmetric_turn(Vec6::Unit(k)));
       }
@@ -161,7 +181,8 @@ class Newton {
       leeway += std::abs(forces_.facets().on_bodies[b].dot(descent.motions[b]));
       if (ranks_.is_root()) leeway += std::abs(loads_.forces[b].dot(descent.motions[b]));
       const double shift = descent.motions[b].head<3>().norm();
-      descent.longest = std::max(descent.longest, shift / edge_length_on(*scene_.bodies[b].shape, setup_));
+      descent.longest =
+          std::max(descent.longest, shift / edge_length_on(*scene_.bodies[b].shape, scene_.bodies[b].position, setup_));
     }
     descent.longest = ranks_.max(descent.longest);
     descent.leeway = ranks_.sum(leeway);
@@ -185,6 +206,29 @@ class Newton {
 };
 
 }  // namespace
+
+std::vector<std::optional<double>> reservoir_pressures(const Configuration& at) {
+  const Mesh& mesh = at.scene.surface.mesh();
+  std::vector<std::optional<double>> pressures(at.scene.volumes.size());
+  for (const Port& port : find_ports(at.setup, at.scene.bodies)) {
+    if (port.kind != Port::Kind::reservoir) continue;
+    std::vector<double> wets(pressures.size(), 0.0);
+    for (const Triangle& triangle : mesh.triangles) {
+      if (triangle.solid == port.solid) wets[mesh.vertices[triangle.corners[0]].piece] = 1.0;
+    }
+    at.scene.surface.ranks().max_each(wets);
+    const double pressure = (*port.value)(0.0) - hydrostatic_pressure(at.setup, at.loads.gravity, port.centre);
+    for (std::size_t p = 0; p < wets.size(); ++p) {
+      if (wets[p] == 0.0) continue;
+      if (std::abs(pressures[p].value_or(pressure) - pressure) >
+          1e-6 * (std::abs(pressure) + std::abs((*port.value)(0.0)))) {
+        throw RunError("there is no equilibrium: the liquid flows from one reservoir to another; give settle: false");
+      }
+      pressures[p] = pressure;
+    }
+  }
+  return pressures;
+}
 
 Descent find_descent(const Configuration& at, std::vector<double>& pressures) {
   Timers uncounted;  // all of it counts as settling

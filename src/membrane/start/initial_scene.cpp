@@ -34,26 +34,28 @@ double distance_if_thickened(const RigidBody& body, const Vec3& point, double di
 // a quarter of a cell at most on each side, and its mesh is then put back on the true surface.
 Mesh rough_mesh(const Case& setup, const std::vector<RigidBody>& bodies, const Partition& partition) {
   constexpr double most_divisions = 4.0;
-  const double spacing = setup.domain.spacing;
-  const double diagonal = std::sqrt(3.0) * spacing;
+  const auto diagonal_at = [&](const Vec3& point) { return std::sqrt(3.0) * setup.domain.resolution(point); };
   double divisions = 1.0;
   for (const RigidBody& body : bodies) {
     const double thickness = 2.0 / 3.0 * body.feature_radius();  // if it is a plate
-    divisions = std::max(
-        {divisions, spacing / (2.5 * edge_length_on(*body.shape, setup)), diagonal / (thickness + 0.5 * spacing)});
+    const double spacing = setup.domain.resolution(body.position);
+    divisions = std::max({divisions, spacing / (2.5 * edge_length_on(*body.shape, body.position, setup)),
+                          diagonal_at(body.position) / (thickness + 0.5 * spacing)});
   }
   divisions = std::min(std::ceil(divisions), most_divisions);
 
   const InitialShapes liquid(setup);
   const Solids solids(setup, bodies);
   const DryCavities cavities(setup, bodies);
-  const double reach = 2.0 * spacing;
+  const double reach = 2.0 * setup.domain.spacing;
   return contour(partition, static_cast<int>(divisions), [&](const Vec3& point) {
     Levels levels{liquid.level(point), reach, tank_floor};
     if (setup.domain.terrain) levels.solid = setup.domain.terrain->distance(point, reach);
     solids.visit_bodies(point, reach, [&](int b) {
-      double distance = distance_if_thickened(bodies[b], point, solids.distance(b, point, reach), diagonal / divisions);
-      if (distance >= 0.0 && cavities.contain(b, point)) distance = -std::max(distance, 0.1 * spacing);  // as if solid
+      double distance =
+          distance_if_thickened(bodies[b], point, solids.distance(b, point, reach), diagonal_at(point) / divisions);
+      if (distance >= 0.0 && cavities.contain(b, point))
+        distance = -std::max(distance, 0.1 * setup.domain.resolution(point));  // as if solid
       if (distance < levels.solid) levels = {levels.liquid, distance, SolidId::of_body(b)};
     });
     return levels;
@@ -127,7 +129,7 @@ void add_small_drops(Scene& scene, const Case& setup) {
   const Mesh& mesh = scene.surface.mesh();
   for (const InitialLiquid& liquid : setup.initial) {
     const Drop* drop = std::get_if<Drop>(&liquid.shape);
-    if (drop == nullptr || drop->radius > 2.0 * setup.domain.spacing) continue;
+    if (drop == nullptr || drop->radius > 2.0 * setup.domain.resolution(drop->center)) continue;
     if (scene.surface.partition().owner(drop->center) != scene.surface.ranks().rank()) continue;
     bool is_clear = sound(mesh, drop->center + 1e-8 * drop->radius * Vec3(1.0, std::numbers::sqrt2, 0.0)).winding <= 0;
     for (int number = 0; number < SolidId::sides + std::ssize(scene.bodies); ++number) {
@@ -147,11 +149,11 @@ Scene make_scene(const Case& setup, const Partition& partition) {
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
   scene.surface.change_vertices([&](int v, Vertex& vertex) { solids.place(vertex, contacts[v]); });
 
-  constexpr int tidying_rounds = 3;
+  const int tidying_rounds = setup.domain.graded ? 5 : 3;  // long, thin cells give triangles of their own shape
   const Loads loads = loads_at(setup, 0.0);
   for (int round = 0; round <= tidying_rounds; ++round) {
     const RemeshLimits limits = round < tidying_rounds ? RemeshLimits::tidying() : RemeshLimits::running();
-    remesh(scene.surface, WettedSolids(setup, scene.bodies, loads), limits, open_edge_length(setup));
+    remesh(scene.surface, WettedSolids(setup, scene.bodies, loads), limits, open_lengths(setup));
     snap_to_shapes(scene, setup);
   }
   scene.volumes = label_pieces(scene.surface, scene.volumes);

@@ -24,30 +24,42 @@ class Settler {
 
   /// Returns false once there is nothing to gain.
   bool iterate() {
-    pressures_.resize(scene_.volumes.size(), 0.0);
-    const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
-    if (descent.longest < at_rest) return false;
-    const double moved = descend(descent);
+    const double moved = descend();
+    if (moved == 0.0) return false;
     remesh_scene();
-    const bool stalled = has_stalled(moved);
-    return !stalled;
+    return !has_stalled(moved);
   }
 
   /// Remeshing may undo the same move again and again, so the last iterations leave the mesh as it is. Nothing is then
   /// due for remeshing until it moves.
-  void polish() {
+  void polish(const StopCheck& stop_if_asked) {
     constexpr int most_iterations = 60;
     double moved = 0.0;
     for (int iteration = 0; iteration < most_iterations && moved < longest_move; ++iteration) {
-      pressures_.resize(scene_.volumes.size(), 0.0);
-      const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
-      if (descent.longest < at_rest) break;
-      moved += descend(descent);
+      const double move = descend();
+      if (move == 0.0) break;
+      moved += move;
+      stop_if_asked();
     }
     scene_.surface.change_vertices([](int, Vertex& vertex) {
       vertex.mean_velocity.setZero();
       vertex.travel = 0.0F;
     });
+  }
+
+  /// Returns whether the surface was tangled. If so, the search starts afresh.
+  bool mend() {
+    if (!untangle_once()) return false;
+    scene_.volumes = label_pieces(scene_.surface, scene_.volumes);
+    lowest_ = HUGE_VAL;
+    return true;
+  }
+
+  /// A piece on a reservoir keeps the volume that it has reached.
+  void close_reservoirs() {
+    const std::vector<std::optional<double>> given = reservoir_pressures({setup_, scene_, loads_});
+    const std::vector<Piece> pieces = measure_pieces(scene_.surface, scene_.volumes.size());
+    for (std::size_t p = 0; p < given.size(); ++p) scene_.volumes[p] = given[p] ? pieces[p].volume : scene_.volumes[p];
   }
 
   /// For a message.
@@ -56,7 +68,8 @@ class Settler {
     const auto reach = [&](std::size_t b) { return scene_.bodies[b].reach_of(last_motions_[b]); };
     for (std::size_t b = 1; b < last_motions_.size(); ++b) fastest = reach(b) > reach(fastest) ? b : fastest;
     const std::string place = fastest_place(scene_.surface);
-    if (last_motions_.empty() || reach(fastest) < 1e-3 * open_edge_length(setup_)) return "the liquid near " + place;
+    if (last_motions_.empty() || reach(fastest) < 1e-3 * open_lengths(setup_).shortest)
+      return "the liquid near " + place;
     return fmt::format("body \"{}\"", setup_.bodies[fastest].name);
   }
 
@@ -64,9 +77,10 @@ class Settler {
   /// E - p (V - V_0), which an error of the volumes does not change, less the work of the bodies' `force`.
   double merit(const Scene& scene) const {
     double energy = scene.surface.ranks().sum(find_energy({setup_, scene, loads_}, measure(setup_, scene)).total());
+    const double datum = hydrostatic_pressure(setup_, loads_.gravity, Vec3::Zero());  // where the liquid has no energy
     const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
     for (std::size_t p = 0; p < std::min(pieces.size(), pressures_.size()); ++p) {
-      energy -= pressures_[p] * (pieces[p].volume - scene.volumes[p]);
+      energy -= (pressures_[p] + datum) * (pieces[p].volume - scene.volumes[p]);
     }
     for (std::size_t b = 0; b < scene.bodies.size(); ++b)
       energy -= loads_.forces[b].head<3>().dot(scene.bodies[b].position);
@@ -75,13 +89,17 @@ class Settler {
 
   /// A change of energy that is nothing to this mesh.
   double negligible() const {
-    const double edge = open_edge_length(setup_);
+    const double edge = open_lengths(setup_).shortest;
     return 1e-6 * square(edge) * (loads_.tension + setup_.liquid.density * loads_.gravity.norm() * square(edge));
   }
 
-  /// Halves the move until the energy falls, or there is little of it left. Returns its length in edges.
-  double descend(const Descent& descent) {
+  /// Finds a move, and halves it until the energy falls or there is little of it left. Returns its length in edges, or
+  /// 0 if all is at rest.
+  double descend() {
     constexpr int most_halvings = 3;
+    pressures_.resize(scene_.volumes.size(), 0.0);
+    const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
+    if (descent.longest < at_rest) return 0.0;
     const double before = merit(scene_);
     double share = std::min(1.0, longest_move / descent.longest);
     for (int halvings = 0;; ++halvings, share *= 0.5) {
@@ -96,15 +114,20 @@ class Settler {
     }
   }
 
+  bool untangle_once() {
+    Tangles tangles = find_tangles(scene_.surface);
+    if (!scene_.surface.ranks().any(tangles.place.has_value())) return false;
+    untangle(scene_.surface, std::move(tangles), WettedSolids(setup_, scene_.bodies, loads_), open_lengths(setup_));
+    return true;
+  }
+
   /// Throws RunError if liquid has parted from the rest and hangs on nothing.
   void remesh_scene() {
     const std::size_t earlier_count = scene_.volumes.size();
     if (!is_due_for_remeshing(scene_.surface)) return;
     const WettedSolids solids(setup_, scene_.bodies, loads_);
-    remesh_where_moved(scene_.surface, solids, open_edge_length(setup_));
-    if (Tangles tangles = find_tangles(scene_.surface); scene_.surface.ranks().any(tangles.place.has_value())) {
-      untangle(scene_.surface, std::move(tangles), solids, open_edge_length(setup_));
-    }
+    remesh_where_moved(scene_.surface, solids, open_lengths(setup_));
+    untangle_once();
     scene_.volumes = label_pieces(scene_.surface, scene_.volumes);
     if (earlier_count > 0 && scene_.volumes.empty())
       throw RunError("the liquid has become too small for its mesh to follow");
@@ -163,20 +186,29 @@ class Settler {
 
 void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Timers& timers) {
   constexpr int most_iterations = 6000;
+  constexpr int most_rounds = 4;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity(0.0).isZero(0.0)) return;
   const auto settling = timers.time("settle");
-  for (RigidBody& body : scene.bodies) body.locked[0] = body.locked[1] = body.locked[5] = true;
+  for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
+    std::array<bool, 6>& locked = scene.bodies[b].locked;
+    locked[5] = true;
+    if (!setup.bodies[b].spring) locked[0] = locked[1] = true;
+  }
 
   Settler settler(scene, setup);
-  for (int iteration = 1; settler.iterate(); ++iteration) {
-    stop_if_asked();
-    if (iteration < most_iterations) continue;
-    throw RunError(
-        fmt::format("found no equilibrium in {} iterations of settling: {} keeps moving, and the energy "
-                    "keeps falling",
-                    iteration, settler.what_moves()));
+  int iterations = 0;
+  for (int round = 0; round < most_rounds; ++round) {
+    while (settler.iterate()) {
+      stop_if_asked();
+      if (++iterations < most_iterations) continue;
+      throw RunError(fmt::format(
+          "found no equilibrium in {} iterations of settling: {} keeps moving, and the energy keeps falling",
+          iterations, settler.what_moves()));
+    }
+    settler.polish(stop_if_asked);
+    if (!settler.mend()) break;
   }
-  settler.polish();
+  settler.close_reservoirs();
   scene.targets.assign(scene.volumes.size(), {});
   restore_volumes(scene, setup.domain);
   redistribute(scene, scene.surface.partition());

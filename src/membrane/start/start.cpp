@@ -13,6 +13,8 @@ namespace {
 void find_initial_forces(State& state, const Case& setup, Timers& timers) {
   Case inviscid = setup;
   inviscid.liquid.viscosity = 0.0;
+  std::erase_if(inviscid.nozzles,
+                [&](const Nozzle& nozzle) { return setup.time.settle || nozzle.kind == Nozzle::Kind::discharge; });
   Scene scene = state.scene;
   for (RigidBody& body : scene.bodies) {
     if (setup.time.settle) body.locked.fill(true);
@@ -20,8 +22,9 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
   const Loads loads = loads_at(setup, 0.0);
   const Step step{inviscid, state.grid, loads, {(setup.time.settle ? 10.0 : 1.0) * wave_step(setup), 0.0}, 0.0, timers};
   const Coupling coupling = cut(step, scene.surface);
-  const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene.surface);
-  const Equations equations(step, scene, state.flow, coupling, arrivals, {});
+  const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
+  const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
+  const Equations equations(step, scene, state.flow, coupling, mouths, arrivals, {});
   const Answer answer = solve(equations, 1e-7);
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
   Flow flow = extend_flow(equations, answer, step.weights.dt);
@@ -44,8 +47,9 @@ void set_initial_flow(State& state, const Case& setup) {
   std::vector<double> velocities;
   velocities.reserve(coupling.links.size());
   for (const Link& link : coupling.links) {
-    const Vec3 face = to_vector(state.grid.cell(link.lower.cell)) + 0.5 * Vec3::Unit(link.axis);
-    velocities.push_back(state.flow.velocity[link.face] = liquid.velocity(state.grid.lattice().point(face))[link.axis]);
+    const Vec3 face =
+        state.grid.metric().centre(state.grid.cell(link.lower.cell)) + 0.5 * link.length * Vec3::Unit(link.axis);
+    velocities.push_back(state.flow.velocity[link.face] = liquid.velocity(face)[link.axis]);
   }
   Extension<3>(state.grid, coupling.volumes.face, 0.0).apply(state.flow.velocity, Extension<3>::Order::constant);
   state.flow.earlier_velocity = state.flow.velocity;

@@ -21,12 +21,19 @@ StepWeights choose_weights(const State& state, const Case& setup, double dt, Man
   return {dt, second_order ? state.last_step : 0.0};
 }
 
-/// A cautious step takes back any kinetic energy that advection has added to what there was `before`.
-Arrivals advect(const Step& step, const State& before, const Coupling& coupling, const Surface& surface,
-                Manner manner) {
+/// A nozzle that feeds from time 0 sets the liquid going within the first step.
+bool starts_with_a_jerk(const Case& setup, double time) {
+  return time == 0.0 &&
+         std::ranges::any_of(setup.nozzles, [](const Nozzle& nozzle) { return nozzle.value(0.0) != 0.0; });
+}
+
+/// A cautious step takes back any kinetic energy that advection has added to what there was `before`, unless liquid may
+/// have brought that in.
+Arrivals advect(const Step& step, const State& before, const Coupling& coupling, const Scene& scene,
+                const std::vector<Mouth>& mouths, Manner manner) {
   const auto advecting = step.timers.time("advect");
-  Arrivals arrivals = advect(step.grid, before.flow, step.weights, coupling, surface);
-  if (manner == Manner::usual) return arrivals;
+  Arrivals arrivals = advect(step.grid, before.flow, step.weights, coupling, scene, mouths);
+  if (manner == Manner::usual || !mouths.empty()) return arrivals;
   const double energy =
       summarise(step.grid, coupling, arrivals.latest, before.flow.velocity, step.setup.liquid.density).kinetic_energy;
   if (energy <= before.summary.kinetic_energy) return arrivals;
@@ -68,7 +75,11 @@ Ledger close_books(const Step& step, const State& state, const Scene& scene, con
   const auto at_start = [&](const Loads& loads) {
     return find_energy({setup, state.scene, loads}, account.first_measures()).total();
   };
+  const auto at_end = [&](const Loads& loads) {
+    return find_energy({setup, scene, loads}, account.latest_measures()).total();
+  };
   account.loading_work = at_start(step.loads) - at_start(earlier);
+  account.loading_lag = 0.5 * (at_end(step.loads) - at_end(earlier) - account.loading_work);
   account.kinetic_change = kinetic_energy_off_grid(scene, setup) - kinetic_energy_off_grid(state.scene, setup);
   if (step.grid.ranks().is_root()) account.book(Correction::advection, {-state.summary.kinetic_energy});
   account.sum_over(step.grid.ranks());
@@ -90,18 +101,19 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   if (manner == Manner::cautious) forget_motion(predicted);
   const Impact impact = predict(predicted, setup, loads, time, dt, account, timers);
   const Step step{setup, state.grid, loads, choose_weights(state, setup, dt, manner, impact), time + dt, timers};
-  loads.forces = forces_during(setup, time, step.weights);
+  fit_to_step(loads, setup, step.end, step.weights);
 
   // Cut the cells, and advect: u* = now u^n - before u^(n-1), along the paths.
   const Coupling coupling = cut(step, predicted.surface);
-  const Arrivals arrivals = advect(step, state, coupling, predicted.surface, manner);
+  const std::vector<Mouth> mouths = find_mouths(step, predicted, coupling);
+  const Arrivals arrivals = advect(step, state, coupling, predicted, mouths, manner);
 
   // Forces: f = -grad E, its stiffness K, the contact lines' friction, and the steering of each piece's momentum. That
   // rests on the vertices' velocities, which mean little before the first step, after a jolt, or while energy grows.
   const bool wary = manner == Manner::cautious || state.ledger.is_wary();
   std::vector<Vec3> steering = state.last_step > 0.0 ? steer_pieces(predicted, step) : std::vector<Vec3>();
   if (wary || !state.smooth_history) steering.clear();
-  const Equations equations(step, predicted, state.flow, coupling, arrivals, steering);
+  const Equations equations(step, predicted, state.flow, coupling, mouths, arrivals, steering);
 
   // Solve for the pressure, the surface and the bodies at once.
   const Answer answer = solve(equations, tolerance);
@@ -111,10 +123,11 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   Scene scene = move(equations, answer, bodies);
   const double distortion = check_distortion(step, predicted.surface, scene.surface);
   book_corrections(equations, answer, bodies, steering, scene, account);
+  take_delivery(step, mouths, answer.inflows, answer.pressure, scene, account);
 
   // Repair: bubbles, droplets, volumes and tangles.
   finish_scene(scene, setup, loads, dt, account);
-  Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.max_speed));
+  Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.crossing_rate));
 
   // Account.
   const FlowSummary summary = summarise(state.grid, coupling, answer.velocities, flow.velocity, setup.liquid.density);
@@ -126,7 +139,7 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
           std::move(scene),
           summary,
           answer.iterations,
-          impact == Impact::none && manner == Manner::usual,
+          impact == Impact::none && manner == Manner::usual && !starts_with_a_jerk(setup, time),
           activity,
           ledger,
           ledger.is_overdrawn() ? describe_gain(ledger, account) : ""};

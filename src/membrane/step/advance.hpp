@@ -13,7 +13,7 @@ struct Outcome {
   FlowSummary summary;
   int iterations;
   bool smooth_history;
-  Activity activity;  ///< but for its speed
+  Activity activity;  ///< but for its crossing rate
   Ledger ledger;
   std::string gain;  ///< if the ledger is overdrawn, for the message
 };

@@ -25,7 +25,7 @@ Coupling cut(const Step& step, const Surface& surface) {
   Coupling coupling = couple(step.grid, surface, step.setup);
   std::optional<std::string> finding;
   if (!(coupling.volumes.misfit < worst_misfit)) {
-    const Vec3 place = step.grid.lattice().point(to_vector(coupling.volumes.misfit_cell));
+    const Vec3 place = step.grid.metric().centre(coupling.volumes.misfit_cell);
     finding = "the surface crosses itself near " + place_text(place);
   }
   if (const auto first = step.grid.ranks().first_finding(finding)) throw StepError(*first);
@@ -33,13 +33,15 @@ Coupling cut(const Step& step, const Surface& surface) {
 }
 
 Equations::Equations(const Step& of, const Scene& predicted, const Flow& earlier, const Coupling& cells,
-                     const Arrivals& advected, const std::vector<Vec3>& steering)
+                     const std::vector<Mouth>& open, const Arrivals& advected, const std::vector<Vec3>& steering)
     : step(of),
       flow(earlier),
       coupling(cells),
+      mouths(open),
       arrivals(advected),
       last_pressure(pressure_at_nodes(step.grid, flow, coupling)),
-      kinematics(step.setup, predicted, CoupledSystem::count_unknowns(coupling, step.is_monolithic())),
+      kinematics(step.setup, predicted,
+                 CoupledSystem::count_unknowns(step, coupling, find_ports(step.setup, predicted.bodies))),
       inertias(find_inertia(step, kinematics, arrivals.expected)),
       forces({step.setup, predicted, step.loads}, kinematics,
              {coupling.pushes(last_pressure), steering, step.weights.dt}) {}

@@ -23,6 +23,26 @@ void drive_limbs(std::vector<RigidBody>& bodies, const Case& setup, double from,
   }
 }
 
+/// Sets the locked components of the bodies' mean velocities to the drives' means between two times, or to their values
+/// if the two are the same. Returns whether any of them changes in time.
+bool drive_locks(std::vector<RigidBody>& bodies, const Case& setup, double from, double to) {
+  bool any = false;
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    for (int k = 0; k < 6; ++k) {
+      const TimeTable& drive = k < 3 ? setup.bodies[b].velocity[k] : setup.bodies[b].angular_velocity[k - 3];
+      if (drive.is_constant()) continue;
+      bodies[b].mean_velocity[k] = drive.mean(from, to);
+      any = true;
+    }
+  }
+  return any;
+}
+
+/// Hands the bodies' new velocities to the vertices on them.
+void take_velocities(Scene& scene, const Case& setup, const std::vector<RigidBody>& bodies) {
+  move_scene(scene, setup, bodies, [](int, Vertex&) -> Vec3 { return Vec3::Zero(); });
+}
+
 bool a_hinge_changes_rate(const Case& setup, double time, double dt) {
   return std::ranges::any_of(setup.bodies, [&](const Body& body) {
     if (!body.hinge) return false;
@@ -98,11 +118,21 @@ double count_triangles(const Surface& surface) {
 
 }  // namespace
 
+double crossing_rate(const RigidBody& body, const Vec6& velocity, const Domain& domain) {
+  const Vec3 widths = domain.narrowest(body.bounds(0.0));
+  return velocity.head<3>().cwiseQuotient(widths).norm() +
+         body.outer_radius() * velocity.tail<3>().norm() / widths.minCoeff();
+}
+
 double foreseeable_step(const Scene& scene, const Case& setup, double time, double step) {
   double steps = 1.0;
   const std::vector<Vec6> strokes = limb_velocities(scene.bodies, setup, time, time + step);
   for (std::size_t b = 0; b < strokes.size(); ++b) {
-    steps = std::max(steps, step * scene.bodies[b].reach_of(strokes[b]) / setup.domain.spacing);
+    steps = std::max(steps, step * crossing_rate(scene.bodies[b], strokes[b], setup.domain));
+  }
+  if (std::vector<RigidBody> bodies = scene.bodies; drive_locks(bodies, setup, time + step, time + step)) {
+    for (const RigidBody& body : bodies)
+      steps = std::max(steps, step * crossing_rate(body, body.mean_velocity, setup.domain));
   }
   for_each_strike(scene, setup, step, [&](double gap, double closing, double edge) {
     steps = std::max(steps, step * closing / (gap + edge));
@@ -124,11 +154,12 @@ Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time,
                Timers& timers) {
   const auto predicting = timers.time("predict");
   std::vector<RigidBody> bodies = scene.bodies;
+  const bool is_driven = drive_locks(bodies, setup, time, time + dt);
   drive_limbs(bodies, setup, time, time + dt);
   const bool jerked = a_hinge_changes_rate(setup, time, dt);
   if (jerked) recoil(bodies, scene.bodies);
   const bool jolted = collide(bodies, Enclosure(setup.domain), dt) || jerked;
-  if (jolted) move_scene(scene, setup, bodies, [](int, Vertex&) -> Vec3 { return Vec3::Zero(); });
+  if (jolted || is_driven) take_velocities(scene, setup, bodies);
 
   const int substeps = count_substeps(scene, setup, dt);
   const double h = dt / substeps;
@@ -139,13 +170,18 @@ Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time,
     drive_limbs(bodies, setup, time, time + dt);
     move_scene(
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.mean_velocity; }, h);
-    fly_droplets(scene, setup, h);
+    fly_droplets(scene, setup, setup.gravity.mean(time + (substep - 1) * h, time + substep * h), h);
     const auto remeshing = timers.time("remesh");
     repair_surface(scene, setup, loads, account);
     if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup, loads, account);
     if (count_triangles(scene.surface) > most_triangles) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }
+  }
+  // The solve takes a locked component's mean velocity for that at the end of the step.
+  if (drive_locks(bodies, setup, time + dt, time + dt)) {
+    drive_limbs(bodies, setup, time, time + dt);
+    take_velocities(scene, setup, bodies);
   }
   return jolted ? Impact::happened : Impact::none;
 }

@@ -1,5 +1,6 @@
 #include "membrane/step/stages.hpp"
 
+#include "membrane/contact_lines/air_film.hpp"
 #include "membrane/flow/viscosity.hpp"
 #include "meniscus/core/error.hpp"
 
@@ -75,7 +76,9 @@ Friction diffuse_first(const Equations& equations, const Strain& strain, Provisi
 Stops find_stops(const Equations& equations) {
   const Kinematics& kinematics = equations.kinematics;
   const Liquid& liquid = equations.step.setup.liquid;
-  const double dx = equations.step.grid.spacing();
+  const auto cell_at = [&](int v) {
+    return equations.step.grid.metric().resolution(kinematics.mesh().vertices[v].position);
+  };
   const double tau = equations.step.weights.tau;
   std::vector<double> pressing = equations.forces.pressing();
   for (const int v : kinematics.owned_vertices()) {
@@ -86,18 +89,22 @@ Stops find_stops(const Equations& equations) {
       const RigidBody& body = kinematics.scene.bodies[vertex.touching.body()];
       velocity -= body.motion_at(body.mean_velocity, vertex.position);
     }
-    pressing[v] += 0.5 * liquid.density * dx / tau * velocity.dot(kinematics.freedoms[v].free_area);
+    pressing[v] += 0.5 * liquid.density * cell_at(v) / tau * velocity.dot(kinematics.freedoms[v].free_area);
   }
-  return {kinematics, pressing,
-          liquid.density * cube(dx) + tau * liquid.viscosity * dx + square(tau) * equations.step.loads.tension};
+  const AirFilm film(equations.step.setup, equations.step.loads, kinematics.solids);
+  const auto resistance = [&](int v) {
+    return liquid.density * cube(cell_at(v)) + tau * liquid.viscosity * cell_at(v) +
+           square(tau) * equations.step.loads.tension;
+  };
+  return {kinematics, pressing, resistance, film.stops(kinematics, tau)};
 }
 
 CoupledAnswer solve_once(const Equations& equations, const Stops& stops, const Provisional& provisional,
                          const Strain* strain, double tolerance) {
   const auto assembling = equations.step.timers.time("assemble");
-  const CoupledProblem problem{equations.step, equations.coupling, equations.kinematics, equations.forces,
-                               stops,          equations.inertias, provisional,          equations.last_pressure,
-                               strain};
+  const CoupledProblem problem{
+      equations.step,     equations.coupling, equations.kinematics, equations.forces,        stops,
+      equations.inertias, equations.mouths,   provisional,          equations.last_pressure, strain};
   try {
     return CoupledSystem(problem).solve(tolerance);
   } catch (const StepError& error) {
@@ -107,12 +114,13 @@ CoupledAnswer solve_once(const Equations& equations, const Stops& stops, const P
   }
 }
 
-/// Solves again without the stops that turn out to pull.
+/// Solves again where the solids turn out to hold the wrong vertices.
 Answer solve_coupled(const Equations& equations, const Provisional& provisional, const Strain* strain,
                      double tolerance) {
   constexpr int most_solves = 4;
   const Kinematics& kinematics = equations.kinematics;
-  const double one_edge = equations.step.weights.tau * equations.step.loads.tension * equations.step.grid.spacing();
+  const double one_edge =
+      equations.step.weights.tau * equations.step.loads.tension * equations.step.grid.metric().finest_resolution();
   Answer answer{{}, {}, 0.0, std::vector<Vec3>(kinematics.freedoms.size(), Vec3::Zero()), find_stops(equations)};
   const auto velocity = [&](int v) -> Vec3 { return equations.inertias[v].expected + answer.changes[v]; };
   for (int solves = 1;; ++solves) {
@@ -123,7 +131,7 @@ Answer solve_coupled(const Equations& equations, const Provisional& provisional,
     }
     std::vector<Vec6> velocities = answer.body_motions;
     for (std::size_t b = 0; b < velocities.size(); ++b) velocities[b] += kinematics.scene.bodies[b].mean_velocity;
-    if (!answer.stops.release(velocity, velocities, solves < most_solves ? one_edge : HUGE_VAL)) return answer;
+    if (!answer.stops.revise(velocity, velocities, solves < most_solves ? one_edge : HUGE_VAL)) return answer;
   }
 }
 

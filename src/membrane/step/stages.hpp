@@ -17,11 +17,12 @@ Coupling cut(const Step& step, const Surface& surface);
 /// The step's equations at the predicted positions, but for viscosity. It refers to all that it is given.
 struct Equations {
   Equations(const Step& of, const Scene& predicted, const Flow& earlier, const Coupling& cells,
-            const Arrivals& advected, const std::vector<Vec3>& steering);
+            const std::vector<Mouth>& open, const Arrivals& advected, const std::vector<Vec3>& steering);
 
   const Step& step;
   const Flow& flow;
   const Coupling& coupling;
+  const std::vector<Mouth>& mouths;
   const Arrivals& arrivals;
   NodeField last_pressure;
   Kinematics kinematics;
@@ -30,7 +31,7 @@ struct Equations {
 
   /// A body's momentum about its own centre at the end of the step, were there no forces.
   Vec6 coasting(int body) const;
-  double mass(const Link& link) const { return step.setup.liquid.density * cube(step.grid.spacing()) * link.volume; }
+  double mass(const Link& link) const { return step.setup.liquid.density * link.volume(); }
 };
 
 struct Answer : CoupledAnswer {
@@ -56,7 +57,7 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
 /// The new fields, carried a few cells beyond the liquid. No flow is taken to change within less than `time_scale`.
 Flow extend_flow(const Equations& equations, const Answer& answer, double time_scale);
 
-/// All but its speed and distortion. `last_step` is the length of the step before this one.
+/// All but its crossing rate and distortion. `last_step` is the length of the step before this one.
 Activity measure_activity(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies,
                           double last_step);
 

@@ -22,7 +22,8 @@ struct Step {
 
   /// Viscosity reaches so far in the step that it must be solved together with the pressure.
   bool is_monolithic() const {
-    return setup.liquid.viscosity * weights.tau > 0.5 * setup.liquid.density * square(grid.spacing());
+    const double narrowest = setup.domain.narrowest(setup.domain.bounds()).minCoeff();
+    return setup.liquid.viscosity * weights.tau > 0.5 * setup.liquid.density * square(narrowest);
   }
 };
 

@@ -12,14 +12,13 @@ namespace {
 double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
 
 double wave_frequency(const Case& setup, double k) {
-  return std::sqrt(setup.gravity(0.0).norm() * k +
-                   setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+  return std::sqrt(setup.gravity.bound() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
 }
 
 }  // namespace
 
 double wave_step(const Case& setup) {
-  const double omega = wave_frequency(setup, pi / setup.domain.spacing);
+  const double omega = wave_frequency(setup, pi / setup.domain.finest_resolution());
   if (omega > 0.0) return 0.5 / omega;
   return setup.time.end > 0.0 ? setup.time.end / 1000.0 : 1.0;  // there are no waves to set a time scale
 }
@@ -30,7 +29,7 @@ double shortest_step(const Case& setup) {
   const double nu = setup.liquid.viscosity / setup.liquid.density;
   constexpr double creep = 0.2;
   double quickest = 0.0;
-  for (double length = setup.domain.spacing; length <= setup.domain.size().maxCoeff(); length *= 2.0) {
+  for (double length = setup.domain.finest_resolution(); length <= setup.domain.size().maxCoeff(); length *= 2.0) {
     const double k = pi / length;
     const double omega = wave_frequency(setup, k);
     if (omega > 0.0) quickest = std::max(quickest, omega / std::max(1.0, 2.0 * nu * k * k / omega));
@@ -38,12 +37,12 @@ double shortest_step(const Case& setup) {
   return std::max(wave_step(setup), quickest > 0.0 ? creep / quickest : 0.0);
 }
 
-double flow_time_scale(const Case& setup, double dt, double speed) {
-  return std::max(dt, std::min(4.0 * wave_step(setup), setup.domain.spacing / speed));
+double flow_time_scale(const Case& setup, double dt, double crossing_rate) {
+  return std::max(dt, std::min(4.0 * wave_step(setup), 1.0 / crossing_rate));
 }
 
-StepControl::StepControl(const Case& setup, double speed)
-    : step_(std::min(shortest_step(setup), 0.5 * setup.domain.spacing / speed)) {}
+StepControl::StepControl(const Case& setup, double crossing_rate)
+    : step_(std::min(shortest_step(setup), 0.5 / crossing_rate)) {}
 
 StepControl::StepControl(const std::vector<double>& values)
     : step_(values.at(0)),
@@ -58,16 +57,17 @@ std::vector<double> StepControl::values() const {
 
 double StepControl::suggestion(const Case& setup, double time) const {
   const double left = next_corner_of_loads(setup, time + instant(setup)) - time;
-  return left < 4.0 * step_ ? left / std::ceil(left / step_) : step_;
+  const double step = std::min(step_, resolving_step_of_loads(setup));
+  return left < 4.0 * step ? left / std::ceil(left / step) : step;
 }
 
 void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
   const double shortest = shortest_step(setup);
   // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
   const double for_mesh = std::max(0.25 * wave_step(setup), dt * std::sqrt(0.3 / activity.distortion));
-  const double travel_limit = std::min(setup.domain.spacing / activity.speed, for_mesh);
+  const double travel_limit = std::min(1.0 / activity.crossing_rate, for_mesh);
   if (next_corner_of_loads(setup, time + instant(setup)) < time + dt + instant(setup)) {
-    *this = StepControl(setup, activity.speed);  // the past says nothing of what the table does next
+    *this = StepControl(setup, activity.crossing_rate);  // the past says nothing of what the table does next
     return;
   }
   peak_energy_ = std::max(peak_energy_, activity.energy);
@@ -82,7 +82,7 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
 
   // Motion with less energy than this is not worth following.
   const double negligible =
-      std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.spacing / shortest));
+      std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.finest_resolution() / shortest));
   const auto root_of_ratio = [](double a, double b) { return b > 0.0 ? std::sqrt(a / b) : HUGE_VAL; };
   const double for_oscillation = 0.1 * root_of_ratio(mean_.stirring + negligible, mean_.jerk);
   // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.

@@ -14,8 +14,8 @@ struct Activity {
   double dissipation = 0.0;  ///< the viscous power
   double stiffness = 0.0;    ///< y . K y
   double mass = 0.0;
-  double speed = 0.0;       ///< the greatest, of the liquid or a body
-  double distortion = 0.0;  ///< the most, in edges, by which the solve moved neighbours against each other
+  double crossing_rate = 0.0;  ///< the most cells that the liquid or a body crosses in a second
+  double distortion = 0.0;     ///< the most, in edges, by which the solve moved neighbours against each other
 };
 
 /// Half a radian of the shortest wave that the grid can hold, were there no viscosity.
@@ -25,18 +25,19 @@ double wave_step(const Case& setup);
 /// and the shortest that the accuracy of waves ever asks for.
 double shortest_step(const Case& setup);
 
-/// `dt`, or the step that a flow at some `speed` could take if that is longer. A short step makes no flow livelier.
-double flow_time_scale(const Case& setup, double dt, double speed);
+/// `dt`, or the step that a flow at some `crossing_rate` could take if that is longer. A short step makes no flow
+/// livelier.
+double flow_time_scale(const Case& setup, double dt, double crossing_rate);
 
 /// Chooses the automatic step: about 65 to a period of whatever holds the energy, and a cell's travel at most.
 class StepControl {
  public:
-  StepControl(const Case& setup, double speed);
+  StepControl(const Case& setup, double crossing_rate);
   /// From what `values` returned.
   explicit StepControl(const std::vector<double>& values);
   std::vector<double> values() const;
 
-  /// It lands on the corners of the case's tables in time.
+  /// It lands on the corners of the case's tables in time, and follows their sines.
   double suggestion(const Case& setup, double time) const;
   void record(const Case& setup, double time, double dt, const Activity& activity);
 

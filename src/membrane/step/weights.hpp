@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meniscus/core/time_table.hpp"
 #include "meniscus/core/vec.hpp"
 
 namespace meniscus::membrane {
@@ -22,6 +23,11 @@ struct StepWeights {
 
   /// What accrues in this step at some `rate`, as the formula itself would sum it.
   double accrued(double rate, double in_last_step) const { return tau * rate + before * in_last_step; }
+  /// The rate at which a table's whole integral accrues in this step, which has its `end` at that time.
+  double rate_of(const TimeTable& table, double end) const {
+    if (table.is_constant()) return table(end);
+    return (table.integral(end - dt, end) - before * table.integral(end - dt - earlier_dt, end - dt)) / tau;
+  }
 
   double dt;
   double earlier_dt;

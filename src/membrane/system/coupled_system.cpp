@@ -8,9 +8,11 @@
 
 namespace meniscus::membrane {
 
-std::vector<int> CoupledSystem::count_unknowns(const Coupling& coupling, bool with_velocities) {
-  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()), 0, 0, 0, 0, 0};
-  if (!with_velocities) return blocks;
+std::vector<int> CoupledSystem::count_unknowns(const Step& step, const Coupling& coupling,
+                                               const std::vector<Port>& ports) {
+  std::vector<int> blocks = {
+      static_cast<int>(coupling.nodes.size()), 0, Supply::count_unknowns(ports, step.grid.ranks()), 0, 0, 0};
+  if (!step.is_monolithic()) return blocks;
   for (const Link& link : coupling.links) ++blocks[velocity_block + link.axis];
   return blocks;
 }
@@ -20,10 +22,11 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem)
       unknowns_(problem.kinematics.unknowns),
       scene_(problem.kinematics.scene),
       rho_(problem.step.setup.liquid.density),
-      dx_(problem.step.grid.spacing()),
       tau_(problem.step.weights.tau),
       system_(problem.kinematics.numbering),
-      pressures_(problem.step.grid, problem.coupling.nodes, system_.numbering().first(pressure_block)) {
+      pressures_(problem.step.grid, problem.coupling.nodes, system_.numbering().first(pressure_block)),
+      supply_(problem.step, problem.mouths, pressures_, system_.numbering()),
+      deepest_layer_(deepest_layer()) {
   CellFinder cell_at(problem.step.grid);
   for (const Node& node : problem.coupling.nodes) {
     system_.guess(pressures_(node), tau_ * problem.guess[node]);
@@ -35,6 +38,7 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem)
     add_momentum_and_continuity();
   }
   tie_slivers();
+  supply_.add_to(system_);
   problem.forces.add_to(system_, tau_);
   problem.stops.add_to(system_, [&](int v) { return problem.inertias[v].expected; });
   add_inertia();
@@ -52,8 +56,9 @@ double CoupledSystem::compliance(const Node& node) const {
   constexpr double sliver = 0.05;  // of a cell
   if (problem_.coupling.volumes.cell[node.cell] >= sliver) return 0.0;
   if (scene_.bodies.empty() && !problem_.step.setup.domain.terrain) return 0.0;
-  const double viscous = tau_ * problem_.step.setup.liquid.viscosity / square(dx_);
-  return leak * dx_ / (rho_ + viscous);
+  const double dx = problem_.step.grid.metric().widths(problem_.step.grid.cell(node.cell)).minCoeff();
+  const double viscous = tau_ * problem_.step.setup.liquid.viscosity / square(dx);
+  return leak * dx / (rho_ + viscous);
 }
 
 void CoupledSystem::tie_slivers() {
@@ -65,21 +70,18 @@ void CoupledSystem::tie_slivers() {
   }
 }
 
-double CoupledSystem::aperture(const Link& link) const { return link.volume * square(dx_); }
-
 void CoupledSystem::add_projection() {
-  const double per_mass = 1.0 / (rho_ * dx_);
   system_.reserve(pressure_block, pressure_block, problem_.coupling.links.size());
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     const Unknown lower = pressures_(link.lower);
     const Unknown upper = pressures_(link.upper);
-    const double conductance = per_mass * aperture(link);
+    const double conductance = link.aperture / (rho_ * link.length);
     system_.add(lower, lower, conductance);
     system_.add(upper, upper, conductance);
     system_.add_pair(lower, upper, -conductance);
-    system_.add_to_right_side(lower, -aperture(link) * problem_.provisional.velocities[l]);
-    system_.add_to_right_side(upper, aperture(link) * problem_.provisional.velocities[l]);
+    system_.add_to_right_side(lower, -link.aperture * problem_.provisional.velocities[l]);
+    system_.add_to_right_side(upper, link.aperture * problem_.provisional.velocities[l]);
   }
   for (const Inflow& inflow : problem_.provisional.inflows)
     system_.add_to_right_side(pressures_(inflow.node), inflow.rate);
@@ -96,14 +98,15 @@ void CoupledSystem::add_momentum_and_continuity() {
     if (std::ssize(velocities_) <= problem_.coupling.main_links) faces[link.face] = velocity;
     const Unknown lower = pressures_(link.lower);
     const Unknown upper = pressures_(link.upper);
-    const double mass = rho_ * dx_ * aperture(link);
+    const double mass = rho_ * link.volume();
     system_.add(velocity, velocity, -mass);
     system_.add_to_right_side(velocity, -mass * problem_.provisional.velocities[l]);
     system_.guess(velocity, problem_.provisional.velocities[l]);
     system_.locate(velocity, grid.cell(link.lower.cell));
-    system_.add_pair(velocity, lower, aperture(link));
-    system_.add_pair(velocity, upper, -aperture(link));
-    add_to_preconditioner(system_, std::array{Term{lower, 1.0}, Term{upper, -1.0}}, aperture(link) / (rho_ * dx_));
+    system_.add_pair(velocity, lower, link.aperture);
+    system_.add_pair(velocity, upper, -link.aperture);
+    add_to_preconditioner(system_, std::array{Term{lower, 1.0}, Term{upper, -1.0}},
+                          link.aperture / (rho_ * link.length));
   }
   grid.fill_halo(faces);
   add_viscosity(system_, *problem_.strain, faces, unknowns_, tau_);
@@ -142,21 +145,25 @@ void CoupledSystem::add_surface_friction(const FaceField<Unknown>& faces) {
   }
   for (const SolidId side : tank_sides) {
     if (!repels(setup.wetting(side)) || !setup.domain.is_plane(side)) continue;
+    const Ruler& ruler = problem_.step.grid.metric()[side.axis()];
+    const double dx = ruler.width(side.is_upper() ? ruler.cells() - 1 : 0);
     for (const int v : scene_.surface.owned_vertices()) {
       const Nearest wall = problem_.kinematics.solids.nearest(side, scene_.surface.mesh().vertices[v].position);
-      const double volume = -unknowns_.freedom(v).free_area.dot(wall.normal) * (0.5 * dx_ - wall.distance);
-      if (wall.distance >= 0.5 * dx_ || volume <= 0.0) continue;
-      add(v, wall.point + dx_ * wall.normal, 2.0 * setup.liquid.viscosity * volume / square(dx_ - wall.distance));
+      const double volume = -unknowns_.freedom(v).free_area.dot(wall.normal) * (0.5 * dx - wall.distance);
+      if (wall.distance >= 0.5 * dx || volume <= 0.0) continue;
+      add(v, wall.point + dx * wall.normal, 2.0 * setup.liquid.viscosity * volume / square(dx - wall.distance));
     }
   }
 }
 
 void CoupledSystem::add_inertia() {
   for (const int v : scene_.surface.owned_vertices()) {
-    if (problem_.inertias[v].mass == 0.0) continue;
-    const Terms rise = unknowns_.along(v, unknowns_.freedom(v).free_area.normalized());
-    add_resistance(system_, rise, rise, problem_.inertias[v].mass);
-    add_force(system_, rise, problem_.inertias[v].momentum);
+    const VertexInertia& inertia = problem_.inertias[v];
+    if (inertia.mass == 0.0 && inertia.beach == 0.0) continue;
+    const Vec3 normal = unknowns_.freedom(v).free_area.normalized();
+    const Terms rise = unknowns_.along(v, normal);
+    add_resistance(system_, rise, rise, inertia.mass + tau_ * inertia.beach);
+    add_force(system_, rise, inertia.momentum - tau_ * inertia.beach * inertia.expected.dot(normal));
   }
 }
 
@@ -215,6 +222,15 @@ void CoupledSystem::add_body_flux(int body, const Node& node, const Vec6& flux) 
   for (const Term& term : unknowns_.of_body(body, flux)) system_.add_pair(pressures_(node), term.unknown, term.weight);
 }
 
+void CoupledSystem::add_damper(int body) {
+  const Mount& mount = problem_.step.loads.mounts[body];
+  for (int axis = 0; axis < 3 && mount.damping > 0.0; ++axis) {
+    const Terms motion = unknowns_.of_body(body, Vec6::Unit(axis));
+    add_friction(system_, {motion.begin(), motion.end()},
+                 scene_.bodies[body].mean_velocity[axis] - mount.velocity[axis], tau_ * mount.damping);
+  }
+}
+
 void CoupledSystem::add_bodies() {
   if (!system_.numbering().ranks().is_root()) return;
   std::vector<Vec6> impulses;  // likely ones, with the last step's force of the liquid
@@ -225,8 +241,11 @@ void CoupledSystem::add_bodies() {
     const Mat6 inertia = body.inertia();
     add_resistance(system_, unknowns_, b, b, inertia);
     add_force(system_, unknowns_.of_body(b, problem_.provisional.momenta[b] - inertia * body.mean_velocity), 1.0);
+    add_damper(b);
 
-    const double added_mass = body.liquid_force.isZero(0.0) ? 0.0 : 0.5 * rho_ * body.shape->mass_properties().volume;
+    const double share = problem_.step.setup.bodies[b].share();
+    const double added_mass =
+        body.liquid_force.isZero(0.0) ? 0.0 : 0.5 * share * rho_ * body.shape->mass_properties().volume;
     for (int k = 0; k < 6; ++k) {
       const Terms motion = unknowns_.of_body(b, Vec6::Unit(k));
       add_to_preconditioner(system_, motion, added_mass / body.mass * inertia(k, k));
@@ -256,7 +275,8 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
                                  {"velocity", Kind::lattice_aggregation, -1.0},
                                  {"velocity", Kind::lattice_aggregation, -1.0}},
                                 {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
-                                tolerance};
+                                tolerance,
+                                problem_.step.setup.domain.graded.get()};
 
   const Numbering numbering = system_.numbering();
   const Solution solution = std::move(system_).solve(settings, problem_.step.timers);
@@ -268,16 +288,16 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
     answer.pressure[node] = solution.values[pressures_(node) - numbering.first()] / tau_;
   }
   for (CellField<>& part : answer.pressure.parts) problem_.step.grid.fill_halo(part);
-  const double per_mass = tau_ / (rho_ * dx_);
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
     if (problem_.strain != nullptr) {
       answer.velocities[l] = solution.values[velocities_[l] - numbering.first()];
     } else {
-      answer.velocities[l] -= per_mass * (answer.pressure[link.upper] - answer.pressure[link.lower]);
+      answer.velocities[l] -= tau_ / (rho_ * link.length) * (answer.pressure[link.upper] - answer.pressure[link.lower]);
     }
   }
   for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);
+  answer.inflows = supply_.inflows(solution, answer.pressure);
   return answer;
 }
 

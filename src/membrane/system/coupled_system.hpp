@@ -6,6 +6,7 @@
 #include "membrane/corrections/inertia.hpp"
 #include "membrane/cut_cells/coupling.hpp"
 #include "membrane/flow/strain.hpp"
+#include "membrane/ports/supply.hpp"
 #include "membrane/system/stops.hpp"
 #include "membrane/system/surface_forces.hpp"
 
@@ -31,6 +32,7 @@ struct CoupledProblem {
   const SurfaceForces& forces;
   const Stops& stops;
   const std::vector<VertexInertia>& inertias;
+  const std::vector<Mouth>& mouths;
   const Provisional& provisional;
   const NodeField& guess;  ///< the last step's pressure
   const Strain* strain;    ///< if viscosity is part of the system
@@ -42,6 +44,7 @@ struct CoupledAnswer {
   std::vector<double> speeds;      ///< by owned vertex, beyond the expected
   std::vector<Vec6> body_motions;  ///< beyond the mean velocities
   int iterations = 0;
+  std::vector<Inflows> inflows = {};  ///< by mouth
 };
 
 /// The one symmetric system of a step, in the impulse p^ = tau p and the changes y of the membrane's and the bodies'
@@ -50,15 +53,15 @@ struct CoupledAnswer {
 ///   [ L         B T             ] [ p^ ]   [ G^T A u* - B v_0        ]
 ///   [ (B T)^T   -(M + tau^2 K)  ] [ y  ] = [ -(M (v* - v_0) + tau f) ]
 ///
-/// G takes differences across the links, A holds their apertures, and L = G^T A G / (rho dx). The monolithic solve
-/// keeps the links' velocities as unknowns, in place of L.
+/// G takes differences across the links, A holds their apertures, and L = G^T A G / (rho dx) with dx their
+/// lengths. The monolithic solve keeps the links' velocities as unknowns, in place of L.
 class CoupledSystem {
  public:
   static constexpr int pressure_block = 0;
   static constexpr int velocity_block = 3;  ///< the first of three, one for each axis
 
   /// This rank's, by block, but for those of the surface and the bodies.
-  static std::vector<int> count_unknowns(const Coupling& coupling, bool with_velocities);
+  static std::vector<int> count_unknowns(const Step& step, const Coupling& coupling, const std::vector<Port>& ports);
 
   /// Collective.
   explicit CoupledSystem(const CoupledProblem& problem);
@@ -67,7 +70,6 @@ class CoupledSystem {
   CoupledAnswer solve(double tolerance) &&;
 
  private:
-  double aperture(const Link& link) const;
   double compliance(const Node& node) const;
   void tie_slivers();
   void add_projection();
@@ -78,15 +80,17 @@ class CoupledSystem {
   void add_body_fluxes();
   void add_body_flux(int body, const Node& node, const Vec6& flux);
   void add_bodies();
+  void add_damper(int body);
 
   /// What the preconditioner lends a vertex that has a speed of its own.
   struct Layer {
     double area;       ///< across its direction
     double lent_mass;  ///< its entry of W
     double mass;       ///< with the film's
+    bool is_deep;
   };
-  double layer_depth() const;
-  Layer layer_at(int v, double depth) const;
+  double deepest_layer() const;
+  Layer layer_at(int v) const;
   void precondition_surface();
   /// The diagonal of (B T) W^-1 (B T)^T, with parts of it in the halo.
   NodeField surface_yield() const;
@@ -96,10 +100,11 @@ class CoupledSystem {
   const SurfaceUnknowns& unknowns_;
   const Scene& scene_;
   double rho_;
-  double dx_;
   double tau_;
   BlockSystem system_;
   NodeNumbers pressures_;
+  Supply supply_;
+  double deepest_layer_;
   std::vector<Unknown> velocities_;  ///< by link, in the monolithic solve
 };
 

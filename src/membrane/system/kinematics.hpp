@@ -1,6 +1,6 @@
 #pragma once
 
-#include "membrane/system/freedoms.hpp"
+#include "membrane/contact_lines/line_edges.hpp"
 
 namespace meniscus::membrane {
 
@@ -13,6 +13,7 @@ struct Kinematics {
         solids(setup, placed.bodies),
         pieces(measure_pieces(placed.surface, placed.volumes.size())),
         freedoms(find_freedoms(placed, solids)),
+        line_edges(find_half_edges(placed.surface, freedoms, solids)),
         numbering(SurfaceUnknowns::number(placed, freedoms, std::move(blocks))),
         unknowns(placed, freedoms, numbering) {}
   Kinematics(const Kinematics&) = delete;
@@ -25,6 +26,7 @@ struct Kinematics {
   Solids solids;
   std::vector<Piece> pieces;
   std::vector<Freedom> freedoms;
+  std::vector<HalfEdge> line_edges;
   Numbering numbering;
   SurfaceUnknowns unknowns;
 };

@@ -8,16 +8,19 @@
 namespace meniscus::membrane {
 
 // The preconditioner gives the membrane the inertia W of a layer of liquid lambda = (tau^2 sigma / rho)^(1/3) thick,
-// the length at which inertia and tension balance. A viscous liquid drags a deeper layer along. But W is never more
-// than the resistance that tension itself gives the finest ripples, which move no liquid.
-double CoupledSystem::layer_depth() const {
+// the length at which inertia and tension balance. A viscous liquid drags a deeper layer along.
+double CoupledSystem::deepest_layer() const {
   const double capillary = square(tau_) * problem_.step.loads.tension / rho_;
   const double viscous =
       problem_.strain != nullptr ? std::sqrt(tau_ * problem_.step.setup.liquid.viscosity / rho_) : 0.0;
-  return std::min(std::cbrt(capillary) + 10.0 * viscous, 10.0 * capillary / square(dx_));
+  return std::cbrt(capillary) + 10.0 * viscous;
 }
 
-CoupledSystem::Layer CoupledSystem::layer_at(int v, double depth) const {
+// W is never more than the resistance that tension itself gives the finest ripples, which move no liquid.
+CoupledSystem::Layer CoupledSystem::layer_at(int v) const {
+  const Case& setup = problem_.step.setup;
+  const double cell = setup.domain.resolution(scene_.surface.mesh().vertices[v].position);
+  const double depth = std::min(deepest_layer_, 10.0 * square(tau_ / cell) * problem_.step.loads.tension / rho_);
   const Freedom& freedom = unknowns_.freedom(v);
   const double edge = scene_.surface.mesh().vertices[v].edge_length;
   const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
@@ -25,19 +28,18 @@ CoupledSystem::Layer CoupledSystem::layer_at(int v, double depth) const {
   const double held = tau_ * (problem_.forces.lines().friction(v) + inertia.friction) + problem_.stops.penalty(v);
   const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
   return {area * cosine, rho_ * depth * area * square(cosine),
-          (rho_ * depth * area + inertia.mass) * square(cosine) + held};
+          (rho_ * depth * area + inertia.mass + tau_ * inertia.beach) * square(cosine) + held,
+          depth + setup.membrane.thickness > cell / 3.0};
 }
 
-// The pressure sees a surface that yields like that layer: (B T) W^-1 (B T)^T.
+// The pressure sees a surface that yields like that layer: (B T) W^-1 (B T)^T. Under a deep layer that term is small,
+// and its row sums serve as well. Under a thin one it is nearly a constraint.
 void CoupledSystem::precondition_surface() {
-  const double depth = layer_depth();
-  // Under a deep layer that term is small, and its row sums serve as well. Under a thin one it is nearly a constraint.
-  const bool lumped = depth + problem_.step.setup.membrane.thickness > dx_ / 3.0;
   std::vector<Term> outflows;
   for (const int v : scene_.surface.owned_vertices()) {
     const Unknown own = unknowns_.speed_unknown(v);
     if (own == no_unknown) continue;
-    const Layer layer = layer_at(v, depth);
+    const Layer layer = layer_at(v);
     system_.add_to_preconditioner(own, own, layer.lent_mass);
 
     const Vec3 direction = unknowns_.freedom(v).direction;
@@ -47,20 +49,19 @@ void CoupledSystem::precondition_surface() {
       const Unknown pressure = pressures_(flux.node);
       if (pressure == no_unknown || flux.wet) continue;
       const double outflow = flux.area.dot(direction);
-      if (lumped) system_.add_to_preconditioner(pressure, pressure, std::abs(outflow) * yield);
-      if (!lumped && std::abs(outflow) > 0.02 * layer.area) outflows.push_back({pressure, outflow});
+      if (layer.is_deep) system_.add_to_preconditioner(pressure, pressure, std::abs(outflow) * yield);
+      if (!layer.is_deep && std::abs(outflow) > 0.02 * layer.area) outflows.push_back({pressure, outflow});
     }
     add_to_preconditioner(system_, outflows, 1.0 / layer.mass);
   }
 }
 
 NodeField CoupledSystem::surface_yield() const {
-  const double depth = layer_depth();
   NodeField yield = problem_.coupling.node_field(problem_.step.grid.cell_field());
   for (const int v : scene_.surface.owned_vertices()) {
     const Freedom& freedom = unknowns_.freedom(v);
     if (!freedom.has_speed()) continue;
-    const double mass = layer_at(v, depth).mass;
+    const double mass = layer_at(v).mass;
     for (const Flux& flux : problem_.coupling.fluxes[v]) {
       if (!flux.wet) yield[flux.node] += square(flux.area.dot(freedom.direction)) / mass;
     }
@@ -71,11 +72,16 @@ NodeField CoupledSystem::surface_yield() const {
 // In the monolithic solve the pressure's Schur complement is L only at long wavelengths. At short ones it is about its
 // own diagonal, and the two inverses are added (Cahouet and Chabard 1988).
 void CoupledSystem::precondition_viscosity() {
+  const Grid& grid = problem_.step.grid;
   NodeField yield = surface_yield();
+  supply_.add_yield(yield);
   FaceField<> friction = problem_.strain->diagonal().faces;
-  problem_.step.grid.fill_halo(friction);
+  grid.fill_halo(friction);
   const auto resistance = [&](int face) {
-    return rho_ * cube(dx_) * problem_.coupling.volumes.face[face] + tau_ * friction[face];
+    const int axis = face / grid.size();
+    const Index3 cell = grid.cell(face % grid.size());
+    const double whole = grid.metric().section(cell, axis) * grid.metric()[axis].gap(cell[axis]);
+    return rho_ * whole * problem_.coupling.volumes.face[face] + tau_ * friction[face];
   };
   for (const Strain::Swirl& swirl : problem_.strain->swirls()) {
     double through = 0.0;
@@ -85,16 +91,16 @@ void CoupledSystem::precondition_viscosity() {
   std::vector<double> resistances;
   for (const Link& link : problem_.coupling.links) {
     const bool is_main = std::ssize(resistances) < problem_.coupling.main_links;
-    resistances.push_back(is_main ? resistance(link.face) : rho_ * cube(dx_) * link.volume);
+    resistances.push_back(rho_ * link.volume() + (is_main ? tau_ * friction[link.face] : 0.0));
   }
   for (const Strain::Tie& tie : problem_.strain->ties()) resistances[tie.link] += tau_ * tie.friction;
   for (std::size_t l = 0; l < resistances.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
-    const double through = square(aperture(link)) / resistances[l];
+    const double through = square(link.aperture) / resistances[l];
     yield[link.lower] += through;
     yield[link.upper] += through;
   }
-  for (CellField<>& part : yield.parts) problem_.step.grid.collect_halo(part);
+  for (CellField<>& part : yield.parts) grid.collect_halo(part);
   for (const Node& node : problem_.coupling.nodes)
     system_.add_to_inverse(pressures_(node), 0.4 / (yield[node] + compliance(node)));
 }

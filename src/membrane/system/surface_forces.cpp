@@ -13,7 +13,7 @@ SurfaceForces::SurfaceForces(const Configuration& at, const Kinematics& kinemati
       facets_(find_facet_forces(at, kinematics, forces_.on_vertices, estimate.pushes)),
       corrected_(with_piece_forces(estimate.steering)),
       pulls_(find_pulls(estimate)),
-      lines_(kinematics, at.setup, at.loads, pulls_, estimate.dt) {}
+      lines_(kinematics, at.setup, at.loads, pulls_, forces_.along_solids, estimate.dt) {}
 
 // A force on a whole piece acts as its weight does: as a pressure that is linear in space.
 std::vector<Push> SurfaceForces::with_piece_forces(const std::vector<Vec3>& steering) const {
@@ -98,7 +98,7 @@ void SurfaceForces::add_to(BlockSystem& system, double tau) const {
   for (int b = 0; b < std::ssize(at_.scene.bodies); ++b) {
     const Vec6 outer = at_.scene.surface.ranks().is_root() ? applied(b) : Vec6::Zero();
     add_force(system, unknowns.of_body(b, facets_.on_bodies[b] + outer), tau);
-    add_resistance(system, unknowns, b, b, tau * tau * stiffness_.of_bodies[b]);
+    add_resistance(system, unknowns, b, b, tau * tau * (stiffness_.of_bodies[b] + stiffness_.of_mounts[b]));
   }
 }
 

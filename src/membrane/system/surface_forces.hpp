@@ -31,7 +31,7 @@ class SurfaceForces {
   std::vector<double> pressing() const;
   /// Of its own sliding.
   double line_stiffness(int v) const { return stiffness_.along_solids[v] + lines_.stiffness(v); }
-  /// Its weight and its `force`. It is whole on the first rank.
+  /// Its weight, its `force` and `torque`, and its spring's pull. It is whole on the first rank.
   Vec6 applied(int body) const { return forces_.on_bodies[body] + at_.loads.forces[body]; }
 
   /// K times the vertices' `motions`, at the owned vertices. Ghosts' motions must be given.

@@ -16,7 +16,8 @@ OneSidedValues::OneSidedValues(const Grid& grid, const std::vector<OneSidedValue
   for (const OneSidedValue& value : given) {
     const Column column = {value.cell[0], value.cell[1]};
     receivers.clear();
-    grid.partition().find_owners(Rectangle{column, {column[0] + 1, column[1] + 1}}.padded(Grid::halo), receivers);
+    grid.partition().find_owners(Rectangle{column, {column[0] + 1, column[1] + 1}}.padded(grid.widest_halo()),
+                                 receivers);
     for (const int rank : receivers) outbox[rank].push_back(value);
   }
   for (const auto& [rank, values] : grid.ranks().exchange(std::move(outbox))) {

@@ -65,13 +65,15 @@ class Splitter {
       if (divisions_[link.lower.cell].parts == 1 && divisions_[link.upper.cell].parts == 1) continue;
       std::vector<std::pair<std::array<int, 2>, Amount>> passages = passages_of(link);
       if (passages.empty()) continue;
+      const double section = grid_.metric().section(grid_.cell(link.lower.cell), link.axis);
       Amount whole;
       for (const auto& passage : passages) whole.add(passage.second);
       for (std::size_t p = 0; p < passages.size(); ++p) {
         const auto& [parts, amount] = passages[p];
         const int index = p == 0 ? l : static_cast<int>(coupling_.links.size());
-        (p == 0 ? coupling_.links[l] : coupling_.links.emplace_back()) =
-            Link{link.axis, link.face, {link.lower.cell, parts[0]}, {link.upper.cell, parts[1]}, amount.volume};
+        (p == 0 ? coupling_.links[l] : coupling_.links.emplace_back()) = Link{
+            link.axis,  link.face, {link.lower.cell, parts[0]}, {link.upper.cell, parts[1]}, amount.volume * section,
+            link.length};
         if (passages.size() > 1) coupling_.sided_links.push_back({index, amount.side_of(whole)});
       }
     }
@@ -147,12 +149,14 @@ class Splitter {
 
   void collect_shards(const Scraps& scraps) {
     const Mesh& mesh = surface_.mesh();
+    const Metric& metric = grid_.metric();
     for (const CutTriangle& cut : scraps.triangles) {
       for (const Scrap& scrap : scraps.of(cut)) {
         DualCell* dual = dual_at(scrap.dual_cell);
         if (dual == nullptr) continue;
         Corners x = mesh.positions(mesh.triangles[cut.index]);
-        for (Vec3& corner : x) corner = grid_.lattice().coordinates(corner);
+        for (Vec3& corner : x)
+          corner = (corner - metric.centre(scrap.dual_cell)).cwiseProduct(metric.per_gaps(scrap.dual_cell));
         if (!(scrap.basis.sum() * area_vector(x).norm() > 1e-14)) continue;
         if (dual->shards.empty()) dual->shards.reserve(16);
         dual->shards.emplace_back(cut.index, mesh.triangles[cut.index], x, scrap);
@@ -162,13 +166,13 @@ class Splitter {
 
   /// The liquid that passes through a face, by the parts of the two nodes that it joins. The most comes first.
   std::vector<std::pair<std::array<int, 2>, Amount>> passages_of(const Link& link) const {
-    const Support hat = support_of(grid_.cell(link.lower.cell));
+    const Support support = support_of(grid_.cell(link.lower.cell));
     std::map<std::array<int, 2>, Amount> amounts;
-    hat.for_each_sub_cell([&](int octant, int p, const SubCell& sub_cell) {
+    support.for_each_sub_cell([&](int octant, int p, const SubCell& sub_cell) {
       if (corner_bit(octant, link.axis) == 0) return;
       const int lower = divisions_[link.lower.cell].part(octant, p);
       const int upper = divisions_[link.upper.cell].part(octant - (1 << link.axis), p);
-      amounts[{lower, upper}].add(hat.amount_of(octant, sub_cell, link.axis));
+      amounts[{lower, upper}].add(support.amount_of(octant, sub_cell, link.axis));
     });
     std::vector<std::pair<std::array<int, 2>, Amount>> passages(amounts.begin(), amounts.end());
     std::erase_if(passages, [](const auto& passage) { return passage.second.volume < 1e-12; });
@@ -180,35 +184,37 @@ class Splitter {
   void describe_parts(const Index3& cell, Mail<PartFlux>& outbox) {
     const int index = grid_.index(cell);
     const Division& division = divisions_[index];
-    const Support hat = support_of(cell);
+    const Support support = support_of(cell);
     std::array<Amount, Division::most_parts> amounts;
     Amount whole;
     using ByPart = Eigen::Matrix<double, 3, Division::most_parts>;
     ByPart outflows = ByPart::Zero();
-    hat.for_each_sub_cell([&](int octant, int p, const SubCell& sub_cell) {
-      amounts[division.part(octant, p)].add(hat.amount_of(octant, sub_cell));
-      whole.add(hat.amount_of(octant, sub_cell));
+    support.for_each_sub_cell([&](int octant, int p, const SubCell& sub_cell) {
+      amounts[division.part(octant, p)].add(support.amount_of(octant, sub_cell));
+      whole.add(support.amount_of(octant, sub_cell));
       for (int axis = 0; axis < 3; ++axis) {
         const double sign = corner_bit(octant, axis) == 1 ? 1.0 : -1.0;
-        outflows(axis, division.part(octant, p)) += sign * hat.amount_of(octant, sub_cell, axis).volume;
+        outflows(axis, division.part(octant, p)) += sign * support.amount_of(octant, sub_cell, axis).volume;
       }
     });
 
     std::map<Index3, Vec3> fluxes;  // by vertex, part and whether they are wet
     std::array<SolidId, Division::most_parts> walls;
-    hat.for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
+    support.for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
       const int part = division.part(octant, shard.sub_cell);
       walls[part] = std::max(walls[part], shard.triangle.solid);
-      outflows.col(part) += shares.sum() * shard.whole_area;
+      const Vec3 area = shard.whole_area.cwiseProduct(support.sections(octant));
+      outflows.col(part) += shares.sum() * area;
       for (int j = 0; j < 3; ++j) {
         const Index3 key = {shard.triangle.corners[j], part, shard.triangle.is_free() ? 0 : 1};
-        fluxes.try_emplace(key, Vec3::Zero()).first->second += shares[j] * shard.whole_area;
+        fluxes.try_emplace(key, Vec3::Zero()).first->second += shares[j] * area;
       }
     });
-    const double face_area = square(grid_.spacing());
+    const Vec3 spans = grid_.metric().spans(cell);
+    const Vec3 sections = spans.prod() * spans.cwiseInverse();
     for (const auto& [key, flux] : fluxes) {
       outbox[owners_[key[0]]].push_back(
-          {surface_.mesh().vertices[key[0]].id, cell, key[1], face_area * flux, key[2] == 1});
+          {surface_.mesh().vertices[key[0]].id, cell, key[1], sections.cwiseProduct(flux), key[2] == 1});
     }
 
     // The sub-cells' volumes are estimates, so a uniform flow has some net outflow. The part's wall makes it up.
@@ -218,9 +224,9 @@ class Splitter {
     for (int part = 0; part < division.parts; ++part) {
       coupling_.sided_nodes.push_back({{index, part}, amounts[part].side_of(whole)});
       if (!walls[part].is_body()) continue;
-      coupling_.body_fluxes.push_back({{{index, part}, -face_area * outflows.col(part)},
+      coupling_.body_fluxes.push_back({{{index, part}, -sections.cwiseProduct(outflows.col(part))},
                                        walls[part].body(),
-                                       grid_.lattice().point(to_vector(cell))});
+                                       grid_.metric().centre(cell)});
     }
   }
 

@@ -186,7 +186,6 @@ class Sorter {
 
 Shard::Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap)
     : index(number), triangle(whole), corners(points), basis(&scrap.basis), whole_area(area_vector(points)) {
-  for (Vec3& corner : corners) corner -= Vec3(scrap.dual_cell[0], scrap.dual_cell[1], scrap.dual_cell[2]);
   const Vec3 shares = basis->colwise().sum();
   tile = {shares.sum() * whole_area,
           (shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2]) / shares.sum()};

@@ -9,9 +9,8 @@
 
 namespace meniscus::membrane {
 
-/// The part of a triangle in one dual cell. Lengths are in cells, from the dual cell's lowest corner.
+/// The part of a triangle in one dual cell. Lengths are in units of its sides, from its lowest corner.
 struct Shard {
-  /// The triangle's `points` are in lattice coordinates.
   Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap);
 
   int index;  ///< the triangle's

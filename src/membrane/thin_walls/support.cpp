@@ -66,8 +66,19 @@ CornerVolumes Support::corners(int octant, int ignored) const {
   return carries;
 }
 
+Vec3 Support::sides(int octant) const {
+  if (grid_.metric().is_even()) return Vec3::Ones();
+  return grid_.metric().gaps(around(cell_, octant)).cwiseQuotient(grid_.metric().spans(cell_));
+}
+
+Vec3 Support::sections(int octant) const {
+  const Vec3 lengths = sides(octant);
+  return {lengths.y() * lengths.z(), lengths.z() * lengths.x(), lengths.x() * lengths.y()};
+}
+
 Amount Support::amount_of(int octant, const SubCell& sub_cell, int axis) const {
-  const double volume = corners(octant, axis).dot(sub_cell.volumes);
+  const double volume =
+      (axis < 0 ? sides(octant).prod() : sections(octant)[axis]) * corners(octant, axis).dot(sub_cell.volumes);
   if (volume <= 0.0) return {};
   Vec3 moment = Vec3::Zero();
   for (int c = 0; c < 8; ++c) moment += sub_cell.volumes[c] * to_vector(corner_of({0, 0, 0}, c));

@@ -83,19 +83,23 @@ class Support {
   void for_each_shard(Visit visit) const {
     for (int octant = 0; octant < 8; ++octant) {
       if (octants_[octant] == nullptr) continue;
-      const CornerVolumes hat = corners(octant);
-      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, Vec3(shard.basis->transpose() * hat));
+      const CornerVolumes basis = corners(octant);
+      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, Vec3(shard.basis->transpose() * basis));
     }
   }
 
   /// A sub-cell's liquid under the basis function, or else under the weight of the octant's face along `axis`.
   Amount amount_of(int octant, const SubCell& sub_cell, int axis = -1) const;
+  /// Across each axis, the area of an octant over that of the cell's basis function.
+  Vec3 sections(int octant) const;
 
  private:
   using Labels = std::array<int, slot(8, 0)>;
 
   /// 1 for each corner of an octant that carries the basis function, along every axis but `ignored`.
   CornerVolumes corners(int octant, int ignored = -1) const;
+  /// Those of an octant, over the spans of the cell's basis function.
+  Vec3 sides(int octant) const;
   /// A number for each sub-cell that is the same for those that are connected.
   Labels connect() const;
   void part_at_rim(int label, Labels& labels) const;
