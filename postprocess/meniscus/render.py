@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -87,9 +88,11 @@ def render(options: argparse.Namespace) -> None:
     output = options.output or run.folder / "render"
     has_particles = (run.folder / "particles.xdmf").exists()
     pictures = pictures_to_make(run.series("particles" if has_particles else "surface").times, options.frame, output)
-    tank = read_tank(run)
+    tank = replace(read_tank(run), mirrors=()) if options.no_mirrors else read_tank(run)
+    whole = tank.whole()
     settings = {"folder": str(run.folder), "pictures": {str(path): time for path, time in pictures.items()},
-                "origin": tank.origin.tolist(), "tank": tank.size.tolist(), "camera": camera(run, tank, options),
+                "origin": whole.origin.tolist(), "tank": whole.size.tolist(), "camera": camera(run, whole, options),
+                "mirrors": [(side, tank.plane(side)) for side in tank.mirrors], "see_through": options.see_through,
                 "view_angle": VIEW_ANGLE, "size": options.size, "clock": not options.no_clock}
     # ParaView connects twice, and by default Xvfb restarts in between, at times refusing the second connection.
     virtual = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x1024x24 -noreset"]
@@ -141,5 +144,7 @@ def main() -> None:
     add("--size", metavar="WIDTHxHEIGHT", type=pixels, default=(1280, 720), help="default: 1280x720")
     add("--fps", type=positive, default=15.0, help="frames per second of the movie; default: 15")
     add("--no-clock", action="store_true", help="leave out the simulated time")
+    add("--no-mirrors", action="store_true", help="show the tank as it was given, without its mirror images")
+    add("--see-through", action="store_true", help="draw the bodies as glass")
     add("--headless", action="store_true", help="start no virtual display, for a ParaView built with EGL or OSMesa")
     run_command(parser, render)

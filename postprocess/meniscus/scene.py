@@ -7,7 +7,8 @@ from typing import Any
 
 from paraview import simple
 
-FREE_SURFACE, TANK_SIDES = (-1, -1), (0, 5)  # ranges of the triangle data `solid`
+FREE_SURFACE, TANK_SIDES = [-1], range(6)  # values of the triangle data `solid`
+Mirrors = list[tuple[int, float]]  # the number of a side, and its place
 BACKGROUND = [0.93, 0.95, 0.97]
 LINES = [0.62, 0.69, 0.75]
 
@@ -20,6 +21,12 @@ def shader(name: str, camera: dict[str, list[float]]) -> str:
     return json.dumps([{"type": "fragment", "original": "//VTK::Light::Impl", "replacement": code}])
 
 
+def with_images(source: Any, mirrors: Mirrors) -> Any:
+    for side, place in mirrors:
+        source = simple.Reflect(Input=source, Plane="XYZ"[side // 2], Center=place, CopyInput=1)
+    return simple.CleantoGrid(Input=source) if mirrors else source
+
+
 def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacity: float = 1.0) -> None:
     """Draws triangles smoothly, but for edges that bend by more than `crease` degrees."""
     normals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals  # its name before 5.13
@@ -28,18 +35,22 @@ def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacit
     display.ColorArrayName = ["POINTS", ""]
 
 
-def show_liquid(path: Path, view: Any, camera: dict[str, list[float]]) -> None:
+def show_liquid(path: Path, mirrors: Mirrors, view: Any, camera: dict[str, list[float]]) -> None:
     """The free surface and the liquid against the glass. Where it wets a body, only the body is drawn."""
     boundary = simple.Xdmf3ReaderS(FileName=[str(path)])
-    for (lower, upper), crease in ((FREE_SURFACE, 80), (TANK_SIDES, 30)):
-        part = simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=lower, UpperThreshold=upper)
-        show_shaded(part, view, shader("water", camera), crease, opacity=0.5)
+    glass = [side for side in TANK_SIDES if side not in dict(mirrors)]
+    for solids, crease in ((FREE_SURFACE, 80), (glass, 30)):
+        parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=s, UpperThreshold=s)
+                 for s in solids]
+        show_shaded(with_images(simple.AppendDatasets(Input=parts), mirrors),
+                    view, shader("water", camera), crease, opacity=0.5)
 
 
-def show_solids(folder: Path, view: Any, camera: dict[str, list[float]]) -> None:
+def show_solids(folder: Path, mirrors: Mirrors, see_through: bool, view: Any, camera: dict[str, list[float]]) -> None:
     for series, look, crease in (("bodies", "solid", 35), ("terrain", "ground", 60)):
         if (path := folder / f"{series}.xdmf").exists():
-            show_shaded(simple.Xdmf3ReaderS(FileName=[str(path)]), view, shader(look, camera), crease)
+            solids = with_images(simple.Xdmf3ReaderS(FileName=[str(path)]), mirrors)
+            show_shaded(solids, view, shader(look, camera), crease, 0.25 if see_through and look == "solid" else 1.0)
 
 
 def show_tank(origin: list[float], size: list[float], view: Any) -> None:
@@ -60,17 +71,17 @@ def aim(view: Any, camera: dict[str, list[float]], view_angle: float) -> None:
 
 
 def main(settings: dict[str, Any]) -> None:
-    folder, camera = Path(settings["folder"]), settings["camera"]
+    folder, camera, mirrors = Path(settings["folder"]), settings["camera"], settings["mirrors"]
     simple._DisableFirstRenderCameraReset()
     view = simple.CreateRenderView(ViewSize=settings["size"], OrientationAxesVisibility=0, UseFXAA=1,
                                    UseColorPaletteForBackground=0, Background=BACKGROUND, MaximumNumberOfPeels=8)
     show_tank(settings["origin"], settings["tank"], view)
-    show_solids(folder, view, camera)
+    show_solids(folder, mirrors, settings["see_through"], view, camera)
     if meshes := settings["meshes"]:
         liquid = simple.PLYReader(FileNames=meshes[:1])
-        show_shaded(liquid, view, shader("water", camera), 50, opacity=0.5)
+        show_shaded(with_images(liquid, mirrors), view, shader("water", camera), 50, opacity=0.5)
     else:
-        show_liquid(folder / "surface.xdmf", view, camera)
+        show_liquid(folder / "surface.xdmf", mirrors, view, camera)
     clock = simple.Text(Text="")
     simple.Show(clock, view, Color=[0.2, 0.25, 0.3], FontSize=max(settings["size"][1] // 30, 8))
     aim(view, camera, settings["view_angle"])
