@@ -19,10 +19,23 @@ namespace {
 
 constexpr std::size_t max_table_bytes = 64 << 20;
 
+/// An East Asian keyboard types wide brackets, and a unit in them must not be overlooked.
+std::string with_plain_brackets(std::string text) {
+  constexpr std::pair<std::string_view, std::string_view> brackets[] = {
+      {"\uff08", "  ("}, {"\uff09", ")  "}, {"\uff3b", "  ["}, {"\uff3d", "]  "}};  // each as long as what it replaces
+  for (const auto& [wide, plain] : brackets) {
+    for (std::size_t at = text.find(wide); at != std::string::npos; at = text.find(wide, at)) {
+      text.replace(at, wide.size(), plain);
+    }
+  }
+  return text;
+}
+
 /// The rows of a file from the first that starts with a time, and the titles above them.
 class Table {
  public:
-  Table(std::string path, std::string_view bytes) : path_(std::move(path)), text_(decoded_text(bytes)) {
+  Table(std::string path, std::string_view bytes)
+      : path_(std::move(path)), text_(with_plain_brackets(decoded_text(bytes))) {
     if (text_.find('\0') != std::string::npos) fail(1, "this is not text; save the table as CSV");
     int number = 0;
     for (const std::string_view line : split(text_, '\n')) {

@@ -24,6 +24,34 @@ time: {end: 1})",
   }
 };
 
+TEST_F(BenchCase, GravityInTimeIsAPullDownwardOrAVector) {
+  write_text(scratch / "pull.csv", "0,1\n1,3\n");
+  write_text(scratch / "tilt.csv", "0,0,0,-2\n1,2,0,-2\n");
+  write_text(scratch / "log.csv", "t,az,volts,ax,ay\n0,-2,5,0,0\n1,-2,5,2,0\n");
+  const std::pair<std::string, double> forms[] = {
+      {"{amplitude: 2, frequency: 0.5 Hz}", 0.0},
+      {"{mean: [0, 0, -2], amplitude: [1, 0, 0], frequency: 0.5 Hz}", 1.0},
+      {"{at: [0, 1], value: [1, 3]}", 0.0},
+      {"{at: [0, 1], value: [[0, 0, -2], [2, 0, -2]]}", 1.0},
+      {"{file: pull.csv}", 0.0},
+      {"{file: tilt.csv}", 1.0},
+      {"{file: log.csv, column: [ax, ay, az]}", 1.0},
+  };
+  for (const auto& [form, sideways] : forms) {
+    const std::string saved = parse({"gravity=" + form}).text;
+    EXPECT_EQ(parse_case(saved, "case.yaml", ranks).setup.gravity(0.5), Vec3(sideways, 0.0, -2.0)) << form;
+  }
+}
+
+TEST_F(BenchCase, ANozzleKnowsItsCarrier) {
+  const auto carrier = [&](const std::string& keys) {
+    return parse({"nozzles=[{radius: 1 mm, discharge: 1 uL/s, " + keys + "}]"}).setup.nozzles.at(0).carrier;
+  };
+  EXPECT_EQ(carrier("center: [4 mm, 4 mm, 6 mm]"), SolidId::of_body(1));
+  EXPECT_EQ(carrier("center: [0, 8 mm, 0], axis: [0, 0, 2]"), tank_floor);
+  EXPECT_EQ(carrier("center: [0, 8 mm, 0], axis: [0, -1, 0]"), SolidId::upper_side(1));
+}
+
 TEST_F(BenchCase, FaultsOfDrivesAndProbesAreFound) {
   write_text(scratch / "stage.csv", "t,vx,vy\n0,0,0\n1,1,1\n");
   const std::pair<const char*, const char*> faults[] = {

@@ -45,6 +45,7 @@ TEST_F(QuantityInTime, ATableReadsAlikeHoweverItWasSaved) {
       {utf16, ""},
       {"\ufeffGauge 7;;\r\n;;\r\nZeit;Pegel;\r\n0;100;\r\n0,5;150;\r\n\r\n2;25;\r\n", ", time_unit: h, unit: cm"},
       {"Time (min),Level [cm AOD]\n0,100\n30,150\n120,25\n", ""},
+      {"t\uff08min\uff09,h\uff3bcm\uff3d\n0,100\n30,150\n120,25\n", ""},
       {"time_h,level_mm,status\n0,1000,ok\n0.5,1500,ok\n2,250,ok\n", ", column: level_mm"},
       {"time(min)     water surface(m)\n0.0E+00\t1.0\n3.0E+01\t1.5\n1.2E+02\t0.25\n", ", time_unit: min"},
       {"# a note\nt a b\nh m cm\n0 9 100\n0.5 9 150\n2 9 25\n", ", column: 3"},
