@@ -1,8 +1,13 @@
-"""Plot the bodies, probes, energies and energy budget of a run against time. Several runs are drawn together."""
+"""Plot the bodies, probes, energies and energy budget of a run against time, or any column against any other.
+
+Several runs are drawn together.
+"""
 
 import argparse
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle, product
 from pathlib import Path
 
 import matplotlib
@@ -12,7 +17,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
 from .command import run_command
+from .errors import InputError
 from .frames import Array
+from .measurements import Measurements, read_measurements
+from .quantities import course
 from .results import ResultsError, Run
 
 
@@ -34,7 +42,7 @@ def body_curves(run: Run) -> Iterator[Curve]:
 def probe_curves(run: Run) -> Iterator[Curve]:
     for name, values in run.probes.items():
         if name != "time":
-            yield Curve(f"{name} [m or Pa]", "", run.probes["time"], values)
+            yield Curve(f"{name} [SI]", "", run.probes["time"], values)
 
 
 def energy_curves(run: Run) -> Iterator[Curve]:
@@ -104,11 +112,49 @@ def plot(kind: str, runs: Sequence[Run]) -> Figure | None:
     return figure
 
 
+def plot_columns(x: str, ys: Sequence[str], runs: Sequence[Run], measured: Sequence[Measurements] = ()) -> Figure:
+    """Columns against another, at the times that they share, with measurements on top."""
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    axis = figure.add_subplot()
+    legend = []
+    for run, y in product(runs, ys):
+        (x_times, x_values), (y_times, y_values) = course(run, x), course(run, y)
+        _, in_x, in_y = np.intersect1d(x_times, y_times, return_indices=True)
+        (line,) = axis.plot(x_values[in_x], y_values[in_y], marker="." if len(in_x) == 1 else "")
+        legend.append((line, f"{run.folder} {y}" if len(runs) > 1 else y))
+    for table, marker in zip(measured, cycle("os^vD")):
+        points = axis.errorbar(table.x, table.y, table.error, fmt=marker, color="black", fillstyle="none", capsize=2)
+        legend.append((points, table.label))
+    axis.set_xlabel(f"{x} [SI]", parse_math=False)
+    axis.set_ylabel(f"{', '.join(ys)} [SI]", parse_math=False)
+    axis.ticklabel_format(scilimits=(-2, 4))
+    axis.grid(alpha=0.3)
+    if len(legend) > 1:
+        with matplotlib.rc_context({"text.parse_math": False}):
+            axis.legend([handle for handle, _ in legend], [f" {label}" for _, label in legend], fontsize="small")
+    return figure
+
+
+def chosen_figures(options: argparse.Namespace, runs: Sequence[Run]) -> dict[str, Figure]:
+    """By the stems of their files."""
+    if (options.x or options.measured) and not options.y:
+        raise InputError("--x and --measured need --y, the column to draw")
+    if (options.columns or options.units) and not options.measured:
+        raise InputError("--columns and --units describe the table of --measured; add that")
+    if options.columns and len(options.columns) not in (2, 3):
+        raise InputError("--columns: expected those of x and y, and perhaps that of y's error")
+    if not options.y:
+        return {kind: figure for kind in ([options.only] if options.only else PLOTS) if (figure := plot(kind, runs))}
+    x = options.x or "time"
+    measured = [read_measurements(path, options.columns, options.units) for path in options.measured]
+    stem = re.sub(r"[^\w.+-]+", "_", f"{'+'.join(options.y)}_against_{x}", flags=re.ASCII)[:200]
+    return {stem: plot_columns(x, options.y, runs, measured)}
+
+
 def write_plots(options: argparse.Namespace) -> None:
     runs = [Run(folder) for folder in options.runs]
     output = options.output or runs[0].folder / ("plots" if len(runs) == 1 else "comparison")
-    kinds = [options.only] if options.only else PLOTS
-    figures = {output / f"{kind}.{options.format}": figure for kind in kinds if (figure := plot(kind, runs))}
+    figures = {output / f"{stem}.{options.format}": figure for stem, figure in chosen_figures(options, runs).items()}
     if not figures:
         raise ResultsError(f"{runs[0].folder}: the run has no {options.only or 'tables'}")
     output.mkdir(parents=True, exist_ok=True)
@@ -120,7 +166,17 @@ def write_plots(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", metavar="RUN", nargs="+", type=Path, help="the output folder of a run")
-    parser.add_argument("--only", choices=PLOTS, help="make just this plot")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", choices=PLOTS, help="make just this plot")
+    which.add_argument("--y", metavar="COLUMN", action="append",
+                       help="draw just this column: diagnostics.COLUMN, bodies.NAME.COLUMN or probes.NAME")
+    parser.add_argument("--x", metavar="COLUMN", help="the column to draw it against; default: time")
+    parser.add_argument("--measured", metavar="FILE", type=Path, action="append", default=[],
+                        help="a table of measurements to draw on top")
+    parser.add_argument("--columns", metavar="TITLE", nargs="+", default=[],
+                        help="its columns of x, y and perhaps y's error, by title or by number from 1")
+    parser.add_argument("--units", metavar=("X", "Y"), nargs=2, default=[],
+                        help="its units, such as mm mN; default: those in its titles, or else SI")
     parser.add_argument("--output", metavar="FOLDER", type=Path,
                         help="default: plots/ in the run, or comparison/ in the first of several")
     parser.add_argument("--format", choices=["png", "pdf", "svg"], default="png", help="default: png")

@@ -4,8 +4,9 @@ import unittest
 
 import matplotlib.image
 import numpy as np
-from meniscus import Particles, ResultsError, Run
-from meniscus.plot import plot
+from meniscus import InputError, Particles, ResultsError, Run
+from meniscus.measurements import read_measurements
+from meniscus.plot import plot, plot_columns
 from meniscus.surface import liquid_surface
 from meniscus.tank import Tank
 from support import BODY, CASE, PROGRAM, SOURCE, call, scratch_folder
@@ -80,6 +81,34 @@ class Plotting(ResultsTest):
         np.testing.assert_array_equal([line.get_ydata() for line in height.lines], [runs[0].bodies[BODY]["z"]] * 2)
         labels = [text.get_text().strip() for text in figure.axes[0].get_legend().texts]
         self.assertEqual(labels, [f"{run.folder} {BODY}" for run in runs])
+
+    def test_any_column_is_drawn_against_another_under_measurements(self):
+        table, run = self.results / "my balance.csv", Run(self.results)
+        table.write_text("lift (mN),note,sd,height (mm)\n0.07,first,0.01,6.1\n")
+        x, y = f"bodies.{BODY}.z", f"bodies.{BODY}.fz"
+        (axis,) = plot_columns(x, [y], [run], [read_measurements(table, ["height", "1", "sd"])]).axes
+        np.testing.assert_array_equal(axis.lines[0].get_data(), [run.bodies[BODY]["z"], run.bodies[BODY]["fz"]])
+        np.testing.assert_allclose(axis.collections[0].get_segments(), [[[6.1e-3, 6e-5], [6.1e-3, 8e-5]]])
+        path = call(PLOT, self.results, "--x", x, "--y", y, "--measured", table, "--columns", 4, 1).stdout.strip()
+        self.assertGreater(matplotlib.image.imread(path).std(), 0.02)
+        self.assertIn('did you mean "probes.edge"', call(PLOT, self.results, "--y", "probe.edge", status=2).stderr)
+
+    def test_measurements_read_alike_however_they_were_saved(self):
+        table = self.results / "table.csv"
+        for text, encoding in (("0.0015,-2e-3\n0.003,0.004", "ascii"), ("z_mm\tF_mN\r\n1.5\t-2\r\n3\t4\r\n", "utf-16"),
+                               ("Run 7;\r\nz [mm];F (mN)\r\n1,5;-2\r\n;\r\n2;\r\n3;4\r\n", "utf-8-sig"),
+                               ("# z (µm)  F (g m/s²)\n1500 -2\n3000  4\n", "utf-8"),
+                               (',z,F\n,cm,dyn\n,"0.15","-200"\n,0.3,400\n', "ascii")):
+            table.write_bytes(text.encode(encoding))
+            found = read_measurements(table)
+            np.testing.assert_allclose([found.x, found.y], [[1.5e-3, 3e-3], [-2e-3, 4e-3]], err_msg=text)
+        for text, message in (("1,2\n3,x\n", "table.csv:2: expected a number"),
+                              ("1,2\n#DIV/0!,4\n", "table.csv:2: expected a number"),
+                              ("1,x\n3,4\n", "table.csv:1: is neither"),
+                              ("1,2\n3,4,5\n", "table.csv:2: has more numbers"), ("1,2,3\n", "--columns"),
+                              ("z (furlong),F\n1,2\n", "--units"), ("1;2,5\n1.000;2\n", "one kind of decimal")):
+            table.write_text(text)
+            self.assertRaisesRegex(InputError, message, read_measurements, table)
 
     def test_missing_results_are_named(self):
         (self.results / "probes.csv").unlink()
