@@ -82,7 +82,12 @@ add_executable(meniscus src/main.cpp)
 target_compile_options(meniscus PRIVATE -Wall -Wextra)
 target_link_libraries(meniscus PRIVATE meniscus::meniscus)
 
-include(src/install.cmake)
+include(src/python/package.cmake)
+if(SKBUILD)
+  include(src/python/wheel.cmake)
+else()
+  include(src/install.cmake)
+endif()
 
 if(MENISCUS_TESTS)
   enable_testing()

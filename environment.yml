@@ -24,6 +24,8 @@ dependencies:
   - gtest
   - gdal
   - python
+  - pybind11
+  - mpi4py
   - h5py
   - matplotlib-base
   - pyyaml

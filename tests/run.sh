@@ -15,7 +15,7 @@ esac
 
 cd "$(dirname "$0")/.."
 source jobs/setup.sh
-packages=("${postprocess_packages[@]}" dpkg-dev file)
+packages=("${postprocess_packages[@]}" dpkg-dev file python3-mpi4py)
 if $lint; then packages+=(clang-format clang-tidy flake8 mypy shellcheck munge slurmctld slurm-client); fi
 install_packages "${packages[@]}"
 build all

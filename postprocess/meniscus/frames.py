@@ -38,6 +38,17 @@ class Grid:
     cell_data: dict[str, Array]
     faces: tuple[Array, ...] = ()
 
+    @staticmethod
+    def cubic(time: float, origin: Array, spacing: float, cells: NDArray[Any], cell_data: dict[str, Array]) -> "Grid":
+        faces = tuple(start + spacing * np.arange(count + 1) for start, count in zip(origin, cells))
+        return Grid(time, origin, cells * spacing, spacing, cell_data, faces)
+
+    @staticmethod
+    def graded(time: float, faces: Sequence[Array], cell_data: dict[str, Array]) -> "Grid":
+        low, high = (np.array([places[end] for places in faces]) for end in (0, -1))
+        widest = max(float(np.diff(places).max()) for places in faces)
+        return Grid(time, low, high - low, widest, cell_data, tuple(faces))
+
 
 @dataclass(frozen=True)
 class Particles:
@@ -75,13 +86,9 @@ class Series(Sequence[Frame]):
         if topology.attrib["TopologyType"] == "3DCoRectMesh":
             cells = np.array(topology.attrib["Dimensions"].split(), dtype=int) - 1
             origin, spacing = geometry
-            faces = tuple(start + spacing[0] * np.arange(count + 1) for start, count in zip(origin[::-1], cells[::-1]))
-            return Grid(time, origin[::-1], (cells * spacing)[::-1], float(spacing[0]), self._data(frame, "Cell"),
-                        faces)
+            return Grid.cubic(time, origin[::-1], float(spacing[0]), cells[::-1], self._data(frame, "Cell"))
         if topology.attrib["TopologyType"] == "3DRectMesh":
-            low, high = (np.array([places[end] for places in geometry]) for end in (0, -1))
-            widest = max(float(np.diff(places).max()) for places in geometry)
-            return Grid(time, low, high - low, widest, self._data(frame, "Cell"), tuple(geometry))
+            return Grid.graded(time, geometry, self._data(frame, "Cell"))
         is_empty = topology.attrib["NumberOfElements"] == "0"
         if self.path.stem == "particles":
             return Particles(time, np.empty((0, 3)) if is_empty else geometry[0], self._data(frame, "Node"))

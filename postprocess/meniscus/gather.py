@@ -4,6 +4,7 @@ import argparse
 import csv
 import sys
 from pathlib import Path
+from typing import TextIO
 
 from .command import run_command
 from .results import ResultsError, Run, Table, holds_results
@@ -97,12 +98,15 @@ def cell(value: str | float) -> str | float:
     return value
 
 
-def print_table(options: argparse.Namespace) -> None:
-    folders = run_folders(options.study)
-    rows = scaling_rows(folders) if options.scaling else [sweep_row(folder) for folder in folders]
-    writer = csv.DictWriter(sys.stdout, list({column: None for row in rows for column in row}), lineterminator="\n")
+def write_table(file: TextIO, rows: list[Row]) -> None:
+    writer = csv.DictWriter(file, list({column: None for row in rows for column in row}), lineterminator="\n")
     writer.writeheader()
     writer.writerows({column: cell(value) for column, value in row.items()} for row in rows)
+
+
+def print_table(options: argparse.Namespace) -> None:
+    folders = run_folders(options.study)
+    write_table(sys.stdout, scaling_rows(folders) if options.scaling else [sweep_row(folder) for folder in folders])
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 #include <system_error>
 #include <utility>
 
-#include "meniscus/io/checkpoint.hpp"
 #include "meniscus/io/frame_series.hpp"
 
 namespace meniscus {
@@ -99,8 +98,7 @@ void Recorder::write_checkpoint() {
   const auto timed = simulation_.timers().time("checkpoints");
   on_root(ranks_, [&] { tables_->sync(); });
   const std::string& its_case = now.step == beginning_->moment.step ? beginning_->case_text : case_text_;
-  meniscus::write_checkpoint(folder_.checkpoint(now.step), ranks_, {now, identity_of(simulation_.setup()), its_case},
-                             [&](StateWriter& state) { simulation_.save(state); });
+  save_simulation(folder_.checkpoint(now.step), simulation_, its_case, ranks_);
   checkpointed_step_ = now.step;
   on_root(ranks_, [&] {
     folder_.keep_newest_checkpoints(simulation_.setup().output.keep_checkpoints);

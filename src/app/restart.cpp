@@ -128,6 +128,20 @@ RestartPoint restart_point_at(const fs::path& checkpoint, const Communicator& ra
   return {checkpoint};
 }
 
+void save_simulation(const fs::path& checkpoint, const Simulation& simulation, const std::string& case_text,
+                     const Communicator& ranks) {
+  require_parallel_path(checkpoint, ranks);
+  write_checkpoint(checkpoint, ranks, {simulation.moment(), identity_of(simulation.setup()), case_text},
+                   [&](StateWriter& state) { simulation.save(state); });
+}
+
+std::string case_in_checkpoint(const fs::path& checkpoint, const Communicator& ranks) {
+  std::string case_text;
+  read_checkpoint(restart_point_at(checkpoint, ranks).checkpoint, ranks,
+                  [&](const CheckpointLabel& label, const StateReader&) { case_text = label.case_text; });
+  return case_text;
+}
+
 std::string resume_from(const fs::path& checkpoint, const Communicator& ranks, Simulation& simulation) {
   std::string case_text;
   read_checkpoint(checkpoint, ranks, [&](const CheckpointLabel& label, const StateReader& state) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "console.hpp"
-#include "meniscus/app/simulation.hpp"
+#include "meniscus/app/saving.hpp"
 #include "meniscus/io/results_folder.hpp"
 
 namespace meniscus {
@@ -25,8 +25,5 @@ std::string identity_of(const Case& setup);
 std::optional<RestartPoint> newest_restart_point(const ResultsFolder& folder, const Communicator& ranks,
                                                  Console& console);
 RestartPoint restart_point_at(const std::filesystem::path& checkpoint, const Communicator& ranks);
-
-/// Returns the case that the checkpoint was run with.
-std::string resume_from(const std::filesystem::path& checkpoint, const Communicator& ranks, Simulation& simulation);
 
 }  // namespace meniscus

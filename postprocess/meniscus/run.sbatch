@@ -1,0 +1,1 @@
+../../jobs/run.sbatch

@@ -1,0 +1,43 @@
+# The Python package: postprocess/meniscus/, and the solver as its module _core. It is laid out in build/python/.
+
+# Debian's packages serve Debian's Python, which need not be the first on PATH.
+find_program(Python_EXECUTABLE NAMES $ENV{MENISCUS_PYTHON} /usr/bin/python3 python3)
+find_package(Python 3.10 COMPONENTS Interpreter OPTIONAL_COMPONENTS Development.Module)
+if(Python_Development.Module_FOUND)
+  find_package(pybind11 CONFIG)
+endif()
+
+set(python_package ${PROJECT_BINARY_DIR}/python/meniscus)
+file(GLOB python_sources CONFIGURE_DEPENDS LIST_DIRECTORIES false postprocess/meniscus/*)
+file(GLOB old_links LIST_DIRECTORIES false ${python_package}/*.py ${python_package}/*.glsl)
+file(REMOVE ${python_package}/py.typed ${old_links})
+file(MAKE_DIRECTORY ${python_package})
+set(python_files)
+foreach(source ${python_sources})
+  cmake_path(GET source FILENAME name)
+  file(REAL_PATH ${source} file)
+  file(CREATE_LINK ${file} ${python_package}/${name} SYMBOLIC)
+  list(APPEND python_files ${file})
+endforeach()
+
+if(pybind11_FOUND)
+  require_version(pybind11 ${pybind11_VERSION} 2.10)
+  file(GLOB sources CONFIGURE_DEPENDS src/python/*.cpp)
+  pybind11_add_module(meniscus_python NO_EXTRAS ${sources})
+  unite_by_folder(meniscus_python ${sources})
+  target_compile_options(meniscus_python PRIVATE -Wall -Wextra -O1)
+  target_link_libraries(meniscus_python PRIVATE meniscus::meniscus)
+  set_target_properties(meniscus_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${python_package}
+                                                   INSTALL_RPATH_USE_LINK_PATH ON)
+elseif(SKBUILD)
+  message(FATAL_ERROR "pip needs pybind11 and Python's headers to build Meniscus.")
+else()
+  message(STATUS "Without pybind11 and Python's headers the Python package has no Simulation")
+endif()
+
+function(install_python_package folder)
+  install(FILES ${python_files} DESTINATION ${folder})
+  if(TARGET meniscus_python)
+    install(TARGETS meniscus_python LIBRARY DESTINATION ${folder})
+  endif()
+endfunction()
