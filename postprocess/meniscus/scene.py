@@ -7,7 +7,7 @@ from typing import Any
 
 from paraview import simple
 
-FREE_SURFACE, TANK_SIDES = [-1], range(6)  # values of the triangle data `solid`
+FREE_SURFACE, TANK_SIDES, BODIES = (-1, -1), range(6), (6, 2**31)  # of the triangle data `solid`
 Mirrors = list[tuple[int, float]]  # the number of a side, and its place
 BACKGROUND = [0.93, 0.95, 0.97]
 LINES = [0.62, 0.69, 0.75]
@@ -35,13 +35,14 @@ def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacit
     display.ColorArrayName = ["POINTS", ""]
 
 
-def show_liquid(path: Path, mirrors: Mirrors, view: Any, camera: dict[str, list[float]]) -> None:
-    """The free surface and the liquid against the glass. Where it wets a body, only the body is drawn."""
+def show_liquid(path: Path, mirrors: Mirrors, see_through: bool, view: Any, camera: dict[str, list[float]]) -> None:
+    """The free surface and the liquid against the glass. Where it wets a body, only the body is drawn, unless
+    that is of glass too."""
     boundary = simple.Xdmf3ReaderS(FileName=[str(path)])
-    glass = [side for side in TANK_SIDES if side not in dict(mirrors)]
-    for solids, crease in ((FREE_SURFACE, 80), (glass, 30)):
-        parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=s, UpperThreshold=s)
-                 for s in solids]
+    glass = [(side, side) for side in TANK_SIDES if side not in dict(mirrors)] + ([BODIES] if see_through else [])
+    for ranges, crease in (([FREE_SURFACE], 80), (glass, 30)):
+        parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=low, UpperThreshold=high)
+                 for low, high in ranges]
         show_shaded(with_images(simple.AppendDatasets(Input=parts), mirrors),
                     view, shader("water", camera), crease, opacity=0.5)
 
@@ -50,7 +51,7 @@ def show_solids(folder: Path, mirrors: Mirrors, see_through: bool, view: Any, ca
     for series, look, crease in (("bodies", "solid", 35), ("terrain", "ground", 60)):
         if (path := folder / f"{series}.xdmf").exists():
             solids = with_images(simple.Xdmf3ReaderS(FileName=[str(path)]), mirrors)
-            show_shaded(solids, view, shader(look, camera), crease, 0.25 if see_through and look == "solid" else 1.0)
+            show_shaded(solids, view, shader(look, camera), crease, 0.05 if see_through and look == "solid" else 1.0)
 
 
 def show_tank(origin: list[float], size: list[float], view: Any) -> None:
@@ -81,7 +82,7 @@ def main(settings: dict[str, Any]) -> None:
         liquid = simple.PLYReader(FileNames=meshes[:1])
         show_shaded(with_images(liquid, mirrors), view, shader("water", camera), 50, opacity=0.5)
     else:
-        show_liquid(folder / "surface.xdmf", mirrors, view, camera)
+        show_liquid(folder / "surface.xdmf", mirrors, settings["see_through"], view, camera)
     clock = simple.Text(Text="")
     simple.Show(clock, view, Color=[0.2, 0.25, 0.3], FontSize=max(settings["size"][1] // 30, 8))
     aim(view, camera, settings["view_angle"])
