@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from studies import SOURCE, cellular, experiments, lines, membrane, sph
+from studies import SOURCE, cellular, experiments, laboratory, lines, membrane, sph
 from studies.command import Studies, make_parser, run_studies
 
 STUDIES: Studies = {
@@ -21,6 +21,8 @@ STUDIES: Studies = {
     "membrane.column": partial(experiments.column, model="membrane", sizes=(8, 16)),
     "membrane.spreading": lines.spreading,
     "membrane.rebound": lines.rebound,
+    "membrane.bench": laboratory.experiments,
+    "membrane.plates": laboratory.plates,
     "sph.forces": sph.forces,
     "sph.sessile": sph.sessile,
     "sph.drop": sph.drop,

@@ -30,17 +30,36 @@ def bessel_ratio(order: float, x: complex) -> complex:
     return ratio
 
 
-def wave_rate(liquid: Liquid, k: float, depth: float) -> complex:
-    """A small wave over a floor that slips. With m^2 = k^2 + s / nu, and w the inviscid frequency:
-    (s + 2 nu k^2)^2 + w^2 = 4 nu^2 k^3 m tanh(k H) / tanh(m H)."""
+def wave_frequency(liquid: Liquid, k: float, depth: float) -> float:
+    """Without viscosity."""
+    return sqrt((liquid.gravity + liquid.surface_tension * k**2 / liquid.density) * k * tanh(k * depth))
+
+
+def wave_imbalance(liquid: Liquid, k: float, depth: float, s: complex) -> complex:
+    """Zero for a small wave over a floor that slips. With m^2 = k^2 + s / nu, and w the inviscid frequency, it is
+    (s + 2 nu k^2)^2 + w^2 - 4 nu^2 k^3 m tanh(k H) / tanh(m H)."""
     nu = liquid.viscosity / liquid.density
-    squared = (liquid.gravity + liquid.surface_tension * k**2 / liquid.density) * k * tanh(k * depth)
+    m = cmath.sqrt(k**2 + s / nu)
+    return ((s + 2 * nu * k**2) ** 2 + wave_frequency(liquid, k, depth) ** 2
+            - 4 * nu**2 * k**3 * m * tanh(k * depth) / cmath.tanh(m * depth))
 
-    def imbalance(s: complex) -> complex:
-        m = cmath.sqrt(k**2 + s / nu)
-        return (s + 2 * nu * k**2) ** 2 + squared - 4 * nu**2 * k**3 * m * tanh(k * depth) / cmath.tanh(m * depth)
 
-    return root_near(imbalance, complex(-2 * nu * k**2, sqrt(squared)))
+def wave_rate(liquid: Liquid, k: float, depth: float) -> complex:
+    guess = complex(-2 * liquid.viscosity / liquid.density * k**2, wave_frequency(liquid, k, depth))
+    return root_near(lambda s: wave_imbalance(liquid, k, depth, s), guess)
+
+
+def faraday_growth(liquid: Liquid, k: float, depth: float, drive: float, acceleration: float) -> float:
+    """Of a wave at half the frequency of the shaking, by Kumar and Tuckerman's Floquet method. The shaking ties each
+    harmonic, of the rate s + i (n + 1/2) drive, to its two neighbours."""
+    orders = np.arange(-8, 8)
+    ties = (np.eye(len(orders), k=1) + np.eye(len(orders), k=-1)) * k * tanh(k * depth) / 2
+
+    def needed(growth: float) -> float:
+        imbalances = [wave_imbalance(liquid, k, depth, complex(growth, (n + 0.5) * drive)) for n in orders]
+        return float(1 / np.linalg.eigvals(ties / np.array(imbalances)[:, None]).real.max())
+
+    return bisect(lambda growth: needed(growth) - acceleration, 0.0, acceleration * k / drive)
 
 
 def drop_rate(liquid: Liquid, radius: float) -> complex:

@@ -1,7 +1,7 @@
 """Moving contact lines of the membrane model, against Cox's law and published rebounds."""
 
 from dataclasses import dataclass
-from math import e, pi, radians, sqrt
+from math import cos, e, pi, radians, sqrt
 
 import numpy as np
 
@@ -39,8 +39,11 @@ def spreading(bench: Bench) -> Findings:
                         {"drop": {"center": [0, 0, 0], "radius": MM}},
                         floor={"slip": False, "contact_angle": degrees, "microscopic_length": length})
             table = bench.run(case | {"time": {"end": 1.25 * cox_course(degrees, length, (MM, radii[1]))}}).diagnostics
-            errors.append(float(np.ptp(np.interp(radii, table["max_x"], table["time"]))) / wanted - 1)
-            panel.plot(table["time"], table["max_x"] / MM, label=f"{degrees}°, {cells} cells")
+            # The walls meet the drop squarely, so only the floor's wet area has energy.
+            base = (table["surface_area"] - table["surface_energy"] / OIL.surface_tension) / cos(radians(degrees))
+            radius = np.sqrt(4 * base / pi)
+            errors.append(float(np.ptp(np.interp(radii, radius, table["time"]))) / wanted - 1)
+            panel.plot(table["time"], radius / MM, label=f"{degrees}°, {cells} cells")
         findings.add_row(f"{degrees}°", name, f"{wanted:.3f}", *map(percent, errors))
         findings.require(f"the time at {degrees}°", errors[-1], 0.08)
         findings.require(f"the change with the grid at {degrees}°", errors[-1] - errors[-2], 0.025)
