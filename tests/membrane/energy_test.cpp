@@ -74,6 +74,16 @@ time: {end: 20 ms, step: 0.5 ms})");
   EXPECT_EQ(study.last("rejected_steps"), 0.0);
 }
 
+TEST(Ledger, AWaveLosesNoMoreInVeryShortSteps) {
+  const Study study(R"(
+liquid: {viscosity: 0}
+domain: {size: [6 mm, 0.5 mm, 4 mm], spacing: 0.5 mm, walls: {slip: true}, floor: {slip: true}}
+initial: [{pool: {level: 3.1 mm, wave: {amplitude: 0.05 mm, mode: [1, 0]}}}]
+time: {end: 16 ms, step: 20 us})");
+  const Series energy = study.energy_less_work();
+  EXPECT_LT(std::abs(energy.back() - energy.front()), 0.02 * study.most("kinetic_energy"));
+}
+
 TEST(Ledger, CountsTheWorkOfADrivenBody) {
   const Study study(pool(6 * mm, 0.5 * mm) + R"(
 liquid: {viscosity: 0.05}

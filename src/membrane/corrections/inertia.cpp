@@ -4,13 +4,16 @@
 #include <cmath>
 
 #include "membrane/ports/beach.hpp"
+#include "membrane/step/step_control.hpp"
 
 namespace meniscus::membrane {
 namespace {
 
 constexpr double smooth = 0.3;       // radians
 constexpr double skin_depth = 0.02;  // cells of liquid that a surface without tension carries
-constexpr double rough_drag = 3.0;   // per area: the density times the speed of the grid's shortest wave
+constexpr double steadying_share =
+    0.2;                            // of that skin, which keeps the matrix of a very short step from being singular
+constexpr double rough_drag = 3.0;  // per area: the density times the speed of the grid's shortest wave
 constexpr double longest_slip =
     0.25;  // edges that a vertex may follow the liquid along the surface, beyond the prediction
 
@@ -80,6 +83,7 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
   const double sigma = step.loads.tension;
   const double rho = setup.liquid.density;
   const double tau = weights.tau;
+  const double usual_tau = std::max(tau, 2.0 / 3.0 * wave_step(setup));
   // K resists any change of the normal speed. A piece in free fall must not feel that, so its fall is expected.
   const Vec3 fall = (weights.dt + 0.5 * weights.earlier_dt) * step.loads.gravity;
 
@@ -107,7 +111,13 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
     const double dx = setup.domain.resolution(vertex.position);
     // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that
     // moves with the liquid does. Where the mesh is rough, a drag towards the liquid's velocity does too.
-    const double tied_mass = std::max(skin_depth * rho * dx - 10.0 * sigma * square(tau / dx), 0.0);
+    const auto skin_for = [&](double time) {
+      return std::max(skin_depth * rho * dx - 10.0 * sigma * square(time / dx), 0.0);
+    };
+    // To catch up with the liquid in every step would be a drag that grows as the step shrinks. So in a short step the
+    // skin follows at the usual rate, and for the rest only resists a change of speed.
+    const double tied_mass = tau / usual_tau * skin_for(usual_tau);
+    const double steadying_mass = steadying_share * (skin_for(tau) - tied_mass);
     const double drag_mass =
         part.roughness == 0.0
             ? 0.0
@@ -115,8 +125,12 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
     const double own_mass = (1.0 - part.roughness) * rho * setup.membrane.thickness;
     const double following_mass = tied_mass + part.roughness * drag_mass;
     const Vec3 inertial = weights.inertial(vertex.velocity, vertex.earlier_velocity);
-    part.added_mass = following_mass * freedom.free_area.norm();
-    part.mass = (own_mass + following_mass) * freedom.free_area.norm();
+    part.added_mass = (following_mass + steadying_mass) * freedom.free_area.norm();
+    part.mass = (own_mass + following_mass + steadying_mass) * freedom.free_area.norm();
+    if (part.added_mass > 0.0) {
+      part.followed =
+          part.expected + following_mass / (following_mass + steadying_mass) * (part.liquid - part.expected);
+    }
     if (!falling && freedom.contact.body() < 0)
       part.beach = beach_friction(setup, step.loads, vertex.position) * freedom.free_area.norm();
     part.momentum =

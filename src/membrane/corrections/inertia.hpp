@@ -13,7 +13,8 @@ struct VertexInertia {
   Vec3 expected = Vec3::Zero();       ///< the mean velocity, but moving with the liquid along the surface
   Vec3 liquid = Vec3::Zero();         ///< the liquid's likely velocity there
   double mass = 0.0;                  ///< acts along the free surface's normal only
-  double added_mass = 0.0;            ///< the part of it that ties the vertex to the liquid
+  double added_mass = 0.0;            ///< the part of it that is a correction
+  Vec3 followed = Vec3::Zero();       ///< the velocity to which that part ties the vertex
   double friction = 0.0;              ///< kg/s along its direction, against the liquid; only in the monolithic solve
   double beach = 0.0;                 ///< kg/s along that normal, near an absorbing side
   double momentum = 0.0;              ///< along that normal, less that of moving at `expected`

@@ -48,7 +48,7 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
     if (inertia.added_mass > 0.0) {
       const Vec3 normal = freedom.free_area.normalized();
       account.book(Correction::added_inertia,
-                   {dt / tau * inertia.added_mass * (inertia.liquid - velocity).dot(normal) * velocity.dot(normal)});
+                   {dt / tau * inertia.added_mass * (inertia.followed - velocity).dot(normal) * velocity.dot(normal)});
     }
     account.line_power += inertia.beach * square(velocity.dot(freedom.free_area.normalized()));
     if (inertia.friction > 0.0)

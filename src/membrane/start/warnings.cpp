@@ -172,9 +172,9 @@ std::vector<std::string> warnings_of_resolution(const Case& setup) {
   Warnings warnings;
   const std::vector<RigidBody> bodies = make_bodies(setup);
   for (std::size_t b = 0; b < bodies.size(); ++b) warn_of_body(setup.bodies[b], bodies[b], setup, warnings);
-  if (setup.liquid.viscosity > 0.0) warn_of_gaps(setup, bodies, warnings);
+  if (setup.liquid.viscosity > 0.0 && setup.time.end > 0.0) warn_of_gaps(setup, bodies, warnings);
   warn_of_liquid(setup, warnings);
-  warn_of_walls(setup, warnings);
+  if (setup.time.end > 0.0) warn_of_walls(setup, warnings);
   return warnings;
 }
 
