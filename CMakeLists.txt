@@ -5,10 +5,6 @@ option(MENISCUS_TESTS "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# Most of a file's time goes into Eigen's templates, so a new build folder compiles each source folder as one unit.
-if(NOT EXISTS ${CMAKE_BINARY_DIR}/CMakeCache.txt)
-  option(CMAKE_UNITY_BUILD "Compile each folder as one unit: quicker from clean, slower after an edit" ON)
-endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -17,18 +13,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # for the Python module
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(src/dependencies.cmake)
+include(src/compiling.cmake)
 include(GNUInstallDirs)
-
-function(unite_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  # GCC takes a source file that is included for a header.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-  foreach(source ${ARGN})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endfunction()
 
 # One library for each folder of src/, which links only to lower layers. A folder's tests are in tests/<folder>.
 function(meniscus_layer folder)
@@ -36,9 +22,7 @@ function(meniscus_layer folder)
   add_library(meniscus_${folder} STATIC ${sources})
   unite_by_folder(meniscus_${folder} ${sources})
   target_include_directories(meniscus_${folder} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_compile_options(meniscus_${folder} PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno)
-  # With -fPIC a kernel's AVX2 copy could not take in what it calls, and would pass vectors to it the wrong way.
-  target_compile_options(meniscus_${folder} PRIVATE -fno-semantic-interposition)
+  target_compile_options(meniscus_${folder} PRIVATE ${common_options})
   target_link_libraries(meniscus_${folder} PUBLIC ${ARGN})
   set(meniscus_layers ${meniscus_layers} meniscus_${folder} PARENT_SCOPE)
 endfunction()
@@ -51,25 +35,42 @@ include(src/map_files/gdal.cmake)
 meniscus_layer(parallel meniscus_core MPI::MPI_CXX PkgConfig::PETSC)
 meniscus_layer(solver meniscus_parallel)
 meniscus_layer(input meniscus_mesh_files meniscus_map_files meniscus_parallel yaml-cpp::yaml-cpp)
-meniscus_layer(io meniscus_parallel HDF5::HDF5 ZLIB::ZLIB nlohmann_json::nlohmann_json)
+meniscus_layer(io meniscus_parallel ZLIB::ZLIB nlohmann_json::nlohmann_json)
+target_link_libraries(meniscus_io PRIVATE HDF5::HDF5)
 meniscus_layer(grid meniscus_parallel)
 target_compile_options(meniscus_grid PUBLIC -Wno-psabi)  # for vectors as arguments
-set_source_files_properties(src/geometry/triangle_tree.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+target_compile_options(meniscus_geometry PRIVATE -Wno-psabi)
 meniscus_layer(surface meniscus_parallel meniscus_geometry)
 meniscus_layer(particles meniscus_parallel OpenMP::OpenMP_CXX)
 target_compile_options(meniscus_particles PUBLIC -fno-math-errno -Wno-psabi)  # for vector square roots and arguments
 meniscus_layer(bodies meniscus_geometry)
 meniscus_layer(model meniscus_parallel meniscus_bodies)
+share_unit(membrane output energy contact_lines)
+share_unit(step corrections ledger droplets)
+share_unit(thin_walls cut_cells start)
+share_unit(system flow ports)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_solver meniscus_model)
 target_include_directories(meniscus_membrane PRIVATE src)  # its folders include each other
 meniscus_layer(sph meniscus_model meniscus_particles)
 meniscus_layer(cellular meniscus_parallel meniscus_map_files)
-meniscus_layer(app meniscus_membrane meniscus_sph meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
+meniscus_layer(app meniscus_membrane meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
+target_link_libraries(meniscus_app INTERFACE $<LINK_ONLY:meniscus_sph>)  # without its option for OpenMP
 # These options let the cellular loops use vectors with no masks. None of them reorders or rounds any arithmetic.
 set(kernel_options -fno-trapping-math -ffinite-math-only -fno-signed-zeros)
 set_source_files_properties(src/cellular/census.cpp src/cellular/local_rules.cpp src/cellular/rain.cpp
-                            src/cellular/shallow_water.cpp PROPERTIES COMPILE_OPTIONS "${kernel_options}")
+                            src/cellular/shallow_water.cpp
+                            PROPERTIES COMPILE_OPTIONS "${kernel_options}" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
+
+# A precompiled header serves only units with its own options, which MPI, OpenMP and HDF5 change.
+target_precompile_headers(meniscus_parallel PRIVATE ${common_headers})
+foreach(folder solver input grid surface model membrane cellular app)
+  target_precompile_headers(meniscus_${folder} REUSE_FROM meniscus_parallel)
+endforeach()
+# These folders have no loops that gain from -O3.
+foreach(folder mesh_files map_files input io app)
+  target_compile_options(meniscus_${folder} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
 
 # All the layers as one target, for other projects.
 add_library(meniscus_library INTERFACE)

@@ -18,11 +18,16 @@ function(meniscus_tests folder)
   endif()
   add_executable(test_${folder} ${sources})
   unite_by_folder(test_${folder} ${sources})
-  target_compile_options(test_${folder} PRIVATE -Wall -Wextra -O1)
+  target_compile_options(test_${folder} PRIVATE ${common_options} -O1)
   target_compile_definitions(test_${folder} PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${folder} PRIVATE meniscus_${folder} test_main)
   if(folder MATCHES "membrane|sph|cellular")
     target_link_libraries(test_${folder} PRIVATE meniscus_app)  # a model's tests are whole cases
+  endif()
+  if(folder STREQUAL core)
+    target_precompile_headers(test_core PRIVATE ${common_headers} <gtest/gtest.h>)
+  elseif(NOT folder MATCHES "^(sph|io)$")  # which have the options of OpenMP and HDF5
+    target_precompile_headers(test_${folder} REUSE_FROM test_core)
   endif()
   foreach(ranks ${ARGN})
     add_test(NAME ${folder}.ranks${ranks}
@@ -41,6 +46,7 @@ meniscus_tests(parallel 1 3 5)
 meniscus_tests(solver 1 3 5)
 meniscus_tests(input 1 2)
 meniscus_tests(io 1 3)
+target_link_libraries(test_io PRIVATE HDF5::HDF5)
 meniscus_tests(grid 1 4)
 meniscus_tests(surface 1 4)
 target_include_directories(test_surface PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the editor
@@ -54,6 +60,9 @@ add_subdirectory(stress)
 
 # The example cases at full size, which take too long for CTest.
 add_executable(validation validation/validation.cpp validation/scenes.cpp)
+unite_by_folder(validation validation/validation.cpp validation/scenes.cpp)
+target_compile_options(validation PRIVATE ${common_options} -O1)
+target_precompile_headers(validation REUSE_FROM test_core)
 target_compile_definitions(validation PRIVATE MENISCUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(validation PRIVATE meniscus_app test_main)
 
@@ -61,8 +70,11 @@ file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 foreach(source ${benchmarks})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_compile_options(${name} PRIVATE -Wall -Wextra)
+  target_compile_options(${name} PRIVATE ${common_options})
   target_link_libraries(${name} PRIVATE meniscus_app)
+  if(name MATCHES sph)
+    target_link_libraries(${name} PRIVATE meniscus_sph)
+  endif()
 endforeach()
 
 # scripts/test_install.py builds the example against an installation. This target tells clang-tidy how to read it.

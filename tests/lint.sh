@@ -25,10 +25,13 @@ echo "mypy"
 /usr/bin/python3 -m mypy --strict --config-file postprocess/mypy.ini --cache-dir build/mypy --scripts-are-modules \
   inputs postprocess/meniscus tests/studies tests/*.py "${commands[@]}" || status=1
 echo "clang-tidy"
-# By what the build compiles, which is a folder at a time unless CMAKE_UNITY_BUILD is off.
+# By what the build compiles, which is a folder at a time unless CMAKE_UNITY_BUILD is off. Clang cannot read the headers
+# that GCC has precompiled.
+mkdir -p build/lint
+sed -E 's/ -include [^ ]*cmake_pch.hxx//' build/compile_commands.json >build/lint/compile_commands.json
 /usr/bin/python3 -c 'import json, sys; print(*(unit["file"] for unit in json.load(sys.stdin)), sep="\0", end="\0")' \
-  <build/compile_commands.json |
-  xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build --config-file .clang-tidy --quiet \
-    --extra-arg=-Wno-unknown-warning-option 2>&1 |
+  <build/compile_commands.json | grep --null-data --invert-match cmake_pch |
+  xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build/lint --config-file .clang-tidy \
+    --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d' || status=1
 exit $status

@@ -7,7 +7,7 @@
 namespace meniscus::membrane {
 namespace {
 
-double kinetic_energy(const RigidBody& body) { return 0.5 * body.velocity.dot(body.inertia() * body.velocity); }
+double motion_energy(const RigidBody& body) { return 0.5 * body.velocity.dot(body.inertia() * body.velocity); }
 
 /// By root: whether a lock keeps a linkage moving, or a hinge turns in it.
 std::vector<char> find_driven(const std::vector<RigidBody>& bodies, const Case& setup) {
@@ -42,7 +42,7 @@ std::vector<char> find_touching(const std::vector<RigidBody>& bodies, const Doma
 
 double kinetic_energy(const std::vector<RigidBody>& bodies) {
   double energy = 0.0;
-  for (const RigidBody& body : bodies) energy += kinetic_energy(body);
+  for (const RigidBody& body : bodies) energy += motion_energy(body);
   return energy;
 }
 
@@ -61,7 +61,7 @@ void count_body_work(const std::vector<RigidBody>& before, const std::vector<Rig
     const Vec3 stretching = mount.velocity - shift / dt;
     turnover.body_work += dt * mount.damping * stretching.dot(mount.velocity);
     turnover.contact_loss += dt * mount.damping * stretching.squaredNorm();
-    const double gain = kinetic_energy(body) - kinetic_energy(before[b]) - body.mass * loads.gravity.dot(shift) +
+    const double gain = motion_energy(body) - motion_energy(before[b]) - body.mass * loads.gravity.dot(shift) +
                         mount.energy(body.position) - mount.energy(before[b].position) -
                         mount.damping * stretching.dot(shift);
     if (driven[root] != 0) {
