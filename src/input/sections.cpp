@@ -113,7 +113,6 @@ Case read_case(const Entry& root) {
   setup.probes = read_probes(root["probes"], setup);
   setup.output = read_output(root["output"], setup.time.end);
   read_model_settings(root, setup);
-  refuse_unsupported(root, setup);
   if (!setup.domain.projection.empty()) root["domain"]["projection"].or_text(setup.domain.projection);
   return setup;
 }

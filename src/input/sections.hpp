@@ -45,8 +45,6 @@ Bounds read_box_in_tank(const Entry& entry, const Domain& domain);
 
 /// Fails if `entry` is given, since the model has no use for it.
 void refuse_in_model(const Entry& entry, ModelKind model);
-/// Fails if the case gives a key on which its model does not act.
-void refuse_unsupported(const Entry& root, const Case& setup);
 /// Adds a name to `taken`, or fails if it is there.
 void take_name(const Entry& entry, const std::string& name, std::set<std::string>& taken);
 /// A name that is not among `taken`, which it joins.

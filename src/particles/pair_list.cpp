@@ -71,7 +71,7 @@ __attribute__((noinline)) void make_room(std::vector<PairRow>& rows, std::size_t
 void PairList::find(const ParticleSet& particles, const Chunk& chunk, float reach) {
   Nearby nearby(particles, reach);
   Lists lists;
-  vectorised([&] {
+  vectorised<Instructions::avx512>([&] {
     for (int first = chunk.first, group = 0; first < chunk.last; first += lanes::width, ++group) {
       nearby.for_each_cluster(first, [&] { lists.find(nearby, first, reach); });
       starts_[group + 1] = starts_[group] + lists.longest();

@@ -10,7 +10,7 @@ namespace meniscus {
 namespace {
 
 constexpr double tolerated_imbalance = 1.05;
-constexpr int most_slots = 1 << 28;  // whose offsets fit in 32 bits
+constexpr int most_slots = 1 << 30;  // whose offsets fit in 32 bits
 
 }  // namespace
 
@@ -43,8 +43,20 @@ void ParticleSet::rearrange() {
   if (ranks().size() > 1) even_out();
   bin_by_column();
   sort_columns();
+  permute();
   import_ghosts();
   find_sites();
+}
+
+std::int64_t ParticleSet::exchange(const std::function<bool(const Particle&)>& leaves,
+                                   std::span<const Particle> arrivals) {
+  particles_.resize(count_);
+  const auto left = static_cast<std::int64_t>(std::erase_if(particles_, leaves));
+  fit(particles_, particles_.size() + arrivals.size());
+  std::copy_backward(arrivals.begin(), arrivals.end(), particles_.end());
+  count_ = static_cast<int>(particles_.size());
+  count_over_ranks_ = ranks().sum(std::int64_t{count_});
+  return ranks().sum(left);
 }
 
 // Whole columns may allow no even split. The fullest rank is then measured against the best that they have allowed.
@@ -71,9 +83,8 @@ void ParticleSet::repartition() {
 void ParticleSet::migrate() {
   Mail<Particle> outbox;
   std::erase_if(particles_, [&](const Particle& particle) {
-    const Column column = column_of(particle.position);
-    if (partition_.mine().contains(column[0], column[1])) return false;
-    outbox[partition_.owner(column)].push_back(particle);
+    if (owns(particle.position)) return false;
+    outbox[partition_.owner(column_of(particle.position))].push_back(particle);
     return true;
   });
   for (const auto& [rank, arrivals] : ranks().exchange(std::move(outbox))) {
@@ -112,14 +123,23 @@ void ParticleSet::sort_columns() {
   const auto is_before = [&](const SortKey& a, const SortKey& b) {
     return a.height != b.height ? a.height < b.height : particles_[a.slot].id < particles_[b.slot].id;
   };
-  fit(sorted_, lanes::padded(count_));
 #pragma omp parallel for num_threads(processor_.threads) schedule(dynamic, 32) if (count_ > 4 * Chunk::capacity)
   for (const IndexRange& column : columns_) {
     std::sort(keys_.begin() + column.first, keys_.begin() + column.last, is_before);
-    for (int i = column.first; i < column.last; ++i) sorted_[i] = particles_[keys_[i].slot];
   }
-  std::fill(sorted_.begin() + count_, sorted_.end(), Particle{});
-  std::swap(particles_, sorted_);
+}
+
+// In place, a cycle at a time, since a second array would add a tenth to a run's memory.
+void ParticleSet::permute() {
+  for (int start = 0; start < count_; ++start) {
+    if (keys_[start].slot == start) continue;
+    const Particle last = particles_[start];
+    int to = start;
+    for (int from = 0; (from = std::exchange(keys_[to].slot, to)) != start; to = from)
+      particles_[to] = particles_[from];
+    particles_[to] = last;
+  }
+  fit(particles_, lanes::padded(count_));
 }
 
 // Ghosts travel as whole columns, so they arrive sorted.
@@ -164,7 +184,7 @@ void ParticleSet::find_sites() {
       const auto along = [&](int axis) {
         return std::bit_cast<float>(coordinates_[axis][i] = site::coordinate(position[axis]));
       };
-      sites_[i] = {along(0), along(1), along(2), 0.0F};
+      sites_[i] = {along(0), along(1), along(2), particles_[i].pressure};
       heights_[i] = static_cast<float>(position.z());
     }
   });

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel.hpp"
+#include "meniscus/sph/kernel.hpp"
 #include "tension.hpp"
 
 //   a_i = -sum_j 2 / (rho_i + rho_j) [gamma C(r) x / r + gamma_n (N_i - N_j)] - beta sum_b psi A(r) x / r,
@@ -12,11 +12,19 @@ namespace {
 
 constexpr float h = spline::reach;
 
-Real cohesion_spline(Real r) {
+template <class Number>
+Number cohesion_spline(Number r) {
   constexpr auto scale = static_cast<float>(32.0 / (pi * cube(cube(h))));
-  const Real root = spline::short_of(h, r) * r;
-  const Real bump = root * root * root;
+  const Number root = spline::short_of(h, r) * r;
+  const Number bump = root * root * root;
   return scale * (r > 0.5F * h ? bump : 2.0F * bump - static_cast<float>(square(cube(h)) / 64.0));
+}
+
+/// The pair's term of a_i, from N_i - N_j and rho_i + rho_j.
+template <class Number>
+Vector3<Number> akinci_pull(const Vector3<Number>& x, Number r, const Vector3<Number>& bend, Number densities,
+                            float gamma, float gamma_n) {
+  return -2.0F / densities * (gamma * cohesion_spline(r) / r * x + gamma_n * bend);
 }
 
 /// sum_b psi A(r) z / r over a flat layer of boundary particles, whose psi is 1 / 0.7 for a unit area.
@@ -97,13 +105,12 @@ void AkinciTension::find_normals() {
   particles.share(weighed_sites_);
   near_.for_each_chunk([&](const Chunk& chunk) {
     near_.for_each_group(chunk, [&](int first) {
-      const Real3 own = lanes::load_quads(&weighed_sites_[first]).vector;
       Real3 sum;
       for (const PairRow& row : near_.rows(first)) {
         const lanes::Quads other = lanes::gather(weighed_sites_.data(), row.neighbours);
-        sum += row.weight() / other.scalar * site::steps_between(own, other.vector);
+        sum += 1.0F / other.scalar * packed_gradient::load(row);
       }
-      lanes::store_quads({h * site::resolution * sum}, &normals_[first]);
+      lanes::store_quads({h * packed_gradient::unit * sum}, &normals_[first]);
     });
   });
   particles.share(normals_);
@@ -118,17 +125,16 @@ Real3 AkinciTension::pair_force(int first, float gamma, float gamma_n) const {
     const Real3 x = site::resolution * site::steps_between(own.vector, other.vector);
     const Real r = lanes::max(lanes::sqrt(x.dot(x)), lanes::all(site::resolution));
     const Real3 bend = own_normal - lanes::gather(normals_.data(), row.neighbours).vector;
-    sum -= 2.0F / (own.scalar + other.scalar) * (gamma * cohesion_spline(r) / r * x + gamma_n * bend);
+    sum += akinci_pull(x, r, bend, own.scalar + other.scalar, gamma, gamma_n);
   }
   return sum;
 }
 
 void AkinciTension::adhere(double time, const Units& units, Motion& motion) const {
-  std::vector<float> betas;
-  for (const double angle : contact_angles(setup_, time)) {
+  const BySolid<float> betas(setup_, time, [&](double angle) {
     const Coefficients coefficients(setup_, setup_.liquid.surface_tension(time), angle);
-    betas.push_back(static_cast<float>(coefficients.adhesion / units.acceleration()));
-  }
+    return static_cast<float>(coefficients.adhesion / units.acceleration());
+  });
   Reactions reactions = near_.sum_chunks(Reactions(motion), [&](const Chunk& chunk, Reactions& part) {
     for (const Contact& contact : near_.contacts(chunk)) {
       const Vec3f impulse = -betas[contact.solid] * layer_adhesion(contact.distance) * contact.normal;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
@@ -43,6 +45,12 @@ RigidBody tumbled(const RigidBody& before, double dt) {
   throw StepError(fmt::format("a body tumbles at {:.3g} rad/s, too fast to follow", rate.norm()));
 }
 
+Vec6 spring_force(const Spring& spring, const RigidBody& body, double time, double dt) {
+  const Vec3 anchor = spring.anchor(time);
+  const Vec3 parting = (spring.anchor(time + dt) - anchor) / dt - body.velocity.head<3>();
+  return stacked(spring.stiffness * (anchor - body.position) + spring.damping * parting, Vec3::Zero());
+}
+
 }  // namespace
 
 std::vector<RigidBody> initial_bodies(const Case& setup) {
@@ -53,17 +61,31 @@ std::vector<RigidBody> initial_bodies(const Case& setup) {
   return bodies;
 }
 
+std::vector<RigidBody> driven(const Case& setup, std::vector<RigidBody> bodies, double from, double to) {
+  for (std::size_t b = 0; b < bodies.size(); ++b) {
+    const Body& given = setup.bodies[b];
+    const Vec6 mean = stacked(given.velocity.mean(from, to), given.angular_velocity.mean(from, to));
+    for (int k = 0; k < 6; ++k) {
+      if (given.locked[k]) bodies[b].velocity[k] = mean[k];
+    }
+  }
+  return bodies;
+}
+
 // The liquid must not see a body that rests on the floor sink into it, so collisions are foreseen with the liquid's
 // force of the last step.
-BodyStep::BodyStep(const Case& setup, const std::vector<RigidBody>& bodies, double time, const Units& units)
-    : setup_(setup), bodies_(bodies), units_(units) {
+BodyStep::BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const Units& units)
+    : setup_(setup), bodies_(std::move(bodies)), units_(units) {
   std::vector<Vec6> expected;
-  for (std::size_t b = 0; b < bodies.size(); ++b) {
-    const RigidBody& body = bodies[b];
+  for (std::size_t b = 0; b < bodies_.size(); ++b) {
+    const RigidBody& body = bodies_[b];
     const auto displacement = [&](const Vec6& wrench) -> Vec6 {
       return (units.time * body.mobility() * wrench).cwiseQuotient(units.velocity());
     };
-    forced_.push_back(displacement(mean_applied_force(setup, static_cast<int>(b), time, time + units.time)));
+    Vec6 force = mean_applied_force(setup, static_cast<int>(b), time, time + units.time);
+    if (const std::optional<Spring>& spring = setup.bodies[b].spring)
+      force += spring_force(*spring, body, time, units.time);
+    forced_.push_back(displacement(force));
     expected.push_back(body.velocity.cwiseQuotient(units.velocity()) + forced_[b] + displacement(body.liquid_force));
   }
   expected_pushes_ = pushes_against(expected);

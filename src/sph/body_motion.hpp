@@ -10,14 +10,17 @@ namespace meniscus::sph {
 /// As the case gives them, moved clear of each other and of the tank.
 std::vector<RigidBody> initial_bodies(const Case& setup);
 
+/// With their locked components at the mean of what the case gives between two times.
+std::vector<RigidBody> driven(const Case& setup, std::vector<RigidBody> bodies, double from, double to);
+
 /// The bodies' part of one step.
 class BodyStep {
  public:
-  BodyStep(const Case& setup, const std::vector<RigidBody>& bodies, double time, const Units& units);
+  BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const Units& units);
 
   /// What each would do with no force on it.
   std::vector<BodyMotion> coasting() const;
-  /// Adds their weights and given forces, and the pushes that they are expected to get from other solids.
+  /// Adds their weights, given forces and springs, and the pushes that they are expected to get from other solids.
   void add_forces(std::vector<BodyMotion>& motions) const;
   /// Swaps the expected pushes for those that the finished motion needs.
   void collide(std::vector<BodyMotion>& motions) const;
@@ -29,7 +32,7 @@ class BodyStep {
   std::vector<Vec6> pushes_against(const std::vector<Vec6>& displacements) const;
 
   const Case& setup_;
-  const std::vector<RigidBody>& bodies_;
+  std::vector<RigidBody> bodies_;
   Units units_;
   // Displacements, in the step's units.
   std::vector<Vec6> forced_;

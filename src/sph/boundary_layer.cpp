@@ -5,13 +5,12 @@
 #include <map>
 #include <numeric>
 
-#include "kernel.hpp"
+#include "meniscus/sph/kernel.hpp"
 
 namespace meniscus::sph {
 namespace {
 
-/// The particles lie about this far apart: close enough for the liquid to slide over them smoothly.
-constexpr double pitch = 2.0 / 3.0;
+constexpr double pitch = BoundaryLayer::pitch;
 
 /// Cuts a surface into patches: one for each cell of a lattice, and each way that the surface faces there.
 class Patches {
@@ -31,41 +30,36 @@ class Patches {
     Patch& patch = patches_[{cell.x(), cell.y(), cell.z(), area_vector[axis] > 0.0 ? axis : axis + 3}];
     patch.moment += area_vector.norm() * centre;
     patch.area += area_vector.norm();
+    patch.area_vector += area_vector;
   }
 
-  /// A point for each patch, with its area as its volume.
-  std::vector<BoundaryLayer::Point> centres() const {
+  /// A boundary particle under each patch that is not buried.
+  std::vector<BoundaryLayer::Point> points(const BoundaryLayer::NearestPlace& nearest) const {
+    constexpr double skin = 0.1;
+    constexpr double depth = BoundaryLayer::depth;
     std::vector<BoundaryLayer::Point> points;
-    for (const auto& [key, patch] : patches_) points.push_back({patch.moment / patch.area, patch.area});
+    for (const auto& [key, patch] : patches_) {
+      const Vec3 centre = patch.moment / patch.area;
+      const Vec3 normal = patch.area_vector.normalized();
+      if (nearest(centre + skin * normal).distance < -0.5 * skin) continue;
+      const Nearest place = nearest(centre);
+      // Under a convex surface the layer has less area than the surface.
+      const double shrinkage = std::clamp(1.0 - depth * place.curvature.trace(), 0.5, 1.0);
+      points.push_back({centre - (depth + place.distance) * normal, shrinkage * patch.area, normal, centre,
+                        patch.area_vector.norm()});
+    }
     return points;
   }
 
  private:
   struct Patch {
     Vec3 moment = Vec3::Zero();
+    Vec3 area_vector = Vec3::Zero();
     double area = 0.0;
   };
 
   std::map<std::array<int, 4>, Patch> patches_;
 };
-
-/// Takes a point of the surface down to the layer's depth, or as deep as a thin solid allows.
-Vec3 sunk(Vec3 point, const BoundaryLayer::NearestPlace& nearest) {
-  const auto miss = [](const Nearest& place) { return place.distance + BoundaryLayer::depth; };
-  Nearest here = nearest(point);
-  double stride = 1.0;
-  for (int trial = 0; trial < 10 && std::abs(miss(here)) > 0.005; ++trial) {
-    const Vec3 next = point - stride * miss(here) * here.normal;
-    const Nearest there = nearest(next);
-    if (std::abs(miss(there)) < std::abs(miss(here))) {
-      point = next;
-      here = there;
-    } else {
-      stride *= 0.5;
-    }
-  }
-  return point;
-}
 
 /// The integral of W over a plane at the distance z.
 double plane_integral(double z) {
@@ -86,22 +80,23 @@ BoundaryLayer::Triangles triangles_of(const Shape& shape, double spacing) {
 
 }  // namespace
 
+BoundaryDensity BoundaryDensity::rotated(const Mat3& rotation) const {
+  return {value, rotation * gradient, rotation * normal_moment * rotation.transpose(),
+          rotation * tangential_moment * rotation.transpose()};
+}
+
 BoundaryLayer::BoundaryLayer(const Triangles& triangles, const NearestPlace& nearest) {
   Patches patches;
   triangles([&](const Vec3& a, const Vec3& b, const Vec3& c) { patches.add(a, b, c); });
-  points_ = patches.centres();
-  for (Point& point : points_) point.position = sunk(point.position, nearest);
+  points_ = patches.points(nearest);
   sort_into_columns();
-  // psi_b = A_b / sum A W, so that particles count less where they crowd, as in an edge or a thin plate.
-  std::vector<double> crowding;
-  for (const Point& point : points_) crowding.push_back(density_at(point.position).value);
-  for (std::size_t b = 0; b < points_.size(); ++b) points_[b].volume /= crowding[b];
+  thin_out_overlaps();
 }
 
 BoundaryLayer::BoundaryLayer(const Shape& shape, double spacing)
     : BoundaryLayer(triangles_of(shape, spacing), [&](const Vec3& point) {
         const Nearest place = shape.nearest(spacing * point);
-        return Nearest{place.distance / spacing, place.point / spacing, place.normal};
+        return Nearest{place.distance / spacing, place.point / spacing, place.normal, spacing * place.curvature};
       }) {}
 
 int BoundaryLayer::column_along(int axis, double x) const {
@@ -127,7 +122,8 @@ void BoundaryLayer::sort_into_columns() {
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 }
 
-BoundaryDensity BoundaryLayer::density_at(const Vec3& position) const {
+template <class Visit>
+void BoundaryLayer::for_each_near(const Vec3& position, const Visit& visit) const {
   const auto first = [&](int axis) { return std::max(column_along(axis, position[axis] - spline::reach), 0); };
   const auto last = [&](int axis) {
     return std::min(column_along(axis, position[axis] + spline::reach) + 1, columns_[axis]);
@@ -135,25 +131,62 @@ BoundaryDensity BoundaryLayer::density_at(const Vec3& position) const {
   const auto is_too_low = [&](const Point& point) { return point.position.z() < position.z() - spline::reach; };
   const std::array<int, 2> begin = {first(0), first(1)};
   const std::array<int, 2> end = {last(0), last(1)};
-  BoundaryDensity sum;
   for (int i = begin[0]; i < end[0]; ++i) {
     for (int column = i * columns_[1] + begin[1]; column < i * columns_[1] + end[1]; ++column) {
       const auto top = points_.begin() + starts_[column + 1];
       auto point = std::partition_point(points_.begin() + starts_[column], top, is_too_low);
       for (; point != top && point->position.z() < position.z() + spline::reach; ++point) {
         const Vec3 offset = position - point->position;
-        if (offset.squaredNorm() >= square(spline::reach)) continue;
-        sum.value += point->volume * spline::value(offset.norm());
-        sum.gradient += point->volume * spline::slope(offset.norm()) * offset;
+        if (offset.squaredNorm() < square(spline::reach)) visit(*point, offset);
       }
     }
   }
+}
+
+// Where two parts of a union are flush, both bring their faces.
+void BoundaryLayer::thin_out_overlaps() {
+  constexpr double usual_scatter = 1.15;
+  std::vector<double> coats;
+  for (const Point& point : points_) {
+    double sum = 0.0;
+    for_each_near(point.position, [&](const Point& other, const Vec3& offset) {
+      const bool is_flush = other.normal.dot(point.normal) > 0.99 && std::abs(offset.dot(point.normal)) < 0.1;
+      if (is_flush) sum += other.area * spline::value(offset.norm());
+    });
+    coats.push_back(sum / plane_integral(0.0));
+  }
+  for (std::size_t b = 0; b < points_.size(); ++b) {
+    if (coats[b] < usual_scatter) continue;
+    points_[b].area /= coats[b];
+    points_[b].volume /= coats[b];
+  }
+}
+
+BoundaryDensity BoundaryLayer::density_at(const Vec3& position) const {
+  BoundaryDensity sum;
+  for_each_near(position, [&](const Point& point, const Vec3& offset) {
+    const double rise = offset.dot(point.normal);
+    const double volume = point.volume * std::min(0.5 + 2.0 * (rise - depth), 1.0);  // fades out behind its face
+    if (volume <= 0.0) return;
+    const double r = offset.norm();
+    const double share = volume * spline::value(r);
+    const double slope = volume * spline::slope(r);
+    const Mat3 across = point.normal * point.normal.transpose();
+    sum.value += share;
+    sum.gradient += slope * offset;
+    sum.normal_moment -= slope * rise * rise * across;
+    sum.tangential_moment -= share * across;
+  });
+  sum.tangential_moment.diagonal().array() += sum.value;
   return sum;
 }
 
 BoundaryDensity BoundaryLayer::flat_density(double distance, const Vec3& normal) {
   const double z = std::max(distance + depth, 0.0);
-  return {plane_integral(z) / plane_integral(0.0), -2.0 * pi * z * spline::value(z) / plane_integral(0.0) * normal};
+  const double share = plane_integral(z);
+  const double fall = 2.0 * pi * z * spline::value(z);
+  const Mat3 across = normal * normal.transpose();
+  return {share, -fall * normal, z * fall * across, share * (Mat3::Identity() - across)};
 }
 
 }  // namespace meniscus::sph

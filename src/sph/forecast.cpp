@@ -10,7 +10,7 @@
 namespace meniscus::sph {
 namespace {
 
-/// The initial liquid, from a fixed number of samples of each shape.
+/// The initial liquid, from a fixed number of samples of each shape, and all that the nozzles add to it.
 Survey rough_survey(const Case& setup) {
   constexpr int samples = 24;
   const InitialShapes shapes(setup);
@@ -28,7 +28,13 @@ Survey rough_survey(const Case& setup) {
     all.extend(box);
     liquid.max_speed = std::max(liquid.max_speed, setup.initial[s].velocity.norm());
   }
-  if (!all.isEmpty()) liquid.head = setup.gravity(0.0).cwiseAbs().dot(all.sizes());
+  double fed = 0.0;
+  for (const Nozzle& nozzle : setup.nozzles) {
+    fed += std::max(nozzle.value.integral(0.0, setup.time.end), 0.0);
+    all.extend(nozzle.center).extend(Vec3(nozzle.center.x(), nozzle.center.y(), setup.domain.origin.z()));
+  }
+  liquid.volume = std::min(liquid.volume + fed, setup.domain.bounds().volume());
+  if (!all.isEmpty()) liquid.head = setup.gravity.bounds().dot(all.sizes());
   return liquid;
 }
 
@@ -37,7 +43,7 @@ double expected_memory(const Case& setup, double particles) {
   const double floor = setup.domain.size().x() * setup.domain.size().y() / squared_spacing;
   double covered = setup.domain.terrain ? floor : 0.0;  // by boundary particles
   for (const Body& body : setup.bodies) covered += body.shape->mass_properties().area / squared_spacing;
-  return 620.0 * particles + 2.0 * floor + 400.0 * covered;
+  return 640.0 * particles + 2.0 * floor + 500.0 * covered;
 }
 
 /// The distance from a box to the side of the tank that it falls towards.
@@ -86,11 +92,16 @@ void warn_of_shapes(const Case& setup, std::vector<std::string>& warnings) {
     warnings.push_back(
         fmt::format("initial.{} has {:.2g} particles to its radius; a drop needs about 8", i, radius / dx));
   }
+  for (std::size_t n = 0; n < setup.nozzles.size(); ++n) {
+    const double radius = setup.nozzles[n].radius / dx;
+    if (radius >= 2.0) continue;
+    warnings.push_back(fmt::format("nozzles.{} has {:.2g} particles to its radius; a jet needs about 4", n, radius));
+  }
   for (const Body& body : setup.bodies) {
     const double radius = body.shape->mass_properties().feature_radius();
     if (radius >= 2.0 * dx) continue;
     warnings.push_back(
-        fmt::format("body \"{}\" is too thin for the particles to give its force well; use a spacing under {:.3g} m",
+        fmt::format("body \"{}\" is too thin for the particles to give its drag well; use a spacing under {:.3g} m",
                     body.name, 0.5 * radius));
   }
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "contact.hpp"
 #include "meniscus/input/case.hpp"
 #include "meniscus/particles/particle_set.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
@@ -13,6 +14,12 @@ namespace meniscus::sph {
 
 /// A point in m, from its position in spacings.
 inline Vec3 in_tank(const Domain& domain, const Vec3& position) { return domain.origin + domain.spacing * position; }
+
+/// The nearest place that is clear of the tank's sides.
+inline Vec3 within_tank(const Domain& domain, const Vec3& position) {
+  const Vec3 lowest = Vec3::Constant(clearance);
+  return position.cwiseMax(lowest).cwiseMin(Vec3(domain.cells[0], domain.cells[1], domain.cells[2]) - lowest);
+}
 
 /// A heightmap as one rank's particles see it, in spacings. Its exact distance is too slow to find for every particle
 /// in every step, so it is kept at the corners of the cells where the liquid has been.

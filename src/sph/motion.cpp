@@ -25,8 +25,11 @@ void Reactions::deliver(std::vector<BodyMotion>& bodies, const Communicator& ran
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     BodyMotion& body = bodies[b];
     const double gripped = sums_[per_body * b + 6].value();
-    body.impulse += on_body(b);
-    body.displacement += (gripped > body.mass ? body.mass / gripped : 1.0) * (body.mobility * on_body(b));
+    Vec6 taken = on_body(b);
+    for (int k = 0; k < 6; ++k) {
+      if (body.mobility(k, k) > 0.0 && gripped > body.mass) taken[k] *= body.mass / gripped;
+    }
+    body.receive(taken);
   }
 }
 

@@ -15,19 +15,25 @@ struct BodyMotion {
   double mass = 0.0;
 
   bool is_free() const { return !mobility.isZero(0.0); }
+  void receive(const Vec6& from_liquid) {
+    impulse += from_liquid;
+    displacement += mobility * from_liquid;
+  }
 };
-
-/// How far a solid moves at a contact, given each body's motion.
-inline Vec3f solid_displacement(const Contact& contact, const std::vector<BodyMotion>& bodies) {
-  if (!contact.is_with_body()) return Vec3f::Zero();
-  const Vec6& motion = bodies[contact.body()].displacement;
-  return (motion.head<3>() + motion.tail<3>().cross(contact.arm.cast<double>())).cast<float>();
-}
 
 /// The displacements that a step will make. Each force adds to them, and the state changes only at the end.
 struct Motion {
   std::vector<Quad> liquid;  ///< by slot
   std::vector<BodyMotion> bodies;
+  std::vector<Vec3f> nozzles = {};  ///< of the liquid in each, past its carrier; none if they all stand still
+
+  /// How far the solid at a contact moves, or the liquid in its nozzle.
+  Vec3f of_solid_at(const Contact& contact) const {
+    const Vec3f stroke = contact.nozzle < 0 || nozzles.empty() ? Vec3f::Zero() : nozzles[contact.nozzle];
+    if (!contact.is_with_body()) return stroke;
+    const Vec6& motion = bodies[contact.body()].displacement;
+    return stroke + (motion.head<3>() + motion.tail<3>().cross(contact.arm.cast<double>())).cast<float>();
+  }
 };
 
 /// Sums, in no order, the reactions on the bodies of what they do to the particles.

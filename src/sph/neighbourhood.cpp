@@ -4,67 +4,69 @@
 #include <array>
 #include <cmath>
 
-#include "kernel.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
+#include "meniscus/sph/kernel.hpp"
 #include "tension.hpp"
 
 namespace meniscus::sph {
 
 Neighbourhood::Neighbourhood(const Case& setup)
-    : solids_(setup, has_physical_tension(setup) ? tension_reach + clearance : spline::reach) {}
+    : solids_(setup, has_physical_tension(setup) ? tension_reach + clearance : guarded_distance) {}
 
-void Neighbourhood::update(const ParticleSet& particles, const std::vector<RigidBody>& bodies) {
+void Neighbourhood::update(const ParticleSet& particles, const std::vector<RigidBody>& bodies,
+                           const ChunkVisitor& visit) {
   particles_ = &particles;
-  solids_.prepare(particles);
+  solids_.prepare(particles, bodies);
   pairs_.reset(particles.count());
   contacts_.resize(Chunk::needed_for(particles.count()));
-  for (std::vector<float>* field : {&densities_, &stiffnesses_, &neighbour_counts_}) fit(*field, particles.slots());
+  fit(densities_, particles.slots());
+  fit(stiffnesses_, particles.slots());
+  fit(imbalances_, particles.slots());
   for_each_chunk([&](const Chunk& chunk) {
     thread_local PairList pairs;  // which stays in the cache
     pairs.find(particles, chunk, spline::reach);
     solids_.find_contacts(particles, chunk, bodies, contacts_[chunk.number]);
-    std::array<Quad, Chunk::capacity> gradients;
-    for_each_group(chunk, [&](int first) { weigh_pairs(pairs, first, &gradients[first - chunk.first]); });
+    ChunkTensors moments;
+    for_each_group(chunk, [&](int first) { moments.store(weigh_pairs(pairs, first), first - chunk.first); });
     pairs_.keep(chunk, pairs);
-    add_solids(chunk, gradients.data());
+    add_solids(chunk);
+    visit(chunk, moments);
   });
 }
 
-void Neighbourhood::weigh_pairs(PairList& pairs, int first, Quad* gradients) {
+Tensor Neighbourhood::weigh_pairs(PairList& pairs, int first) {
   const Quad* sites = particles_->sites();
   const Real3 own = lanes::load_quads(sites + first).vector;
-  Real density = spline::value(Real{});
-  Real squares = {};
-  Real count = {};
-  Real3 gradient;
+  Moments<Real> sums;
   for (PairRow& row : pairs.rows(first)) {
     const lanes::Int is_pair =
         lanes::load<lanes::Word>(row.neighbours.data()) != lanes::offsets_of(first + lanes::numbers);
-    const Real3 x = site::resolution * site::steps_between(own, lanes::gather(sites, row.neighbours).vector);
+    const Real3 x = offset_between(own, lanes::gather(sites, row.neighbours).vector);
     const Real r = is_pair ? lanes::sqrt(x.dot(x)) : lanes::all(spline::reach);
     const Real slope = spline::slope(r);
-    lanes::store(slope, row.weights.data());
-    density += spline::value(r);
-    gradient += slope * x;
-    squares += slope * slope * x.dot(x);
-    count -= lanes::real(is_pair);  // true is -1
+    packed_gradient::store(slope * x, row);
+    sums.add(x, r, slope);
   }
-  lanes::store(density, &densities_[first]);
-  lanes::store(squares, &stiffnesses_[first]);
-  lanes::store(count, &neighbour_counts_[first]);
-  lanes::store_quads({gradient}, gradients);
+  lanes::store(sums.density, &densities_[first]);
+  lanes::store(sums.squares, &stiffnesses_[first]);
+  lanes::store_quads({sums.imbalance}, &imbalances_[first]);
+  return sums.second;
 }
 
-void Neighbourhood::add_solids(const Chunk& chunk, Quad* gradients) {
-  constexpr float neighbours_in_a_layer = 9.0F;
-  constexpr float pinned = 1.2F * clearance;
+void Neighbourhood::add_solids(const Chunk& chunk) {
+  std::array<Quad, Chunk::capacity> gradients;
   for (const Contact& contact : contacts(chunk)) {
     densities_[contact.slot] += contact.share;
-    float& count = neighbour_counts_[contact.slot];
-    count = contact.distance < pinned ? -HUGE_VALF : count + neighbours_in_a_layer / first_layer_share * contact.share;
     add(gradients[contact.slot - chunk.first], contact.gradient);
   }
-  for (int i = chunk.first; i < chunk.last; ++i) stiffnesses_[i] += vector_of(gradients[i - chunk.first]).squaredNorm();
+  for_each_group(chunk, [&](int first) {
+    const Real3 of_solids = lanes::load_quads(&gradients[first - chunk.first]).vector;
+    const Real3 imbalance = lanes::load_quads(&imbalances_[first]).vector + of_solids;
+    const Real3 push = imbalance + of_solids;
+    const Real theta = enclosure(lanes::load<Real>(&densities_[first]), lanes::sqrt(imbalance.dot(imbalance)));
+    lanes::store(lanes::load<Real>(&stiffnesses_[first]) + push.dot(push), &stiffnesses_[first]);
+    lanes::store_quads({imbalance, theta}, &imbalances_[first]);
+  });
 }
 
 double Neighbourhood::mean_compression() const {

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <stdexcept>
 
-#include "kernel.hpp"
 #include "meniscus/geometry/terrain.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
+#include "meniscus/sph/kernel.hpp"
 #include "results.hpp"
 
 namespace meniscus::sph {
@@ -119,26 +120,77 @@ double read_height(const Vec3& place, const ParticleSet& particles, const Domain
   return std::max(point.z() + domain.spacing * particles.ranks().max(top), floor);
 }
 
-double read_pressure(const Vec3& place, const ParticleSet& particles, const Surroundings& bodies) {
+double read_pressure(const Vec3& place, const ParticleSet& particles, const Gradients& gradients,
+                     const Surroundings& bodies) {
   constexpr double least_weight = 1.0;  // the bulk gives 12.5, and the corner of a tank 1.6
-  FixedSums sums(2);
-  for_each_around(particles, place, mean_reach, [&](int slot) {
-    const double t = 1.0 - (particles[slot].position - place).squaredNorm() / square(mean_reach);
-    if (t <= 0.0 || slot >= particles.count() || bodies.part(place, particles[slot].position)) return;
-    sums[0] += square(square(t));
-    sums[1] += square(square(t)) * 1e-6 * gauge_pressure(particles[slot]);
+  constexpr double unit = 1e6;          // Pa, which suits the sums
+  FixedSums sums(3);
+  particles.for_each_within(place, mean_reach, [&](int slot, const Vec3& offset) {
+    if (slot >= particles.count() || bodies.part(place, particles[slot].position)) return;
+    const double weight = square(square(1.0 - offset.squaredNorm() / square(mean_reach)));
+    const Vec3 gradient = vector_of(gradients.pressure_gradients()[slot]).cast<double>();
+    sums[0] += weight;
+    sums[1] += weight * (particles[slot].pressure - gradient.dot(offset)) / unit;
+    sums[2] += weight * particles[slot].cohesive_pressure / unit;
   });
   sums.join(particles.ranks());
-  return sums[0].value() > least_weight ? 1e6 * sums[1].value() / sums[0].value() : 0.0;
+  if (sums[0].value() <= least_weight) return 0.0;
+  return unit * (std::max(sums[1].value(), 0.0) - sums[2].value()) / sums[0].value();
+}
+
+double read_velocity(const Vec3& place, int axis, const ParticleSet& particles, const Surroundings& bodies) {
+  constexpr double least_weight = 0.05;  // the bulk gives 1, and the corner of a tank 0.125
+  FixedSums sums(2);
+  particles.for_each_within(place, spline::reach, [&](int slot, const Vec3& offset) {
+    if (slot >= particles.count() || bodies.part(place, particles[slot].position)) return;
+    sums[0] += spline::value(offset.norm());
+    sums[1] += spline::value(offset.norm()) * particles[slot].velocity[axis];
+  });
+  sums.join(particles.ranks());
+  return sums[0].value() > least_weight ? sums[1].value() / sums[0].value() : 0.0;
+}
+
+/// The least area of the liquid in the planes across an axis, from one coordinate on for some length. Each particle
+/// and its images in the tank's sides are spread over the planes as the cubic B-spline, which is 2 pi / 3 times W.
+double read_neck(double from, double length, int axis, const ParticleSet& particles, const Domain& domain) {
+  const int gaps = static_cast<int>(std::ceil(2.0 * length));
+  const double gap = gaps > 0 ? length / gaps : 1.0;
+  FixedSums areas(gaps + 1);
+  for (const Particle& particle : particles.owned()) {
+    const double own = particle.position[axis];
+    for (const double x : {own - from, -own - from, 2.0 * domain.cells[axis] - own - from}) {
+      const auto first = static_cast<int>(std::clamp(std::ceil((x - spline::reach) / gap), 0.0, gaps + 1.0));
+      for (int k = first; k <= gaps && k * gap < x + spline::reach; ++k) {
+        areas[k] += 2.0 * pi / 3.0 * spline::value(std::abs(x - k * gap));
+      }
+    }
+  }
+  areas.join(particles.ranks());
+  double least = HUGE_VAL;
+  for (int k = 0; k <= gaps; ++k) least = std::min(least, areas[k].value());
+  return square(domain.spacing) * least;
 }
 
 }  // namespace
 
-double read_probe(const Probe& probe, const State& state, const Case& setup) {
-  const Surroundings bodies(state.bodies, setup.domain);
-  const Vec3 place = (probe.position - setup.domain.origin) / setup.domain.spacing;
-  return probe.kind == Probe::Kind::height ? read_height(place, state.particles, setup.domain, bodies)
-                                           : read_pressure(place, state.particles, bodies);
+double read_probe(const Probe& probe, const State& state, const Gradients& gradients, const Case& setup) {
+  const Domain& domain = setup.domain;
+  const ParticleSet& particles = state.particles;
+  const Surroundings bodies(state.bodies, domain);
+  const Vec3 place = (probe.position - domain.origin) / domain.spacing;
+  switch (probe.kind) {
+    case Probe::Kind::height: return read_height(place, particles, domain, bodies);
+    case Probe::Kind::pressure: return read_pressure(place, particles, gradients, bodies);
+    case Probe::Kind::velocity_x: return read_velocity(place, 0, particles, bodies);
+    case Probe::Kind::velocity_y: return read_velocity(place, 1, particles, bodies);
+    case Probe::Kind::velocity_z: return read_velocity(place, 2, particles, bodies);
+    case Probe::Kind::section: return read_neck(place[probe.axis], 0.0, probe.axis, particles, domain);
+    case Probe::Kind::neck:
+      return read_neck(place[probe.axis], (probe.end - probe.position)[probe.axis] / domain.spacing, probe.axis,
+                       particles, domain);
+    case Probe::Kind::discharge: break;
+  }
+  throw std::logic_error("sph has no such probe");
 }
 
 }  // namespace meniscus::sph

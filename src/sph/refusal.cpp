@@ -60,7 +60,7 @@ bool is_carried_by_tension(const Body& given, const RigidBody& body, const Case&
 }  // namespace
 
 std::optional<std::string> refusal_by_sph(const Case& setup) {
-  if (setup.initial.empty()) return std::nullopt;
+  if (setup.initial.empty() && setup.nozzles.empty()) return std::nullopt;
   const std::vector<RigidBody> bodies = make_bodies(setup);
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     const RigidBody& body = bodies[b];
@@ -71,7 +71,7 @@ std::optional<std::string> refusal_by_sph(const Case& setup) {
     const bool is_free = std::ranges::count(body.locked, false) > 0;
     if (is_free && body.feature_radius() < setup.domain.spacing) {
       return fmt::format(
-          "body \"{}\" is too thin for the particles, which would give it several times its buoyancy; use model: "
+          "body \"{}\" is too thin for the particles, which would drag it along as if it were thicker; use model: "
           "membrane, or a spacing under {:.3g} m",
           name, 0.5 * body.feature_radius());
     }

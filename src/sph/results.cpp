@@ -4,13 +4,13 @@
 
 namespace meniscus::sph {
 
-Report make_report(const State& state, const Survey& liquid, const Case& setup) {
+Report make_report(const State& state, const Gradients& gradients, const Survey& liquid, const Case& setup) {
   const double mass = setup.liquid.density * liquid.volume;
   const auto named = [](const std::string& stem, int axis) { return stem + '_' + "xyz"[axis]; };
   Report report;
   report.diagnostics = {{"volume", liquid.volume},
                         {"kinetic_energy", liquid.kinetic_energy},
-                        {"potential_energy", 0.0 - mass * setup.gravity(0.0).dot(liquid.centre)},
+                        {"potential_energy", 0.0 - mass * state.gravity.dot(liquid.centre)},
                         {"max_speed", liquid.max_speed}};
   for (int axis = 0; axis < 3; ++axis) report.diagnostics.push_back({named("com", axis), liquid.centre[axis]});
   for (int axis = 0; axis < 3; ++axis) {
@@ -20,11 +20,16 @@ Report make_report(const State& state, const Survey& liquid, const Case& setup) 
   report.diagnostics.push_back({"iterations", static_cast<double>(state.iterations)});
   report.diagnostics.push_back({"particles", static_cast<double>(state.particles.count_over_ranks())});
   report.diagnostics.push_back({"density_error", state.density_error});
+  if (!setup.nozzles.empty() || !setup.sph.drains.empty() || state.particles_added + state.particles_removed > 0) {
+    const double each = cube(setup.domain.spacing);
+    report.diagnostics.push_back({"volume_added", each * static_cast<double>(state.particles_added)});
+    report.diagnostics.push_back({"volume_removed", each * static_cast<double>(state.particles_removed)});
+  }
   for (const RigidBody& body : state.bodies) {
     report.bodies.push_back({body.position, body.rotation, body.velocity.head<3>(), body.velocity.tail<3>(),
                              body.liquid_force.head<3>(), body.liquid_force.tail<3>()});
   }
-  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state, setup));
+  for (const Probe& probe : setup.probes) report.probes.push_back(read_probe(probe, state, gradients, setup));
   return report;
 }
 

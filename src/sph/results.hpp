@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "gradients.hpp"
 #include "meniscus/model/model.hpp"
 #include "neighbourhood.hpp"
 #include "survey.hpp"
@@ -10,13 +11,13 @@ namespace meniscus::sph {
 
 /// Above the ambient pressure, in Pa.
 inline double gauge_pressure(const Particle& particle) {
-  return double{particle.density_pressure} + particle.divergence_pressure - particle.cohesive_pressure;
+  return double{particle.pressure} - particle.cohesive_pressure;
 }
 
 // These are collective.
 
-double read_probe(const Probe& probe, const State& state, const Case& setup);
-Report make_report(const State& state, const Survey& liquid, const Case& setup);
+double read_probe(const Probe& probe, const State& state, const Gradients& gradients, const Case& setup);
+Report make_report(const State& state, const Gradients& gradients, const Survey& liquid, const Case& setup);
 /// The series "particles", and those of the solids.
 std::vector<Frame> make_frames(const State& state, const Neighbourhood& near, const Case& setup);
 

@@ -38,6 +38,7 @@ class Seeder {
     Index3 cell;
     int shape;
     float depth;
+    float scatter;  ///< along each axis
   };
 
   double level(const Vec3& position) const { return shapes_.level(in_tank(domain_, position)) / domain_.spacing; }
@@ -45,7 +46,7 @@ class Seeder {
   template <class Visit>
   void for_each_wet_cell(const Rectangle& columns, const Visit& visit) const;
   Partition even_shares() const;
-  /// The nearest body or the ground, if one reaches the cell. Its distance is in spacings.
+  /// The nearest body, free nozzle or ground, if one reaches the cell. Its distance is in spacings.
   std::optional<Nearest> solid_in(const Vec3& centre) const;
   double filled_share(const Vec3& centre, double centre_level, const std::optional<Nearest>& solid) const;
   float depth_of(const Index3& cell, double cell_level, int shape) const;
@@ -105,6 +106,11 @@ std::optional<Nearest> Seeder::solid_in(const Vec3& centre) const {
     if (reach > 0.0) consider(body);
   }
   if (domain_.terrain && reach > 0.0) consider(*domain_.terrain);
+  for (const Nozzle& nozzle : setup_.nozzles) {
+    if (nozzle.carrier != no_solid) continue;
+    const Nearest plug = Mouth(setup_, nozzle, bodies_).nearest_on_plug(centre);
+    if (plug.distance < (found ? found->distance : cell_radius)) found = plug;
+  }
   return found;
 }
 
@@ -149,7 +155,7 @@ Particle Seeder::particle_in(const Candidate& candidate) const {
   const Index3& cell = candidate.cell;
   const Id id = (Id{cell[0]} * domain_.cells[1] + cell[1]) * domain_.cells[2] + cell[2];
   const auto noise = [&](int axis) { return 2.0 * unit_fraction(hashed_id(id, axis)) - 1.0; };
-  return {centre_of(cell) + jitter * Vec3(noise(0), noise(1), noise(2)), id,
+  return {centre_of(cell) + candidate.scatter * Vec3(noise(0), noise(1), noise(2)), id,
           shapes_.velocity(in_tank(domain_, centre_of(cell))).cast<float>()};
 }
 
@@ -160,7 +166,10 @@ std::vector<Particle> Seeder::seed() const {
   for_each_wet_cell(even_shares().mine(), [&](const Index3& cell, double cell_level, int shape) {
     const std::optional<Nearest> solid = solid_in(centre_of(cell));
     volumes[shape] += filled_share(centre_of(cell), cell_level, solid);
-    if (!solid || solid->distance > 0.0) candidates.push_back({cell, shape, depth_of(cell, cell_level, shape)});
+    // A cell outside its shape may fill up a layer, but not if a thin wall could stand between the two.
+    if (solid && solid->distance <= std::max(cell_level, 0.0)) return;
+    const double scatter = solid ? std::min(jitter, 0.5 * solid->distance) : jitter;
+    candidates.push_back({cell, shape, depth_of(cell, cell_level, shape), static_cast<float>(scatter)});
   });
   volumes.join(ranks_);
   const std::vector<double> depths = least_depths(candidates, volumes);

@@ -16,7 +16,14 @@ Contact make_contact(int slot, int solid, double distance, const Vec3& normal, B
           static_cast<float>(density.value),
           normal.cast<float>(),
           density.gradient.cast<float>(),
-          arm.cast<float>()};
+          arm.cast<float>(),
+          symmetric_of(density.normal_moment.cast<float>()),
+          symmetric_of(density.tangential_moment.cast<float>())};
+}
+
+void discount(Contact& contact, float factor) {
+  contact.gradient *= factor;
+  contact.normal_moment = contact.normal_moment.scaled(factor);
 }
 
 // Two solids that meet would both stand in for the liquid behind their corner. So the shares join as
@@ -26,9 +33,25 @@ void discount_overlaps(std::span<Contact> contacts) {
   for (std::size_t c = 0; c < contacts.size(); ++c) {
     const float open = std::max(1.0F - contacts[c].share, 0.0F);
     contacts[c].share *= unfilled;
-    contacts[c].gradient *= unfilled;
-    for (Contact& earlier : contacts.first(c)) earlier.gradient *= open;
+    discount(contacts[c], unfilled);
+    for (Contact& earlier : contacts.first(c)) discount(earlier, open);
     unfilled *= open;
+  }
+}
+
+// A particle in a gap of less than a spacing cannot make room, and its pressure would rise until it burst out. So the
+// two solids fade, and are gone when both are at the clearance.
+void relieve_pinches(std::span<Contact> contacts) {
+  for (std::size_t c = 0; c < contacts.size(); ++c) {
+    for (Contact& earlier : contacts.first(c)) {
+      const float gap = contacts[c].distance + earlier.distance;
+      if (gap >= 1.0F || contacts[c].normal.dot(earlier.normal) > -0.7F) continue;
+      const float factor = std::max(gap - 2.0F * clearance, 0.0F) / (1.0F - 2.0F * clearance);
+      for (Contact* contact : {&contacts[c], &earlier}) {
+        contact->share *= factor;
+        discount(*contact, factor);
+      }
+    }
   }
 }
 
@@ -37,6 +60,12 @@ void discount_overlaps(std::span<Contact> contacts) {
 Solids::Solids(const Case& setup, double reach) : setup_(setup), reach_(reach) {
   if (setup.domain.terrain) ground_.emplace(setup.domain, reach);
   for (const Body& body : setup.bodies) layers_.try_emplace(body.shape.get(), *body.shape, setup.domain.spacing);
+}
+
+void Solids::prepare(const ParticleSet& particles, const std::vector<RigidBody>& bodies) {
+  if (ground_) ground_->prepare(particles);
+  mouths_.clear();
+  for (const Nozzle& nozzle : setup_.nozzles) mouths_.emplace_back(setup_, nozzle, bodies);
 }
 
 void Solids::find_contacts(const ParticleSet& particles, const Chunk& chunk, const std::vector<RigidBody>& bodies,
@@ -57,7 +86,10 @@ void Solids::find_contacts(const ParticleSet& particles, const Chunk& chunk, con
     for (const int b : near_bodies) touch_body(i, position, b, bodies[b], contacts);
     if (ground_) touch_ground(i, position, contacts);
     touch_tank(i, position, contacts);
-    if (contacts.size() > first + 1) discount_overlaps(std::span(contacts).subspan(first));
+    for (int n = 0; n < std::ssize(mouths_); ++n) touch_nozzle(i, position, n, first, contacts);
+    if (contacts.size() <= first + 1) continue;
+    relieve_pinches(std::span(contacts).subspan(first));
+    discount_overlaps(std::span(contacts).subspan(first));
   }
 }
 
@@ -69,8 +101,9 @@ void Solids::touch_body(int slot, const Vec3& position, int index, const RigidBo
   const Vec3 local = body.to_body(point);
   const Nearest place = body.shape->nearest(local);
   BoundaryDensity density;
-  if (place.distance < guarded_distance * spacing) density = layers_.at(body.shape.get()).density_at(local / spacing);
-  density.gradient = body.rotation * density.gradient;
+  if (place.distance < guarded_distance * spacing) {
+    density = layer_of(body).density_at(local / spacing).rotated(body.rotation.toRotationMatrix());
+  }
   contacts.push_back(make_contact(slot, first_body + index, place.distance / spacing, body.rotation * place.normal,
                                   density, (point - body.position) / spacing));
 }
@@ -94,13 +127,31 @@ void Solids::touch_tank(int slot, const Vec3& position, std::vector<Contact>& co
   }
 }
 
-std::vector<double> contact_angles(const Case& setup, double time) {
-  std::vector<double> angles;
-  for (const Side& side : setup.domain.sides) angles.push_back(side.wetting.contact_angle(time));
-  for (const Body& body : setup.bodies) angles.push_back(body.wetting.contact_angle(time));
-  return angles;
+// Particles enter at the clearance, a layer at a time. However far the newest layer has come, the nozzle stands in for
+// the next one, a spacing behind it.
+void Solids::touch_nozzle(int slot, const Vec3& position, int index, std::size_t first,
+                          std::vector<Contact>& contacts) const {
+  const Mouth& mouth = mouths_[index];
+  const int carrier = setup_.nozzles[index].carrier.number();
+  if (carrier == free_disc) {
+    const Nearest plug = mouth.nearest_on_plug(position);
+    if (plug.distance >= guarded_distance) return;
+    contacts.push_back(make_contact(slot, free_disc, plug.distance, plug.normal,
+                                    BoundaryLayer::flat_density(plug.distance, plug.normal)));
+  }
+  const double height = mouth.height_of(position);
+  if (height < 0.0 || height >= guarded_distance || mouth.distance_from_axis(position) > mouth.radius() + 0.25) return;
+  const auto contact = std::ranges::find(contacts.rbegin(), contacts.rend() - first, carrier, &Contact::solid);
+  if (contact == contacts.rend() - first) return;
+  const Vec3 normal = contact->normal.cast<double>();
+  const double as_if_at = 0.5 + std::clamp(2.0 * (height - clearance - 0.75), 0.0, 1.0);
+  *contact = make_contact(slot, carrier, std::max(contact->distance, clearance), normal,
+                          BoundaryLayer::flat_density(as_if_at, normal), contact->arm.cast<double>());
+  contact->nozzle = index;
 }
 
-bool is_slippery(const Case& setup, int solid) { return setup.wetting(SolidId::from_number(solid)).slip; }
+bool is_slippery(const Case& setup, int solid) {
+  return solid != free_disc && setup.wetting(SolidId::from_number(solid)).slip;
+}
 
 }  // namespace meniscus::sph

@@ -11,7 +11,7 @@ struct Survey {
   double max_speed = 0.0;
   Vec3 centre = Vec3::Zero();
   Bounds extent = {Vec3::Zero(), Vec3::Zero()};  ///< with the particles as cubes
-  double head = 0.0;                             ///< m^2/s^2: the range of gravity's potential over it
+  double head = 0.0;                             ///< m^2/s^2: the greatest range of gravity's potential over that box
 };
 
 /// Collective.

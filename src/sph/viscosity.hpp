@@ -3,23 +3,25 @@
 #include <vector>
 
 #include "conjugate_gradients.hpp"
+#include "gradients.hpp"
 #include "motion.hpp"
+#include "units.hpp"
 
 namespace meniscus::sph {
 
-/// Viscous forces, in the step's units. They act along the lines between particles, so they keep angular momentum:
-///   a_i = -nu sum_j w(r) (u_ij . x_ij) x_ij,   w ~ (4 - r^2)^3.
-/// This w resists every shear alike even on a cubic lattice, where the usual |grad W| / r^3 is 30% weak along the axes.
+/// Viscous forces, in the step's units. They act along the lines between particles, so they keep angular momentum.
 /// A solid without slip drags the first layer of particles as a linear profile of velocity would.
 class Viscosity {
  public:
   /// The largest nu for which an explicit step is stable.
   static constexpr double explicit_limit = 0.1;
 
-  Viscosity(const Case& setup, const Neighbourhood& near) : setup_(setup), near_(near) {}
+  Viscosity(const Case& setup, const Neighbourhood& near, const Gradients& gradients)
+      : setup_(setup), near_(near), gradients_(gradients) {}
 
-  /// An explicit step between the particles, which also damps the pairs that shear fast. Collective.
-  void diffuse_thin(double nu, Motion& motion);
+  /// An explicit step between the particles, from the velocities that they carry. It also filters out their jitter,
+  /// by the `usual_share` of what a usual step would.
+  void diffuse_thin(double nu, double usual_share, const Units& units, Motion& motion) const;
   /// The solids' drag that goes with it. Collective.
   void drag_thin(double nu, Motion& motion) const;
 
@@ -31,15 +33,15 @@ class Viscosity {
  private:
   /// The force on a particle for a unit velocity of the solid past it.
   float drag(const Contact& contact, double nu) const;
-  /// -sum_j resistance(r^2, u_ij . x_ij, row) x_ij  for eight particles.
-  template <class Resistance>
-  Real3 pair_force(int first, const Quad* moves, const Resistance& resistance) const;
+  /// For a unit viscosity.
+  Real3 pair_force(int first, const Quad* moves) const;
 
   /// Puts the viscous forces of a motion into `forces_`, and returns those on the bodies. Collective.
   std::vector<Vec6> find_forces(double nu, Motion& motion);
 
   const Case& setup_;
   const Neighbourhood& near_;
+  const Gradients& gradients_;
   std::vector<Quad> forces_;
   std::vector<Quad> residuals_;
   ConjugateGradients solver_{near_};

@@ -5,6 +5,7 @@
 #include "meniscus/core/error.hpp"
 #include "meniscus/core/vector_instructions.hpp"
 #include "meniscus/geometry/shapes.hpp"
+#include "meniscus/io/checkpoint.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
 #include "scenes.hpp"
 #include "support/resuming.hpp"
@@ -138,7 +139,7 @@ time: {end: 0.02, step: 0.01})");
   EXPECT_NEAR(study.last("com_x") - study.first("com_x"), 0.04, 1e-6);
 }
 
-/// A paddle stirs a drop on rough ground, beside a free chip. Every force takes part.
+/// A paddle stirs a drop on rough ground, beside a free chip, a jet and a drain. Every force takes part.
 Case stirred(const std::string& more) {
   return sph_case(R"(
 domain: {size: [6 mm, 4 mm, 3 mm], spacing: 0.2 mm, floor: {heightmap: bumps.png, height: [0, 0.3 mm], slip: false}}
@@ -147,7 +148,11 @@ bodies:
   - {name: paddle, shape: {box: {size: [0.5 mm, 1.5 mm, 1.5 mm]}}, density: 1000, position: [1.5 mm, 2 mm, 1.5 mm],
      velocity: [0.3, 0, 0], angular_velocity: [0, 0, 200], lock: all}
   - {name: chip, shape: {sphere: {radius: 0.5 mm}}, density: 300, contact_angle: 120, position: [3 mm, 2 mm, 1.6 mm]}
-probes: [{name: top, height: [2 mm, 1 mm]}, {name: deep, pressure: [2.5 mm, 2 mm, 0.7 mm]}]
+nozzles: [{center: [4.5 mm, 2 mm, 2 mm], axis: [-1, 0, -1], radius: 0.5 mm, discharge: 700 uL/s},
+          {center: [2 mm, 1 mm, 0.6 mm], axis: [0, 1, 0], radius: 0.3 mm, discharge: -40 uL/s}]
+drains: [{min: [0, 3.3 mm, 0], max: [6 mm, 4 mm, 3 mm]}]
+probes: [{name: top, height: [2 mm, 1 mm]}, {name: deep, pressure: [2.5 mm, 2 mm, 0.7 mm]},
+         {name: u, velocity: [2.5 mm, 2 mm, 0.7 mm]}, {name: waist, neck: {x: [1 mm, 3 mm]}}]
 time: {end: 1.2 ms}
 )" + more);
 }
@@ -196,9 +201,28 @@ TEST(SameBits, AfterARestartInTheMiddleOfAStrokeOnOneRank) {
   EXPECT_LT(whole.report().bodies[0].force.x(), 0.0);
 }
 
-// Another C library may round the first ten steps differently.
+// Its first ten steps were those of another scheme, so only the bulk's motion is that of an unbroken run.
 TEST_F(OldCheckpoint, OfTheSecondFormatResumes) {
-  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/sph/format_2/chip.yaml", 1e-3);
+  const std::string folder = MENISCUS_SOURCE_DIR "/tests/sph/format_2/";
+  const Case setup = load_case(folder + "chip.yaml", world()).setup;
+  const Study unbroken(setup, world());
+  Simulation resumed(setup, world());
+  read_checkpoint(folder + "step_10.h5", world(),
+                  [&](const CheckpointLabel& label, const StateReader& state) { resumed.resume(label.moment, state); });
+  EXPECT_EQ(resumed.moment().step, 10);
+  const double stored_speed = column(resumed, "max_speed");
+  while (!resumed.is_finished()) {
+    resumed.step();
+    EXPECT_LT(column(resumed, "max_speed"), stored_speed);  // the stored pressure gives no jolt
+  }
+  EXPECT_EQ(column(resumed, "volume"), unbroken.last("volume"));
+  EXPECT_NEAR(column(resumed, "com_x"), unbroken.last("com_x"), 0.05 * 0.1 * setup.time.end);
+  EXPECT_NEAR(column(resumed, "com_z"), unbroken.last("com_z"), 0.3 * setup.domain.spacing);
+}
+
+// Another C library may round the first ten steps differently.
+TEST_F(OldCheckpoint, OfTheFifthFormatResumes) {
+  expect_same_ending(MENISCUS_SOURCE_DIR "/tests/sph/format_5/tap.yaml", 1e-3);
 }
 
 }  // namespace

@@ -7,7 +7,9 @@
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
 #include "meniscus/particles/pair_store.hpp"
+#include "meniscus/particles/pieces.hpp"
 #include "meniscus/sph/boundary_layer.hpp"
+#include "meniscus/sph/pair_physics.hpp"
 
 namespace meniscus {
 namespace {
@@ -35,7 +37,7 @@ void expect_all_pairs_found(const std::vector<Particle>& all, const Index3& cell
     for (int i = chunk.first; i < chunk.last; ++i) {
       std::multiset<Id> found;
       for (const PairRow& row : pairs.rows(i / lanes::width * lanes::width)) {
-        const auto other = static_cast<int>(row.neighbours[i % lanes::width] / sizeof(lanes::Quad));
+        const auto other = static_cast<int>(row.neighbours[i % lanes::width] / sizeof(float));
         if (other != i) found.insert(particles[other].id);
       }
       std::multiset<Id> near;
@@ -96,6 +98,56 @@ TEST(Ghosts, GetTheirOwnersValues) {
   EXPECT_EQ(particles.slots() > lanes::padded(particles.count()), particles.ranks().size() > 1);
 }
 
+// Two slabs lie one above the other across all the ranks. An anchor ties the lower one to a far lump.
+TEST(Pieces, AreFoundAcrossRanksAndJoinedByAnchors) {
+  std::vector<Particle> all = cloud({0, 0, 0}, {20, 12, 2}, 700);
+  for (const Particle& particle : cloud({0, 0, 4.5}, {20, 12, 2}, 800, 1000)) all.push_back(particle);
+  for (const Particle& particle : cloud({26, 0, 0}, {2, 2, 2}, 20, 2000)) all.push_back(particle);
+  all.push_back({Vec3(27, 9, 1), 3000});
+  const ParticleSet particles = spread(all, {30, 12, 8});
+  std::vector<Pieces::Tie> ties;
+  for (int i = 0; i < particles.count(); ++i) {
+    if (particles[i].id == 0 || particles[i].id == 2000) ties.push_back({i, 1});
+  }
+  Pieces pieces;
+  pieces.find(particles, 2, ties);
+  std::vector<std::int64_t> sizes(pieces.count());
+  for (int i = 0; i < particles.count(); ++i) ++sizes[pieces.of_particle(i)];
+  pieces.join(sizes, 1, particles.ranks());
+  for (int i = 0; i < particles.count(); ++i) {
+    EXPECT_EQ(sizes[pieces.of_particle(i)], (std::array{720, 800, 720, 1}.at(particles[i].id / 1000)));
+  }
+  EXPECT_EQ(sizes[pieces.of_anchor(0)], 0);
+  EXPECT_EQ(sizes[pieces.of_anchor(1)], 720);
+}
+
+/// A particle's rate of strain and pressure gradient among 40 scattered neighbours, in a linear flow and pressure.
+template <class Number>
+std::array<Number, 4> fitted_gradients() {
+  sph::Moments<Number> moments;
+  sph::Differences<Number> differences;
+  for (const Particle& other : cloud({-1.1, -1.1, -1.1}, {2.2, 2.2, 2.2}, 40)) {
+    const Vec3f offset = other.position.cast<float>();
+    const Vector3<Number> x = {offset.x() - Number{}, offset.y() - Number{}, offset.z() - Number{}};
+    const Number r = offset.norm() - Number{};
+    moments.add(x, r, sph::spline::slope(r));
+    differences.add(x, r, -3.0F * x.z, {x.x + 4.0F * x.y, Number{}, -x.z}, Number{});
+  }
+  const Symmetric3<Number> inverse = sph::inverse_moment(moments.second);
+  const Symmetric3<Number> rate = differences.strain_rate(inverse);
+  return {rate.diagonal.x, rate.shear.z, rate.shear.x, inverse.times(differences.pressure).z};
+}
+
+TEST(PairPhysics, IsExactForLinearFieldsInNumbersAndInLanes) {
+  const std::array exact = {1.0F, 2.0F, 0.0F, 3.0F};
+  const std::array<float, 4> numbers = fitted_gradients<float>();
+  const std::array<lanes::Real, 4> vectors = fitted_gradients<lanes::Real>();
+  for (std::size_t k = 0; k < exact.size(); ++k) {
+    EXPECT_NEAR(numbers[k], exact[k], 2e-3);
+    EXPECT_NEAR(vectors[k][5], numbers[k], 1e-6);
+  }
+}
+
 TEST(FixedSum, IsTheSameInAnyOrderAndOnAnyRanks) {
   const Communicator ranks = Communicator::world();
   const auto term = [](int k) { return (k % 2 == 0 ? 1.0 : -1.0) / (k + 1); };
@@ -118,6 +170,8 @@ TEST(BoundaryLayer, StandsInForTheLiquidThatASolidReplaces) {
     const sph::BoundaryDensity found = layer.density_at(above.position);
     EXPECT_NEAR(found.value, flat.value, 0.03 * flat.value);
     EXPECT_LT((found.gradient - flat.gradient).norm(), 0.05 * flat.gradient.norm());
+    EXPECT_LT((found.normal_moment - flat.normal_moment).norm(), 0.05 * flat.normal_moment.norm());
+    EXPECT_LT((found.tangential_moment - flat.tangential_moment).norm(), 0.03 * flat.tangential_moment.norm());
   }
 }
 

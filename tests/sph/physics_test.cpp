@@ -3,13 +3,7 @@
 namespace meniscus {
 namespace {
 
-/// One rank checks these; `SameBits` carries the result over to any number.
-class Physics : public testing::Test {
- protected:
-  void SetUp() override {
-    if (Communicator::world().size() > 1) GTEST_SKIP();
-  }
-};
+using Physics = OnOneRank;
 
 TEST_F(Physics, EachShapeStartsWithItsVolume) {
   const Study study = study_of(R"(
@@ -142,6 +136,28 @@ time: {{end: 5 ms}})",
     EXPECT_NEAR(rho * study.last("volume") * speed + 2e-6 * study.body.back().velocity.x(), 2e-4 * 5e-3, 2e-9);
     EXPECT_GT(speed, 0.1);
   }
+}
+
+TEST_F(Physics, EachOfTwoDropsKeepsItsOwnMomentum) {
+  Simulation simulation(sph_case(R"(
+gravity: 0
+domain: {size: [8 mm, 4 mm, 4 mm], spacing: 0.125 mm}
+initial: [{drop: {center: [2 mm, 2 mm, 2 mm], radius: 1 mm, wave: {amplitude: 0.15 mm, mode: 3}}},
+          {drop: {center: [6 mm, 2 mm, 2 mm], radius: 0.9 mm, velocity: [0, 0.05, 0], wave: {amplitude: 0.1 mm, mode: 2}}}]
+time: {end: 4 ms})"),
+                        Communicator::world());
+  simulation.start();
+  finish(simulation);
+  Snapshot last(simulation, Communicator::world());
+  std::array<Vec3, 2> sums = {Vec3::Zero(), Vec3::Zero()};
+  std::array<int, 2> counts = {};
+  for (int row = 0; row < last.rows(); ++row) {
+    const int drop = last.position(row).x() < 32.0 ? 0 : 1;
+    sums[drop] += last.velocity(row);
+    ++counts[drop];
+  }
+  EXPECT_LT((sums[0] / counts[0]).norm(), 1e-6);
+  EXPECT_LT((sums[1] / counts[1] - Vec3(0.0, 0.05, 0.0)).norm(), 1e-6);
 }
 
 TEST_F(Physics, ABlockSlidesOnlyWhenItsForceBeatsFriction) {

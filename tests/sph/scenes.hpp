@@ -17,6 +17,14 @@ inline Study study_of(const std::string& text, const Communicator& ranks = Commu
   return Study(sph_case(text), ranks);
 }
 
+/// One rank runs such tests; `SameBits` carries their results over to any number.
+class OnOneRank : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (Communicator::world().size() > 1) GTEST_SKIP();
+  }
+};
+
 /// The mean over the last third.
 inline double late_mean(const Series& values) {
   const auto count = std::ssize(values) / 3;

@@ -8,6 +8,8 @@
 #include <xmmintrin.h>
 #endif
 
+#include "meniscus/particles/tensors.hpp"
+
 /// Arithmetic on eight particles at once. A lane holds one particle and does what scalar code would do, in the same
 /// order, so the bits do not depend on the instructions or on which particles share a vector.
 namespace meniscus::lanes {
@@ -55,20 +57,8 @@ inline Real sqrt(Real a) {
   return root;
 }
 
-struct Real3 {
-  Real x = {};
-  Real y = {};
-  Real z = {};
-
-  Real3 operator+(const Real3& b) const { return {x + b.x, y + b.y, z + b.z}; }
-  Real3 operator-(const Real3& b) const { return {x - b.x, y - b.y, z - b.z}; }
-  void operator+=(const Real3& b) { *this = *this + b; }
-  void operator-=(const Real3& b) { *this = *this - b; }
-  Real dot(const Real3& b) const { return x * b.x + y * b.y + z * b.z; }
-};
-
-inline Real3 operator*(Real a, const Real3& b) { return {a * b.x, a * b.y, a * b.z}; }
-inline Real3 operator*(float a, const Real3& b) { return all(a) * b; }
+using Real3 = Vector3<Real>;
+using Tensor = Symmetric3<Real>;
 
 /// One particle's vector and a scalar, which one instruction fetches.
 struct alignas(16) Quad {
@@ -135,16 +125,25 @@ alignas(32) inline constexpr auto members = [] {
 
 }  // namespace detail
 
-/// Eight places in an array of Quads, in bytes, which spares each fetch a multiplication.
+/// Eight places in an array, as four times their indices, which spares each fetch a multiplication.
 using Offsets = std::array<std::uint32_t, width>;
 
-inline Word offsets_of(Int indices) { return Word(indices) * std::uint32_t{sizeof(Quad)}; }
+inline Word offsets_of(Int indices) { return Word(indices) * std::uint32_t{sizeof(float)}; }
+
+template <class Value>
+const Value* at_offset(const Value* field, std::size_t offset) {
+  return reinterpret_cast<const Value*>(reinterpret_cast<const char*>(field) + sizeof(Value) / sizeof(float) * offset);
+}
+
+inline Real gather(const float* field, const Offsets& offsets) {
+  const auto at = [&](int lane) { return *at_offset(field, offsets[lane]); };
+  return Real{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+}
 
 inline Quads gather(const Quad* field, const Offsets& offsets) {
-  const auto at = [&](int lane) {
-    return reinterpret_cast<const Quad*>(reinterpret_cast<const char*>(field) + offsets[lane]);
+  const auto pair = [&](int lane) {
+    return detail::joined(at_offset(field, offsets[lane]), at_offset(field, offsets[lane + 4]));
   };
-  const auto pair = [&](int lane) { return detail::joined(at(lane), at(lane + 4)); };
   return detail::transposed(pair(0), pair(1), pair(2), pair(3));
 }
 
@@ -163,6 +162,21 @@ inline void store_quads(const Quads& values, Quad* first) {
   store_pair(1, pairs.vector.y);
   store_pair(2, pairs.vector.z);
   store_pair(3, pairs.scalar);
+}
+
+/// A tensor in the room of a vector, with 8 significant bits in each component.
+inline Real3 abridged(const Tensor& tensor) {
+  const auto both = [](Real high, Real low) {
+    return Real(((Word(high) + 0x8000U) & 0xffff0000U) | (Word(low) + 0x8000U) >> 16U);
+  };
+  const auto& [diagonal, shear] = tensor;
+  return {both(diagonal.x, shear.x), both(diagonal.y, shear.y), both(diagonal.z, shear.z)};
+}
+
+inline Tensor unabridged(const Real3& words) {
+  const auto high = [](Real both) { return Real(Word(both) & 0xffff0000U); };
+  const auto low = [](Real both) { return Real(Word(both) << 16U); };
+  return {{high(words.x), high(words.y), high(words.z)}, {low(words.x), low(words.y), low(words.z)}};
 }
 
 /// The lanes in which a comparison holds.

@@ -9,13 +9,12 @@
 
 namespace meniscus {
 
-/// One neighbour for each of eight consecutive particles, with a number that the model keeps for the pair. A particle
+/// One neighbour for each of eight consecutive particles, with a word that the model keeps for the pair. A particle
 /// that has run out of neighbours is paired with itself.
 struct alignas(64) PairRow {
   lanes::Offsets neighbours;
-  std::array<float, lanes::width> weights;
+  std::array<std::uint32_t, lanes::width> notes;
 
-  lanes::Real weight() const { return lanes::load<lanes::Real>(weights.data()); }
   /// The rows of a large run outgrow the caches, and the processor's own prefetching falls behind.
   void fetch_ahead() const {
     constexpr std::uintptr_t lead = 24 * sizeof(PairRow);

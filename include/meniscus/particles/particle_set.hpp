@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,10 +21,11 @@ using Vec3f = Eigen::Vector3f;
 struct Particle {
   Vec3 position = Vec3::Zero();  ///< in spacings from the tank's origin
   Id id = 0;
-  Vec3f velocity = Vec3f::Zero();    ///< m/s
-  float density_pressure = 0.0F;     ///< Pa, of the last density solve
-  float divergence_pressure = 0.0F;  ///< Pa, of the last divergence solve
-  float cohesive_pressure = 0.0F;    ///< Pa: the part of those that only resists the model's own cohesion
+  Vec3f velocity = Vec3f::Zero();  ///< m/s
+  float pressure = 0.0F;           ///< Pa
+  float cohesive_pressure = 0.0F;  ///< Pa: the part of that which only resists the model's own cohesion
+  float crowding = 0.0F;           ///< spacings^2: the potential that last moved the particles to their rest density
+  float exposure = 0.0F;           ///< 1 at the free surface, and 0 deep inside
 };
 
 /// Positions in fixed point, modulo 4096 spacings. The offset between two near particles is then exact in single
@@ -63,6 +66,10 @@ class ParticleSet {
   /// After the particles have moved: evens the ranks' loads, migrates, sorts, and renews the ghosts. Collective.
   void rearrange();
 
+  /// Takes out the particles for which leaves(particle) holds, and brings in any rank's `arrivals`. It returns how many
+  /// left over the ranks, and `rearrange` must follow. Collective.
+  std::int64_t exchange(const std::function<bool(const Particle&)>& leaves, std::span<const Particle> arrivals);
+
   const Communicator& ranks() const { return partition_.ranks(); }
   const Processor& processor() const { return processor_; }
   const Partition& partition() const { return partition_; }
@@ -77,8 +84,13 @@ class ParticleSet {
   /// The slots of a column; none if it is beyond the ghosts.
   IndexRange column(int i, int j) const { return seen_.contains(i, j) ? columns_[place_of({i, j})] : IndexRange{}; }
   Column column_of(const Vec3& position) const;
+  bool owns(const Vec3& position) const {
+    const Column column = column_of(position);
+    return partition_.mine().contains(column[0], column[1]);
+  }
 
   // By slot. The arrays of scalars can be read a vector past their end.
+  /// With the pressure as the scalar.
   const lanes::Quad* sites() const { return sites_.data(); }
   const std::uint32_t* coordinates(int axis) const { return coordinates_[axis].data(); }
   const float* heights() const { return heights_.data(); }
@@ -97,6 +109,25 @@ class ParticleSet {
     });
   }
 
+  /// Calls visit(slot, offset) for the particles and ghosts within `reach` of a place, with their offsets from it. They
+  /// come in the same order on any rank that sees them all.
+  template <class Visit>
+  void for_each_within(const Vec3& place, double reach, const Visit& visit) const {
+    const Column low = column_of(place - Vec3::Constant(reach));
+    const Column high = column_of(place + Vec3::Constant(reach));
+    for (int i = low[0]; i <= high[0]; ++i) {
+      for (int j = low[1]; j <= high[1]; ++j) {
+        const auto [first, last] = column(i, j);
+        const float* height = std::lower_bound(heights() + first, heights() + last, place.z() - reach);
+        for (auto slot = static_cast<int>(height - heights()); slot < last && heights_[slot] < place.z() + reach;
+             ++slot) {
+          const Vec3 offset = particles_[slot].position - place;
+          if (offset.squaredNorm() < reach * reach) visit(slot, offset);
+        }
+      }
+    }
+  }
+
  private:
   struct SortKey {
     float height;
@@ -110,6 +141,7 @@ class ParticleSet {
   void migrate();
   void bin_by_column();
   void sort_columns();
+  void permute();
   void import_ghosts();
   IndexRange add_ghosts(const std::vector<Particle>& ghosts);
   void find_sites();
@@ -132,7 +164,6 @@ class ParticleSet {
   // Room for sorting, kept to spare the allocator.
   std::vector<int> places_;
   std::vector<SortKey> keys_;
-  std::vector<Particle> sorted_;
 };
 
 /// Resizes an array whose length wavers from step to step, without doubling its capacity.

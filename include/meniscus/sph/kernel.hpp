@@ -2,15 +2,13 @@
 
 #include <numbers>
 
-#include "meniscus/particles/lanes.hpp"
-
 /// The cubic spline that reaches two spacings:  W = ((2 - r)+^3 - 4 (1 - r)+^3) / (4 pi).
 namespace meniscus::sph::spline {
 
 inline constexpr float reach = 2.0F;
 inline constexpr float scale = 0.25F * std::numbers::inv_pi_v<float>;
 
-// These take a double or a vector of lanes.
+// These take a number or lanes of them.
 
 template <class Real>
 Real short_of(float limit, Real r) {
