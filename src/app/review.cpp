@@ -86,7 +86,8 @@ void warn_of_units(const Case& setup, Warnings& warnings) {
 
 void warn_of_idle_settings(const Case& setup, Warnings& warnings) {
   const TimeSettings& time = setup.time;
-  if (setup.initial.empty() && setup.nozzles.empty() && setup.cellular.surfaces.empty() && setup.cellular.sources.empty()) {
+  if (setup.initial.empty() && setup.nozzles.empty() && setup.cellular.surfaces.empty() &&
+      setup.cellular.sources.empty()) {
     warnings.emplace_back("initial: the tank holds no liquid");
   }
   if (time.end == 0.0) return;

@@ -61,7 +61,8 @@ def needle(bench: Bench, findings: Comparisons) -> None:
 
 def tube(bench: Bench, findings: Comparisons) -> None:
     rise = bench.run(example("rise_in_a_tube")).probes["apex"][-1] - 3 * MM
-    findings.compare("rise_in_a_tube", "the rise", rise, menisci.rise_in_tube(WATER, MM, radians(10)), (MM, "mm"), 0.005)
+    wanted = menisci.rise_in_tube(WATER, MM, radians(10))
+    findings.compare("rise_in_a_tube", "the rise", rise, wanted, (MM, "mm"), 0.005)
 
 
 def bridge(bench: Bench, findings: Comparisons) -> None:
@@ -85,7 +86,7 @@ def plates(bench: Bench) -> Findings:
     """Gruending et al. (2020), by their moving-mesh code. The liquid's mean height is 0.84 mm above its apex."""
     table = bench.run(example("rise_between_plates")).diagnostics
     time, apex = table["time"], table["volume"] / (5 * 1.25 * MM**2) - 0.84 * MM
-    findings, peak = Comparisons(), apex.argmax()
+    findings, peak = Comparisons(), int(apex.argmax())
     findings.compare("rise_between_plates", "the first peak", apex[peak], 26.9 * MM, (MM, "mm"), 0.04)
     findings.compare("rise_between_plates", "its time", time[peak], 0.169, (1, "s"), 0.08)
     findings.compare("rise_between_plates", "the first trough", apex[peak:].min(), 16.07 * MM, (MM, "mm"), 0.04)
