@@ -25,7 +25,7 @@ CaseFile parse_case(const std::string& text, const std::filesystem::path& path, 
   const Entry root(document, folder);
   Case setup = read_case(root);
   return {std::move(setup), ranks.broadcast(document_text(document)), root["domain"]["spacing"].location(),
-          root["model"].location()};
+          root["model"].location(), root["sph"]["device"].location()};
 }
 
 std::string model_name(ModelKind model) { return std::string(model_names.at(static_cast<std::size_t>(model))); }

@@ -202,8 +202,10 @@ struct MembraneSettings {
 
 struct SphSettings {
   enum class Tension { physical, akinci };
+  enum class Device { cpu, gpu, emulated };  ///< the last runs the GPU's code on the processor
 
   Tension tension = Tension::physical;
+  Device device = Device::cpu;
   double density_tolerance = 1.0e-4;
   double divergence_tolerance = 1.0e-3;
   // Akinci's coefficients, which follow from the tension and the contact angles unless given.

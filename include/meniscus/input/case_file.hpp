@@ -19,6 +19,7 @@ struct CaseFile {
   std::string text;              ///< in SI, with every default and absolute paths; it reads back to the same bits
   std::string spacing_location;  ///< such as "clip.yaml:7: domain.spacing", to start a message about the grid
   std::string model_location;    ///< likewise, about the choice of model
+  std::string device_location;   ///< and of the device
 };
 
 /// Reads and checks a case and its meshes, after applying `overrides` such as "time.end=2s". Only rank 0 opens files.

@@ -1,22 +1,21 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
 #include <vector>
 
-#include "meniscus/parallel/communicator.hpp"
-
 namespace meniscus {
+
+class Communicator;
 
 /// A sum in fixed point, and so the same in any order. Terms are cut to multiples of 2^-60, so scale them to be near 1.
 class FixedSum {
  public:
   /// A term that is not finite, or is beyond 2^50, makes the sum NaN.
-  FixedSum& operator+=(double term) {
-    if (!(std::abs(term) < 0x1p50)) {
+  constexpr FixedSum& operator+=(double term) {
+    if (!(term > -0x1p50 && term < 0x1p50)) {
       ++lost_;
       return *this;
     }
@@ -28,7 +27,7 @@ class FixedSum {
     return *this;
   }
 
-  FixedSum& operator+=(const FixedSum& other) {
+  constexpr FixedSum& operator+=(const FixedSum& other) {
     for (std::size_t k = 0; k < digits_.size(); ++k) digits_[k] += other.digits_[k];
     lost_ += other.lost_;
     return *this;
@@ -41,11 +40,7 @@ class FixedSum {
   }
 
   /// Replaces each sum by its total over the ranks. Collective.
-  static void join(std::span<FixedSum> sums, const Communicator& ranks) {
-    if (ranks.size() == 1 || sums.empty()) return;
-    const auto integers = static_cast<int>(sums.size_bytes() / sizeof(std::int64_t));
-    check(MPI_Allreduce(MPI_IN_PLACE, sums.data(), integers, MPI_INT64_T, MPI_SUM, ranks.handle()));
-  }
+  static void join(std::span<FixedSum> sums, const Communicator& ranks);
   void join(const Communicator& ranks) { join({this, 1}, ranks); }
 
  private:

@@ -7,12 +7,10 @@
 #include <vector>
 
 #include "meniscus/core/metric.hpp"
+#include "meniscus/parallel/columns.hpp"
 #include "meniscus/parallel/communicator.hpp"
 
 namespace meniscus {
-
-/// The x and y indices of a vertical stack of cells.
-using Column = std::array<int, 2>;
 
 /// A box of cells.
 struct Lattice {
@@ -37,29 +35,6 @@ struct Lattice {
   }
   /// The column that holds a point, or the nearest one.
   Column column(const Vec3& point) const;
-};
-
-/// The columns from `begin` up to but excluding `end`.
-struct Rectangle {
-  Column begin = {0, 0};
-  Column end = {0, 0};
-
-  int width(int axis) const { return std::max(end[axis] - begin[axis], 0); }
-  bool empty() const { return width(0) == 0 || width(1) == 0; }
-  bool contains(int i, int j) const { return begin[0] <= i && i < end[0] && begin[1] <= j && j < end[1]; }
-  Rectangle padded(int margin) const {
-    return {{begin[0] - margin, begin[1] - margin}, {end[0] + margin, end[1] + margin}};
-  }
-  Rectangle operator&(const Rectangle& other) const {
-    return {{std::max(begin[0], other.begin[0]), std::max(begin[1], other.begin[1])},
-            {std::min(end[0], other.end[0]), std::min(end[1], other.end[1])}};
-  }
-};
-
-/// Work that lies in a column. Whole numbers sum exactly, in any order.
-struct Load {
-  Column column;
-  int weight;
 };
 
 /// Gives each rank a rectangle of a lattice's columns, by recursive bisection.
