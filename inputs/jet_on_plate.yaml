@@ -2,7 +2,7 @@
 # plate: the jet's momentum, and the weight of the water that lies on it.
 model: sph
 liquid: {surface_tension: 0}
-domain: {size: [0.24 m, 0.24 m, 0.2 m], spacing: 3 mm}
+domain: {size: [0.24 m, 0.24 m, 0.201 m], spacing: 3 mm}
 nozzles:
   - {center: [0.12 m, 0.12 m, 0.19 m], axis: [0, 0, -1], radius: 20 mm, discharge: 2.5 L/s}
 bodies:
