@@ -52,6 +52,7 @@ share_unit(system flow ports)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_solver meniscus_model)
 target_include_directories(meniscus_membrane PRIVATE src)  # its folders include each other
 meniscus_layer(sph meniscus_model meniscus_particles)
+include(src/sph/targets/targets.cmake)
 meniscus_layer(cellular meniscus_parallel meniscus_map_files)
 meniscus_layer(app meniscus_membrane meniscus_cellular meniscus_input meniscus_io CLI11::CLI11)
 target_link_libraries(meniscus_app INTERFACE $<LINK_ONLY:meniscus_sph>)  # without its option for OpenMP

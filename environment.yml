@@ -23,6 +23,7 @@ dependencies:
   - icu
   - gtest
   - gdal
+  - cccl
   - python
   - pybind11
   - mpi4py

@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build pkg-config openmpi-bin libpetsc-real-dev libhdf5-openmpi-dev libeigen3-dev
   libyaml-cpp-dev libfmt-dev libcli11-dev nlohmann-json3-dev zlib1g-dev libpng-dev libicu-dev libgdal-dev libgtest-dev
-  pybind11-dev python3-dev)
+  pybind11-dev python3-dev libthrust-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
 postprocess_packages=(python3-h5py python3-matplotlib python3-yaml python3-gdal gdal-bin python3-paraview
   xvfb xauth libgl1-mesa-dri ffmpeg)

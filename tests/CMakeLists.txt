@@ -54,6 +54,7 @@ meniscus_tests(bodies 1)
 meniscus_tests(membrane 1 3)
 target_include_directories(test_membrane PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the terms of the energy
 meniscus_tests(sph 1 3)
+target_link_libraries(test_sph PRIVATE $<TARGET_NAME_IF_EXISTS:meniscus_thrust>)
 meniscus_tests(cellular 1 3)
 meniscus_tests(app 1 2)
 add_subdirectory(stress)

@@ -4,8 +4,8 @@ set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 source jobs/setup.sh
 
-mapfile -t headers < <(find include src tests docs -name '*.hpp')
-mapfile -t sources < <(find src tests docs -name '*.cpp')
+mapfile -t headers < <(find include src tests docs -name '*.hpp' -o -name '*.cuh')
+mapfile -t sources < <(find src tests docs -name '*.cpp' -o -name '*.cu')
 mapfile -t scripts < <(find .ci/run jobs tests -name run -o -name '*.sh' -o -name '*.sbatch')
 commands=(postprocess/meniscus-*)
 

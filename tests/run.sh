@@ -3,7 +3,8 @@ set -euo pipefail
 
 usage="Usage: tests/run.sh [--lint]
 Installs what is missing, builds Meniscus into build/, and runs the C++ and Python tests.
-  --lint  also run the linters, and install Slurm's controller to check the job scripts against it"
+  --lint  also run the linters, compile the GPU's code if nvcc is here, and install Slurm's controller
+          to check the job scripts against it"
 
 lint=false
 case "$*" in
@@ -27,6 +28,10 @@ failed=()
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$cores" || failed+=("C++ tests")
 PYTHONPATH=postprocess "${MENISCUS_PYTHON:-/usr/bin/python3}" -m unittest discover --verbose tests/scripts ||
   failed+=("Python tests")
+if $lint && command -v nvcc >/dev/null; then  # the benchmark's exit 2 means that there is no GPU
+  { CMAKE_GENERATOR=Ninja cmake -S . -B build/cuda -DMENISCUS_CUDA=ON && build gpu_benchmark build/cuda &&
+    { build/cuda/gpu_benchmark 1e5 20 || (($? == 2)); }; } || failed+=("the GPU's code")
+fi
 if $lint; then tests/lint.sh || failed+=("linters"); fi
 
 for part in "${failed[@]}"; do echo "FAILED: $part" >&2; done

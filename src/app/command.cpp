@@ -23,7 +23,8 @@ ExitCode carry_out(const Arguments& arguments, const Communicator& ranks, Consol
   const CaseFile file = load_case(arguments.case_path, ranks, arguments.overrides, arguments.files);
   if (!runs || arguments.run.earlier != RunOptions::Earlier::restart) require_suitable_model(file);
   const Forecast expected = forecast(file.setup, ranks);
-  const std::optional<std::string> shortage = memory_shortage(file, expected, usable_memory_bytes(ranks));
+  std::optional<std::string> shortage = device_shortage(file, ranks);
+  if (!shortage) shortage = memory_shortage(file, expected, usable_memory_bytes(ranks));
   if (shortage && runs) throw InputError(*shortage);
   if (!runs) console.say(review_text(file, expected));
   if (shortage) console.warn(*shortage);  // a check is often made on a smaller machine than the job's

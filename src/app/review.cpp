@@ -154,6 +154,11 @@ std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast&
                      memory_text(forecast.memory_bytes), memory_text(usable_bytes));
 }
 
+std::optional<std::string> device_shortage(const CaseFile& file, const Communicator& ranks) {
+  const std::optional<std::string> refusal = refusal_by_device(file.setup, ranks);
+  return refusal ? std::optional(file.device_location + ": " + *refusal) : std::nullopt;
+}
+
 std::string review_text(const CaseFile& file, const Forecast& forecast) {
   const Case& setup = file.setup;
   std::string text = file.text + '\n';

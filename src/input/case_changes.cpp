@@ -42,6 +42,8 @@ void compare(Node& was, Node& is, const std::string& key, std::vector<CaseChange
     for (Node& item : is.children) compare(*old++, item, prefix + std::to_string(index++), changes);
   } else if (was.is_empty() && key.ends_with(".contents")) {
     return;  // an earlier release noted no checksum of a table
+  } else if (was.is_empty() && key == "sph.device" && is.text == "cpu") {
+    return;  // an earlier release had no other
   } else if (value_text(was) != value_text(is)) {
     changes.push_back({key, excerpt(value_text(was)), excerpt(value_text(is))});
   }

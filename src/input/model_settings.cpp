@@ -30,10 +30,13 @@ std::optional<double> read_akinci_coefficient(const Entry& entry, SphSettings::T
 }
 
 SphSettings read_sph(const Entry& entry) {
-  entry.expect_keys({"tension", "density_tolerance", "divergence_tolerance", "cohesion", "curvature", "adhesion"});
+  entry.expect_keys(
+      {"tension", "device", "density_tolerance", "divergence_tolerance", "cohesion", "curvature", "adhesion"});
   const Words tensions = {"physical", "akinci"};
   SphSettings sph;
   sph.tension = static_cast<SphSettings::Tension>(entry["tension"].or_text(tensions.front()).keyword(tensions));
+  const Words devices = {"cpu", "gpu", "emulated"};
+  sph.device = static_cast<SphSettings::Device>(entry["device"].or_text(devices.front()).keyword(devices));
   sph.density_tolerance = read_tolerance(entry["density_tolerance"], sph.density_tolerance);
   sph.divergence_tolerance = read_tolerance(entry["divergence_tolerance"], sph.divergence_tolerance);
   sph.cohesion = read_akinci_coefficient(entry["cohesion"], sph.tension);

@@ -68,7 +68,7 @@ __attribute__((noinline)) void make_room(std::vector<PairRow>& rows, std::size_t
 
 }  // namespace
 
-void PairList::find(const ParticleSet& particles, const Chunk& chunk, float reach) {
+void PairList::find(const ParticleView& particles, const Chunk& chunk, float reach) {
   Nearby nearby(particles, reach);
   Lists lists;
   vectorised<Instructions::avx512>([&] {

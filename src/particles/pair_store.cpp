@@ -17,9 +17,17 @@ PairStore::Slab::Slab(std::size_t least_rows) {
 #endif
 }
 
-void PairStore::reset(int particles) {
-  fit(groups_, lanes::padded(particles) / lanes::width);
+void PairStore::reset(const ParticleView& particles, float reach) {
+  particles_ = particles;
+  reach_ = reach;
+  fit(groups_, lanes::padded(particles.count) / lanes::width);
   current_ = used_ = 0;
+}
+
+PairList& PairStore::find(const Chunk& chunk) const {
+  thread_local PairList list;  // which stays in the cache
+  list.find(particles_, chunk, reach_);
+  return list;
 }
 
 PairRow* PairStore::take(std::size_t count) {
@@ -31,12 +39,12 @@ PairRow* PairStore::take(std::size_t count) {
 
 void PairStore::keep(const Chunk& chunk, const PairList& list) {
   std::size_t count = 0;
-  for (int first = chunk.first; first < chunk.last; first += lanes::width) count += list.rows(first).size();
+  for (int first = chunk.first; first < chunk.last; first += lanes::width) count += list.rows({first}).size();
   PairRow* next = nullptr;
 #pragma omp critical(pair_store)
   next = take(count);
   for (int first = chunk.first; first < chunk.last; first += lanes::width) {
-    const std::span<const PairRow> rows = list.rows(first);
+    const std::span<const PairRow> rows = list.rows({first});
     groups_[first / lanes::width] = {next, rows.size()};
     next = std::uninitialized_copy(rows.begin(), rows.end(), next);
   }

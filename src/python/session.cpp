@@ -26,6 +26,7 @@ Session::Session(std::optional<MPI_Fint> communicator) {
 
 Texts Session::prepare(CaseFile file) {
   const Forecast expected = forecast(file.setup, ranks());
+  if (const auto shortage = device_shortage(file, ranks())) throw InputError(*shortage);
   if (const auto shortage = memory_shortage(file, expected, usable_memory_bytes(ranks()))) throw InputError(*shortage);
   file.setup.output.every.reset();  // no frames are written, so none are warned of
   const Texts warnings = ranks().is_root() ? warnings_about(file.setup, expected) : Texts();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "conversions.hpp"
 #include "meniscus/bodies/collision.hpp"
 #include "meniscus/bodies/linkage.hpp"
 #include "meniscus/core/error.hpp"
@@ -74,7 +75,7 @@ std::vector<RigidBody> driven(const Case& setup, std::vector<RigidBody> bodies, 
 
 // The liquid must not see a body that rests on the floor sink into it, so collisions are foreseen with the liquid's
 // force of the last step.
-BodyStep::BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const Units& units)
+BodyStep::BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const BodyUnits& units)
     : setup_(setup), bodies_(std::move(bodies)), units_(units) {
   std::vector<Vec6> expected;
   for (std::size_t b = 0; b < bodies_.size(); ++b) {
@@ -106,21 +107,26 @@ std::vector<BodyMotion> BodyStep::coasting() const {
   for (const RigidBody& body : bodies_) {
     const Mat6 mobility =
         units_.velocity().cwiseInverse().asDiagonal() * (units_.time * body.mobility()) * units_.wrench().asDiagonal();
-    motions.push_back(
-        {body.velocity.cwiseQuotient(units_.velocity()), Vec6::Zero(), mobility, body.mass / units_.mass});
+    BodyMotion& motion = motions.emplace_back();
+    motion.displacement = plain_six(body.velocity.cwiseQuotient(units_.velocity()));
+    for (int k = 0; k < 6; ++k) motion.mobility[k] = plain_six(mobility.row(k));
+    motion.mass = body.mass / units_.mass;
   }
   return motions;
 }
 
-void BodyStep::add_forces(std::vector<BodyMotion>& motions) const {
-  for (std::size_t b = 0; b < motions.size(); ++b) motions[b].displacement += forced_[b] + expected_pushes_[b];
+std::vector<Six> BodyStep::falls() const {
+  std::vector<Six> falls;
+  for (std::size_t b = 0; b < bodies_.size(); ++b) falls.push_back(plain_six(forced_[b] + expected_pushes_[b]));
+  return falls;
 }
 
 void BodyStep::collide(std::vector<BodyMotion>& motions) const {
   std::vector<Vec6> unopposed;
-  for (std::size_t b = 0; b < motions.size(); ++b) unopposed.push_back(motions[b].displacement - expected_pushes_[b]);
+  for (std::size_t b = 0; b < motions.size(); ++b)
+    unopposed.push_back(eigen(motions[b].displacement) - expected_pushes_[b]);
   const std::vector<Vec6> pushes = pushes_against(unopposed);
-  for (std::size_t b = 0; b < motions.size(); ++b) motions[b].displacement = unopposed[b] + pushes[b];
+  for (std::size_t b = 0; b < motions.size(); ++b) motions[b].displacement = plain_six(unopposed[b] + pushes[b]);
 }
 
 std::vector<RigidBody> BodyStep::moved(const std::vector<BodyMotion>& motions) const {
@@ -132,7 +138,7 @@ std::vector<RigidBody> BodyStep::moved(const std::vector<BodyMotion>& motions) c
     }
     body = tumbled(body, units_.time);
     body.position += units_.time * body.velocity.head<3>();
-    body.liquid_force = motions[b].impulse.cwiseProduct(units_.wrench());
+    body.liquid_force = eigen(motions[b].impulse).cwiseProduct(units_.wrench());
   }
   return bodies;
 }

@@ -2,8 +2,10 @@
 
 #include <vector>
 
-#include "motion.hpp"
-#include "units.hpp"
+#include "flow/rigid.hpp"
+#include "flow/units.hpp"
+#include "meniscus/bodies/rigid_body.hpp"
+#include "meniscus/input/case.hpp"
 
 namespace meniscus::sph {
 
@@ -13,15 +15,22 @@ std::vector<RigidBody> initial_bodies(const Case& setup);
 /// With their locked components at the mean of what the case gives between two times.
 std::vector<RigidBody> driven(const Case& setup, std::vector<RigidBody> bodies, double from, double to);
 
+/// A step's units for a body, by component.
+struct BodyUnits : Units {
+  Vec6 displacement() const { return stacked(Vec3::Constant(length), Vec3::Ones()); }
+  Vec6 velocity() const { return displacement() / time; }
+  Vec6 wrench() const { return force() * stacked(Vec3::Ones(), Vec3::Constant(length)); }
+};
+
 /// The bodies' part of one step.
 class BodyStep {
  public:
-  BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const Units& units);
+  BodyStep(const Case& setup, std::vector<RigidBody> bodies, double time, const BodyUnits& units);
 
   /// What each would do with no force on it.
   std::vector<BodyMotion> coasting() const;
-  /// Adds their weights, given forces and springs, and the pushes that they are expected to get from other solids.
-  void add_forces(std::vector<BodyMotion>& motions) const;
+  /// What their weights, given forces and springs add to that, with the pushes that they expect from other solids.
+  std::vector<Six> falls() const;
   /// Swaps the expected pushes for those that the finished motion needs.
   void collide(std::vector<BodyMotion>& motions) const;
   /// The bodies at the end of the step. Throws StepError.
@@ -33,7 +42,7 @@ class BodyStep {
 
   const Case& setup_;
   std::vector<RigidBody> bodies_;
-  Units units_;
+  BodyUnits units_;
   // Displacements, in the step's units.
   std::vector<Vec6> forced_;
   std::vector<Vec6> expected_pushes_;

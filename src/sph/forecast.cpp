@@ -38,12 +38,21 @@ Survey rough_survey(const Case& setup) {
   return liquid;
 }
 
-double expected_memory(const Case& setup, double particles) {
+// In bytes. A device gives every particle room for the pairs of the most crowded, and sorts into a second array.
+constexpr double for_a_particle = 640.0;
+constexpr double for_a_particle_on_a_device = 1200.0;
+constexpr double for_a_particle_beside_a_gpu = 200.0;  // on its way into a frame
+
+double expected_memory(const Case& setup, const Survey& liquid, double for_each) {
+  constexpr double for_a_table_of_distances = 2000.0;  // on a spacing^2 of a body, which a device needs
+  const bool has_tables = setup.sph.device != SphSettings::Device::cpu;
   const double squared_spacing = square(setup.domain.spacing);
   const double floor = setup.domain.size().x() * setup.domain.size().y() / squared_spacing;
-  double covered = setup.domain.terrain ? floor : 0.0;  // by boundary particles
-  for (const Body& body : setup.bodies) covered += body.shape->mass_properties().area / squared_spacing;
-  return 640.0 * particles + 2.0 * floor + 500.0 * covered;
+  double on_bodies = 0.0;
+  for (const Body& body : setup.bodies) on_bodies += body.shape->mass_properties().area / squared_spacing;
+  const double covered = on_bodies + (setup.domain.terrain ? floor : 0.0);  // by boundary particles
+  return for_each * liquid.volume / cube(setup.domain.spacing) + 2.0 * floor + 500.0 * covered +
+         (has_tables ? for_a_table_of_distances * on_bodies : 0.0);
 }
 
 /// The distance from a box to the side of the tank that it falls towards.
@@ -120,6 +129,10 @@ void warn_of_settings(const Case& setup, double stable, std::vector<std::string>
 
 namespace meniscus {
 
+double device_memory_for_sph(const Case& setup) {
+  return sph::expected_memory(setup, sph::rough_survey(setup), sph::for_a_particle_on_a_device);
+}
+
 Forecast forecast_sph(const Case& setup) {
   const sph::Survey liquid = sph::rough_survey(setup);
   double speed = liquid.max_speed;
@@ -127,7 +140,8 @@ Forecast forecast_sph(const Case& setup) {
   const double stable = sph::stable_step(setup, speed, liquid.head);
   const double mean_speed = setup.time.end > 0.0 ? sph::longest_travel(setup) / setup.time.end : 0.0;
   const double usual = sph::stable_step(setup, std::sqrt(square(mean_speed) + liquid.head), liquid.head);
-  Forecast forecast{sph::expected_memory(setup, liquid.volume / cube(setup.domain.spacing)),
+  const std::array by_device = {sph::for_a_particle, sph::for_a_particle_beside_a_gpu, sph::for_a_particle_on_a_device};
+  Forecast forecast{sph::expected_memory(setup, liquid, by_device.at(static_cast<std::size_t>(setup.sph.device))),
                     std::ceil(setup.time.end / setup.time.step.value_or(usual) - 1e-6) + 0.0,
                     {}};
   sph::warn_of_shapes(setup, forecast.warnings);

@@ -4,11 +4,14 @@
 #include <cmath>
 #include <optional>
 
+#include "conversions.hpp"
 #include "meniscus/geometry/terrain.hpp"
 #include "meniscus/model/dry_cavities.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 #include "meniscus/parallel/fixed_sum.hpp"
-#include "solids.hpp"
+#include "meniscus/particles/lanes.hpp"
+#include "meniscus/particles/shared_territory.hpp"
+#include "nozzles.hpp"
 
 namespace meniscus::sph {
 namespace {
@@ -64,7 +67,7 @@ class Seeder {
 
 template <class Visit>
 void Seeder::for_each_wet_cell(const Rectangle& columns, const Visit& visit) const {
-  constexpr int width = ParticleSet::column_width;
+  constexpr int width = column_width;
   for (int i = width * columns.begin[0]; i < std::min(width * columns.end[0], domain_.cells[0]); ++i) {
     for (int j = width * columns.begin[1]; j < std::min(width * columns.end[1], domain_.cells[1]); ++j) {
       for (int k = 0; k < domain_.cells[2]; ++k) {
@@ -78,13 +81,13 @@ void Seeder::for_each_wet_cell(const Rectangle& columns, const Visit& visit) con
 }
 
 Partition Seeder::even_shares() const {
-  const Partition by_area(ranks_, ParticleSet::columns_of(domain_.cells));
+  const Partition by_area(ranks_, SharedTerritory::columns_of(domain_.cells));
   if (ranks_.size() == 1) return by_area;
   std::vector<Load> loads;
   for_each_wet_cell(by_area.mine(), [&](const Index3& cell, double, int) {
-    const Column column = {cell[0] / ParticleSet::column_width, cell[1] / ParticleSet::column_width};
+    const Column column = {cell[0] / column_width, cell[1] / column_width};
     if (loads.empty() || loads.back().column != column) loads.push_back({column, 0});
-    loads.back().weight += ParticleSet::particle_cost;
+    loads.back().weight += SharedTerritory::particle_cost;
   });
   return {ranks_, by_area.lattice(), std::move(loads)};
 }
@@ -108,8 +111,9 @@ std::optional<Nearest> Seeder::solid_in(const Vec3& centre) const {
   if (domain_.terrain && reach > 0.0) consider(*domain_.terrain);
   for (const Nozzle& nozzle : setup_.nozzles) {
     if (nozzle.carrier != no_solid) continue;
-    const Nearest plug = Mouth(setup_, nozzle, bodies_).nearest_on_plug(centre);
-    if (plug.distance < (found ? found->distance : cell_radius)) found = plug;
+    const Standoff plug = mouth_of(setup_, nozzle, bodies_).nearest_on_plug(plain(centre));
+    if (plug.distance >= (found ? found->distance : cell_radius)) continue;
+    found = Nearest{.distance = plug.distance, .normal = eigen(plug.normal.wide())};
   }
   return found;
 }
@@ -155,8 +159,8 @@ Particle Seeder::particle_in(const Candidate& candidate) const {
   const Index3& cell = candidate.cell;
   const Id id = (Id{cell[0]} * domain_.cells[1] + cell[1]) * domain_.cells[2] + cell[2];
   const auto noise = [&](int axis) { return 2.0 * unit_fraction(hashed_id(id, axis)) - 1.0; };
-  return {centre_of(cell) + candidate.scatter * Vec3(noise(0), noise(1), noise(2)), id,
-          shapes_.velocity(in_tank(domain_, centre_of(cell))).cast<float>()};
+  return {plain(centre_of(cell) + candidate.scatter * Vec3(noise(0), noise(1), noise(2))), id,
+          plain(shapes_.velocity(in_tank(domain_, centre_of(cell)))).narrow()};
 }
 
 std::vector<Particle> Seeder::seed() const {

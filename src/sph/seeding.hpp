@@ -4,7 +4,8 @@
 
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/input/case.hpp"
-#include "meniscus/particles/particle_set.hpp"
+#include "meniscus/parallel/communicator.hpp"
+#include "meniscus/particles/particle_view.hpp"
 
 namespace meniscus::sph {
 

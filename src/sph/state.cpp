@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "body_motion.hpp"
-#include "meniscus/sph/kernel.hpp"
-#include "tension.hpp"
 
 namespace meniscus::sph {
 namespace {
@@ -17,8 +15,8 @@ constexpr std::int64_t first_with_carried_pressure = 5;
 /// Calls visit(name, numbers) for each table of real numbers, where numbers(particle) points to those of its row.
 template <class Visit>
 void for_each_table(std::int64_t format, Visit visit) {
-  visit("particles/position", [](auto& p) { return std::array{&p.position.x(), &p.position.y(), &p.position.z()}; });
-  visit("particles/velocity", [](auto& p) { return std::array{&p.velocity.x(), &p.velocity.y(), &p.velocity.z()}; });
+  visit("particles/position", [](auto& p) { return std::array{&p.position.x, &p.position.y, &p.position.z}; });
+  visit("particles/velocity", [](auto& p) { return std::array{&p.velocity.x, &p.velocity.y, &p.velocity.z}; });
   if (format < first_with_carried_pressure) {  // the two solves had a pressure each, which `load_particles` adds up
     visit("particles/pressures", [](auto& p) { return std::array{&p.pressure, &p.crowding, &p.cohesive_pressure}; });
     return;
@@ -39,25 +37,6 @@ template <class Numbers>
 int width_of(const Numbers& numbers) {
   Particle any;
   return static_cast<int>(numbers(any).size());
-}
-
-std::vector<Particle> load_particles(const StateReader& reader) {
-  const std::vector<std::int64_t> ids = reader.integer_rows("particles/id", 1);
-  std::vector<Particle> particles(ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) particles[i].id = ids[i];
-  for_each_table(reader.format_version(), [&](const char* name, const auto& numbers) {
-    const std::vector<double> values = reader.real_rows(name, width_of(numbers));
-    std::size_t next = 0;
-    for (Particle& particle : particles) {
-      for (auto* number : numbers(particle)) *number = values.at(next++);
-    }
-  });
-  if (reader.format_version() >= first_with_carried_pressure) return particles;
-  for (Particle& particle : particles) {
-    particle.pressure += std::exchange(particle.crowding, 0.0F);
-    particle.exposure = 1.0F;  // which fades inside within a few steps
-  }
-  return particles;
 }
 
 void load_accelerations(const StateReader& reader, State& state) {
@@ -81,18 +60,13 @@ void load_plumbing(const StateReader& reader, State& state) {
 
 }  // namespace
 
-State::State(const Case& setup, ParticleSet liquid, std::vector<RigidBody> solids)
-    : particles(std::move(liquid)),
-      bodies(std::move(solids)),
+State::State(const Case& setup, std::vector<RigidBody> solids)
+    : bodies(std::move(solids)),
       gravity(setup.gravity(0.0)),
       body_accelerations(bodies.size(), Vec6::Zero()),
       feeds(setup.nozzles.size()) {}
 
-ParticleSet distribute(std::vector<Particle> particles, const Case& setup, const Communicator& ranks) {
-  return {ranks, setup.domain.cells, has_physical_tension(setup) ? tension_reach : spline::reach, std::move(particles)};
-}
-
-void save_state(const State& state, StateWriter& writer) {
+void save_state(const State& state, std::span<const Particle> particles, StateWriter& writer) {
   writer.put_shared("last_step",
                     std::vector<double>{state.last_step, static_cast<double>(state.iterations), state.density_error});
   std::vector<double> values;
@@ -105,7 +79,6 @@ void save_state(const State& state, StateWriter& writer) {
   for (const Feed& feed : state.feeds) values.insert(values.end(), {feed.backlog, static_cast<double>(feed.count)});
   writer.put_shared("plumbing", values);
 
-  const std::span<const Particle> particles = state.particles.owned();
   values.reserve(3 * particles.size());
   for_each_table(checkpoint_format_version, [&](const char* name, const auto& numbers) {
     values.clear();
@@ -119,8 +92,27 @@ void save_state(const State& state, StateWriter& writer) {
   writer.put_rows("particles/id", 1, ids);
 }
 
-State load_state(const StateReader& reader, const Case& setup, const Communicator& ranks) {
-  State state(setup, distribute(load_particles(reader), setup, ranks), initial_bodies(setup));
+std::vector<Particle> load_particles(const StateReader& reader) {
+  const std::vector<std::int64_t> ids = reader.integer_rows("particles/id", 1);
+  std::vector<Particle> particles(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) particles[i].id = ids[i];
+  for_each_table(reader.format_version(), [&](const char* name, const auto& numbers) {
+    const std::vector<double> values = reader.real_rows(name, width_of(numbers));
+    std::size_t next = 0;
+    for (Particle& particle : particles) {
+      for (auto* number : numbers(particle)) *number = values.at(next++);
+    }
+  });
+  if (reader.format_version() >= first_with_carried_pressure) return particles;
+  for (Particle& particle : particles) {
+    particle.pressure += std::exchange(particle.crowding, 0.0F);
+    particle.exposure = 1.0F;  // which fades inside within a few steps
+  }
+  return particles;
+}
+
+State load_state(const StateReader& reader, const Case& setup) {
+  State state(setup, initial_bodies(setup));
   const std::vector<double> last = reader.shared("last_step");
   state.last_step = last.at(0);
   state.iterations = static_cast<int>(last.at(1));

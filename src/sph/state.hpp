@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/input/case.hpp"
 #include "meniscus/io/state.hpp"
-#include "meniscus/particles/particle_set.hpp"
+#include "meniscus/particles/particle_view.hpp"
 
 namespace meniscus::sph {
 
@@ -16,12 +17,11 @@ struct Feed {
   std::int64_t count = 0;  ///< that have come
 };
 
-/// All that a checkpoint holds. Everything else follows from it.
+/// All that a checkpoint holds beside the particles. Everything else follows from it.
 struct State {
   /// As at time 0.
-  State(const Case& setup, ParticleSet liquid, std::vector<RigidBody> solids);
+  State(const Case& setup, std::vector<RigidBody> solids);
 
-  ParticleSet particles;
   std::vector<RigidBody> bodies;
   // The pressure that the particles carry goes with these.
   Vec3 gravity;
@@ -36,11 +36,10 @@ struct State {
   double density_error = 0.0;
 };
 
-/// Spreads particles over the ranks, with the ghosts that the case needs. Collective.
-ParticleSet distribute(std::vector<Particle> particles, const Case& setup, const Communicator& ranks);
-
-/// Collective.
-void save_state(const State& state, StateWriter& writer);
-State load_state(const StateReader& reader, const Case& setup, const Communicator& ranks);
+// These are collective.
+void save_state(const State& state, std::span<const Particle> particles, StateWriter& writer);
+State load_state(const StateReader& reader, const Case& setup);
+/// This rank's share, which may lie anywhere.
+std::vector<Particle> load_particles(const StateReader& reader);
 
 }  // namespace meniscus::sph

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "akinci_coefficients.hpp"
 #include "nozzles.hpp"
-#include "tension.hpp"
 
 namespace meniscus::sph {
 namespace {

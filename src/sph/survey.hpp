@@ -1,6 +1,7 @@
 #pragma once
 
-#include "state.hpp"
+#include "flow/flow.hpp"
+#include "meniscus/input/case.hpp"
 
 namespace meniscus::sph {
 
@@ -15,6 +16,6 @@ struct Survey {
 };
 
 /// Collective.
-Survey survey(const ParticleSet& particles, const Case& setup);
+Survey survey(const Flow& flow, const Case& setup);
 
 }  // namespace meniscus::sph

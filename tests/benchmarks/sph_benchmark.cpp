@@ -14,7 +14,7 @@
 #include "meniscus/app/simulation.hpp"
 #include "meniscus/input/case_file.hpp"
 #include "meniscus/parallel/runtime.hpp"
-#include "meniscus/particles/chunks.hpp"
+#include "meniscus/particles/processor.hpp"
 
 namespace meniscus {
 namespace {

@@ -6,7 +6,7 @@
 #include "meniscus/core/vector_instructions.hpp"
 #include "meniscus/geometry/shapes.hpp"
 #include "meniscus/io/checkpoint.hpp"
-#include "meniscus/sph/boundary_layer.hpp"
+#include "meniscus/sph/layer_making.hpp"
 #include "scenes.hpp"
 #include "support/resuming.hpp"
 
@@ -65,7 +65,8 @@ time: {end: )" + end + "}");
 
 TEST_F(Hazard, AParticleOnABoundaryParticleComesOutGently) {
   start("0.3", [&](Snapshot& state) {
-    state.position(state.row_of(0)) = ball + sph::BoundaryLayer(*make_sphere(0.025), spacing).points().back().position;
+    const auto [x, y, z] = sph::make_layer(*make_sphere(0.025), spacing).points.back().position;
+    state.position(state.row_of(0)) = ball + Vec3(x, y, z);
   });
   EXPECT_LT(top_speed_to_the_end(), falling_speed);
   expect_all_in_the_tank_and_out_of_the_ball();
@@ -137,31 +138,6 @@ initial: [{drop: {center: [0.05, 0.05, 0.05], radius: 0.03, velocity: [2, 0, 0]}
 time: {end: 0.02, step: 0.01})");
   EXPECT_DOUBLE_EQ(study.time.at(1), 0.005);
   EXPECT_NEAR(study.last("com_x") - study.first("com_x"), 0.04, 1e-6);
-}
-
-/// A paddle stirs a drop on rough ground, beside a free chip, a jet and a drain. Every force takes part.
-Case stirred(const std::string& more) {
-  return sph_case(R"(
-domain: {size: [6 mm, 4 mm, 3 mm], spacing: 0.2 mm, floor: {heightmap: bumps.png, height: [0, 0.3 mm], slip: false}}
-initial: [{drop: {center: [2 mm, 2 mm, 0.5 mm], radius: 1.7 mm}}]
-bodies:
-  - {name: paddle, shape: {box: {size: [0.5 mm, 1.5 mm, 1.5 mm]}}, density: 1000, position: [1.5 mm, 2 mm, 1.5 mm],
-     velocity: [0.3, 0, 0], angular_velocity: [0, 0, 200], lock: all}
-  - {name: chip, shape: {sphere: {radius: 0.5 mm}}, density: 300, contact_angle: 120, position: [3 mm, 2 mm, 1.6 mm]}
-nozzles: [{center: [4.5 mm, 2 mm, 2 mm], axis: [-1, 0, -1], radius: 0.5 mm, discharge: 700 uL/s},
-          {center: [2 mm, 1 mm, 0.6 mm], axis: [0, 1, 0], radius: 0.3 mm, discharge: -40 uL/s}]
-drains: [{min: [0, 3.3 mm, 0], max: [6 mm, 4 mm, 3 mm]}]
-probes: [{name: top, height: [2 mm, 1 mm]}, {name: deep, pressure: [2.5 mm, 2 mm, 0.7 mm]},
-         {name: u, velocity: [2.5 mm, 2 mm, 0.7 mm]}, {name: waist, neck: {x: [1 mm, 3 mm]}}]
-time: {end: 1.2 ms}
-)" + more);
-}
-
-Series outcome(const Case& setup, const Communicator& ranks) {
-  Simulation simulation(setup, ranks);
-  simulation.start();
-  finish(simulation);
-  return numbers_in(simulation.report());
 }
 
 TEST(SameBits, OnAnyRanks) {

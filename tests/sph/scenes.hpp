@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <string>
@@ -9,8 +10,13 @@
 
 namespace meniscus {
 
+/// MENISCUS_TEST_DEVICE may name a device for all the tests.
 inline Case sph_case(const std::string& text) {
-  return parse_case("model: sph\n" + text, MENISCUS_SOURCE_DIR "/inputs/test.yaml", Communicator::world()).setup;
+  std::vector<std::string> overrides;
+  if (const char* device = std::getenv("MENISCUS_TEST_DEVICE"))
+    overrides.push_back(std::string("sph.device=") + device);
+  return parse_case("model: sph\n" + text, MENISCUS_SOURCE_DIR "/inputs/test.yaml", Communicator::world(), overrides)
+      .setup;
 }
 
 inline Study study_of(const std::string& text, const Communicator& ranks = Communicator::world()) {
@@ -56,6 +62,31 @@ inline double column(const Simulation& simulation, const std::string& name) {
 
 inline void finish(Simulation& simulation) {
   while (!simulation.is_finished()) simulation.step();
+}
+
+/// A paddle stirs a drop on rough ground, beside a free chip, a jet and a drain. Every force takes part.
+inline Case stirred(const std::string& more) {
+  return sph_case(R"(
+domain: {size: [6 mm, 4 mm, 3 mm], spacing: 0.2 mm, floor: {heightmap: bumps.png, height: [0, 0.3 mm], slip: false}}
+initial: [{drop: {center: [2 mm, 2 mm, 0.5 mm], radius: 1.7 mm}}]
+bodies:
+  - {name: paddle, shape: {box: {size: [0.5 mm, 1.5 mm, 1.5 mm]}}, density: 1000, position: [1.5 mm, 2 mm, 1.5 mm],
+     velocity: [0.3, 0, 0], angular_velocity: [0, 0, 200], lock: all}
+  - {name: chip, shape: {sphere: {radius: 0.5 mm}}, density: 300, contact_angle: 120, position: [3 mm, 2 mm, 1.6 mm]}
+nozzles: [{center: [4.5 mm, 2 mm, 2 mm], axis: [-1, 0, -1], radius: 0.5 mm, discharge: 700 uL/s},
+          {center: [2 mm, 1 mm, 0.6 mm], axis: [0, 1, 0], radius: 0.3 mm, discharge: -40 uL/s}]
+drains: [{min: [0, 3.3 mm, 0], max: [6 mm, 4 mm, 3 mm]}]
+probes: [{name: top, height: [2 mm, 1 mm]}, {name: deep, pressure: [2.5 mm, 2 mm, 0.7 mm]},
+         {name: u, velocity: [2.5 mm, 2 mm, 0.7 mm]}, {name: waist, neck: {x: [1 mm, 3 mm]}}]
+time: {end: 1.2 ms}
+)" + more);
+}
+
+inline Series outcome(const Case& setup, const Communicator& ranks) {
+  Simulation simulation(setup, ranks);
+  simulation.start();
+  finish(simulation);
+  return numbers_in(simulation.report());
 }
 
 /// A checkpoint in memory, whole on every rank, which a test may edit. The root reads all its rows.

@@ -29,6 +29,9 @@ std::vector<std::string> warnings_about(const Case& setup, const Forecast& forec
 /// A located message if the case needs more than `usable_bytes`.
 std::optional<std::string> memory_shortage(const CaseFile& file, const Forecast& forecast, double usable_bytes);
 
+/// A located message if the case's device is missing here, or too small. Collective.
+std::optional<std::string> device_shortage(const CaseFile& file, const Communicator& ranks);
+
 /// What `meniscus check` prints: the case, followed by YAML comments.
 std::string review_text(const CaseFile& file, const Forecast& forecast);
 

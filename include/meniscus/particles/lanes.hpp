@@ -8,19 +8,12 @@
 #include <xmmintrin.h>
 #endif
 
-#include "meniscus/particles/tensors.hpp"
+#include "meniscus/particles/lane_arithmetic.hpp"
 
-/// Arithmetic on eight particles at once. A lane holds one particle and does what scalar code would do, in the same
-/// order, so the bits do not depend on the instructions or on which particles share a vector.
+/// How eight particles get into the lanes of the processor's vectors, and out of them.
 namespace meniscus::lanes {
 
-inline constexpr int width = 8;
-
 constexpr int padded(int count) { return (count + width - 1) / width * width; }
-
-using Real = float __attribute__((vector_size(4 * width)));
-using Int = std::int32_t __attribute__((vector_size(4 * width)));
-using Word = std::uint32_t __attribute__((vector_size(4 * width)));  ///< wraps around
 
 inline constexpr Int numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
@@ -33,46 +26,13 @@ Vector load(const Scalar* from) {
 
 template <class Vector, class Scalar>
 void store(const Vector& values, Scalar* to) {
-  std::memcpy(to, &values, sizeof values);
+  std::memcpy(static_cast<void*>(to), &values, sizeof values);
 }
 
 inline Real all(float value) { return value - Real{}; }
-inline Real real(Int values) { return __builtin_convertvector(values, Real); }
-inline Int truncated(Real values) { return __builtin_convertvector(values, Int); }
-/// These give `b` where `a` is NaN.
-inline Real min(Real a, Real b) { return a < b ? a : b; }
-inline Real max(Real a, Real b) { return a > b ? a : b; }
-inline Real positive_part(Real a) { return max(a, Real{}); }
-inline Real abs(Real a) { return Real(Word(a) & 0x7fffffffU); }
-
-inline int sum(Int values) {
-  int total = 0;
-  for (int lane = 0; lane < width; ++lane) total += values[lane];
-  return total;
-}
-
-inline Real sqrt(Real a) {
-  Real root;
-  for (int lane = 0; lane < width; ++lane) root[lane] = __builtin_sqrtf(a[lane]);
-  return root;
-}
 
 using Real3 = Vector3<Real>;
-using Tensor = Symmetric3<Real>;
-
-/// One particle's vector and a scalar, which one instruction fetches.
-struct alignas(16) Quad {
-  float x = 0.0F;
-  float y = 0.0F;
-  float z = 0.0F;
-  float w = 0.0F;
-};
-
-/// Eight of them.
-struct Quads {
-  Real3 vector;
-  Real scalar = {};
-};
+using Quads = QuadOf<Real>;
 
 namespace detail {
 
@@ -155,8 +115,8 @@ inline Quads load_quads(const Quad* first) {
 inline void store_quads(const Quads& values, Quad* first) {
   const Quads pairs = detail::transposed(values.vector.x, values.vector.y, values.vector.z, values.scalar);
   const auto store_pair = [&](int lane, Real pair) {
-    store(detail::low_half(pair), &first[lane].x);
-    store(detail::high_half(pair), &first[lane + 4].x);
+    store(detail::low_half(pair), first + lane);
+    store(detail::high_half(pair), first + lane + 4);
   };
   store_pair(0, pairs.vector.x);
   store_pair(1, pairs.vector.y);
@@ -164,20 +124,15 @@ inline void store_quads(const Quads& values, Quad* first) {
   store_pair(3, pairs.scalar);
 }
 
-/// A tensor in the room of a vector, with 8 significant bits in each component.
-inline Real3 abridged(const Tensor& tensor) {
-  const auto both = [](Real high, Real low) {
-    return Real(((Word(high) + 0x8000U) & 0xffff0000U) | (Word(low) + 0x8000U) >> 16U);
-  };
-  const auto& [diagonal, shear] = tensor;
-  return {both(diagonal.x, shear.x), both(diagonal.y, shear.y), both(diagonal.z, shear.z)};
-}
+/// The eight particles from the slot `first` on.
+struct Group {
+  int first;
 
-inline Tensor unabridged(const Real3& words) {
-  const auto high = [](Real both) { return Real(Word(both) & 0xffff0000U); };
-  const auto low = [](Real both) { return Real(Word(both) << 16U); };
-  return {{high(words.x), high(words.y), high(words.z)}, {low(words.x), low(words.y), low(words.z)}};
-}
+  Real load(const float* field) const { return lanes::load<Real>(field + first); }
+  Quads load(const Quad* field) const { return load_quads(field + first); }
+  void store(const Real& values, float* field) const { lanes::store(values, field + first); }
+  void store(const Quads& values, Quad* field) const { store_quads(values, field + first); }
+};
 
 /// The lanes in which a comparison holds.
 class Selection {

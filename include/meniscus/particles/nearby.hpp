@@ -4,7 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "meniscus/particles/particle_set.hpp"
+#include "meniscus/particles/lanes.hpp"
+#include "meniscus/particles/particle_view.hpp"
 
 namespace meniscus {
 
@@ -12,17 +13,26 @@ namespace meniscus {
 /// The candidates come in the same order on any number of ranks. Use it inside `vectorised`.
 class Nearby {
  public:
-  Nearby(const ParticleSet& particles, float reach) : particles_(particles), reach_(reach + slack) {}
+  Nearby(const ParticleView& particles, float reach) : particles_(particles), reach_(reach + slack) {}
 
   /// Calls visit() for each cluster among the eight particles from `first` on.
   template <class Visit>
   void for_each_cluster(int first, const Visit& visit) {
-    const int last = std::min(first + lanes::width, particles_.count());
+    const int last = std::min(first + lanes::width, particles_.count);
     for (int start = first; start < last; start = cluster_.last) {
       choose_cluster(first, start, last);
       search_columns();
       visit();
     }
+  }
+
+  /// Calls visit(x_i - x_j, j) for a group's particles i, and all the j within reach, themselves too. In some lanes j
+  /// is out of reach.
+  template <class Visit>
+  void for_each(lanes::Group group, const Visit& visit) {
+    for_each_cluster(group.first, [&] {
+      for (int k = 0; k < count_; ++k) visit(lanes::Real3{own_.x - x_[k], own_.y - y_[k], own_.z - z_[k]}, slots_[k]);
+    });
   }
 
   const IndexRange& cluster() const { return cluster_; }
@@ -36,8 +46,6 @@ class Nearby {
     using lanes::Real;
     return {lanes::load<Real>(&x_[k]), lanes::load<Real>(&y_[k]), lanes::load<Real>(&z_[k])};
   }
-  /// x_i - x_j for the eight particles i and the candidate j.
-  lanes::Real3 offsets_from(int k) const { return {own_.x - x_[k], own_.y - y_[k], own_.z - z_[k]}; }
 
  private:
   static constexpr float slack = 0.01F;        ///< covers the rounding of heights
@@ -46,19 +54,19 @@ class Nearby {
 
   lanes::Real3 places_of_slots(int first) const {
     const auto along = [&](int axis) {
-      const std::uint32_t* x = particles_.coordinates(axis);
-      return site::resolution * site::steps_between(lanes::load<lanes::Word>(x + first), lanes::Word{} + origin_[axis]);
+      const std::uint32_t* x = particles_.coordinates[axis];
+      return site::resolution * lanes::signed_value(lanes::load<lanes::Word>(x + first) - origin_[axis]);
     };
     return {along(0), along(1), along(2)};
   }
 
   void choose_cluster(int first, int start, int last) {
-    const float* heights = particles_.heights();
+    const float* heights = particles_.heights;
     column_ = particles_.column_of(particles_[start].position);
     last = std::min(last, particles_.column(column_[0], column_[1]).last);
     while (heights[last - 1] - heights[start] > tallest_cluster) --last;
     cluster_ = {start, last};
-    for (int axis = 0; axis < 3; ++axis) origin_[axis] = particles_.coordinates(axis)[start];
+    for (int axis = 0; axis < 3; ++axis) origin_[axis] = particles_.coordinates[axis][start];
 
     own_ = places_of_slots(first);
     low_ = high_ = {};
@@ -76,13 +84,13 @@ class Nearby {
 
   /// From the cluster's box to the columns with this index along an axis.
   float gap_to_column(int axis, int index) const {
-    const auto side = static_cast<float>(index * ParticleSet::column_width - particles_[cluster_.first].position[axis]);
-    return std::max({side - high_[axis], low_[axis] - side - ParticleSet::column_width, 0.0F});
+    const auto side = static_cast<float>(index * column_width - particles_[cluster_.first].position[axis]);
+    return std::max({side - high_[axis], low_[axis] - side - column_width, 0.0F});
   }
 
   void search_columns() {
-    const int rings = static_cast<int>(std::ceil((reach_ - 2 * slack) / ParticleSet::column_width));
-    const float height = particles_.heights()[cluster_.first];
+    const int rings = static_cast<int>(std::ceil((reach_ - 2 * slack) / column_width));
+    const float height = particles_.heights[cluster_.first];
     count_ = 0;
     for (int i = column_[0] - rings; i <= column_[0] + rings; ++i) {
       const float gap_x = gap_to_column(0, i);
@@ -100,7 +108,7 @@ class Nearby {
 
   /// The first slot of a column that is not below `bottom`, or its last. A bisection without branches.
   int first_above(IndexRange column, float bottom) const {
-    const float* heights = particles_.heights();
+    const float* heights = particles_.heights;
     int first = column.first;
     for (int size = column.size(); size > 1; size -= size / 2) {
       first += static_cast<int>(heights[first + size / 2 - 1] < bottom) * (size / 2);
@@ -111,12 +119,12 @@ class Nearby {
   /// Keeps those of a column, between two heights, that are within reach of the cluster's box.
   void search(IndexRange column, float bottom, float top) {
     make_room(column.size());
-    const float* heights = particles_.heights();
+    const float* heights = particles_.heights;
     int count = count_;
     for (int first = first_above(column, bottom); first < column.last && heights[first] <= top; first += lanes::width) {
       const lanes::Real3 place = places_of_slots(first);
       const auto beyond = [&](lanes::Real x, int axis) {
-        return lanes::positive_part(lanes::max(x - high_[axis], low_[axis] - x));
+        return lanes::positive_part(greater(x - high_[axis], low_[axis] - x));
       };
       const lanes::Real3 gap = {beyond(place.x, 0), beyond(place.y, 1), beyond(place.z, 2)};
       const lanes::Int slot = first + lanes::numbers;
@@ -142,7 +150,7 @@ class Nearby {
   }
 
   alignas(32) lanes::Real3 own_;
-  const ParticleSet& particles_;
+  ParticleView particles_;
   float reach_;
   IndexRange cluster_;
   Column column_ = {};

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "meniscus/particles/particle_set.hpp"
+#include "meniscus/particles/particle_view.hpp"
+#include "meniscus/particles/processor.hpp"
 
 namespace meniscus {
 
@@ -14,6 +15,15 @@ namespace meniscus {
 struct alignas(64) PairRow {
   lanes::Offsets neighbours;
   std::array<std::uint32_t, lanes::width> notes;
+
+  lanes::Real gather(const float* field) const { return lanes::gather(field, neighbours); }
+  lanes::Quads gather(const lanes::Quad* field) const { return lanes::gather(field, neighbours); }
+  lanes::Word note() const { return lanes::load<lanes::Word>(notes.data()); }
+  void set_note(lanes::Word note) { lanes::store(note, notes.data()); }
+  /// The lanes in which the neighbour is another particle.
+  lanes::Int is_pair(lanes::Group group) const {
+    return lanes::load<lanes::Word>(neighbours.data()) != lanes::offsets_of(group.first + lanes::numbers);
+  }
 
   /// The rows of a large run outgrow the caches, and the processor's own prefetching falls behind.
   void fetch_ahead() const {
@@ -26,11 +36,14 @@ struct alignas(64) PairRow {
 class PairList {
  public:
   /// Finds those closer than `reach`, in the same order on any number of ranks.
-  void find(const ParticleSet& particles, const Chunk& chunk, float reach);
+  void find(const ParticleView& particles, const Chunk& chunk, float reach);
 
-  /// The rows of the eight particles from the slot `first` on.
-  std::span<const PairRow> rows(int first) const { return {rows_.data() + start(first), rows_.data() + end(first)}; }
-  std::span<PairRow> rows(int first) { return {rows_.data() + start(first), rows_.data() + end(first)}; }
+  std::span<const PairRow> rows(lanes::Group group) const {
+    return {rows_.data() + start(group.first), rows_.data() + end(group.first)};
+  }
+  std::span<PairRow> rows(lanes::Group group) {
+    return {rows_.data() + start(group.first), rows_.data() + end(group.first)};
+  }
 
  private:
   int start(int first) const { return starts_[first % Chunk::capacity / lanes::width]; }

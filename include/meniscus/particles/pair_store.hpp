@@ -14,13 +14,21 @@ namespace meniscus {
 /// and small pages would overflow the processor's table of addresses.
 class PairStore {
  public:
-  /// Forgets all pairs, and keeps their memory.
-  void reset(int particles);
-  /// Copies the list of a chunk. Threads may call this together.
-  void keep(const Chunk& chunk, const PairList& list);
+  /// What a kernel holds.
+  struct View {
+    PairStore* store;
+    const std::span<const PairRow>* groups;
 
-  /// The rows of the eight particles from the slot `first` on.
-  std::span<const PairRow> rows(int first) const { return groups_[first / lanes::width]; }
+    std::span<const PairRow> rows(lanes::Group group) const { return groups[group.first / lanes::width]; }
+
+    /// The kernel that follows `reset` opens each chunk's list, writes its notes, and keeps it.
+    PairList& open(const Chunk& chunk) const { return store->find(chunk); }
+    void keep(const Chunk& chunk, const PairList& list) const { store->keep(chunk, list); }
+  };
+
+  /// Starts on the pairs that are closer than `reach`, in the memory of the old ones.
+  void reset(const ParticleView& particles, float reach);
+  View view() { return {this, groups_.data()}; }
 
  private:
   struct Slab {
@@ -30,8 +38,13 @@ class PairStore {
     std::unique_ptr<PairRow, void (*)(void*)> rows = {nullptr, std::free};
   };
 
+  PairList& find(const Chunk& chunk) const;
+  /// Threads may call this together.
+  void keep(const Chunk& chunk, const PairList& list);
   PairRow* take(std::size_t count);
 
+  ParticleView particles_ = {};
+  float reach_ = 0.0F;
   std::vector<std::span<const PairRow>> groups_;
   std::vector<Slab> slabs_;
   std::size_t current_ = 0;  ///< the slab that is being filled

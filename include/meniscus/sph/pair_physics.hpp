@@ -21,7 +21,7 @@ struct Moments {
   Symmetric3<Number> second;                 ///< M = -sum grad W x^T, which is I there
   Number squares = {};                       ///< sum |grad W|^2
 
-  void add(const Vector3<Number>& x, Number r, Number slope) {
+  PORTABLE void add(const Vector3<Number>& x, Number r, Number slope) {
     const Vector3<Number> gradient = slope * x;
     density += spline::value(r);
     imbalance += gradient;
@@ -32,13 +32,13 @@ struct Moments {
 
 /// theta: 1 for a particle whose neighbours and solids surround it, and 0 at the free surface. It is given rho and |e|.
 template <class Number>
-Number enclosure(Number density, Number imbalance) {
+PORTABLE Number enclosure(Number density, Number imbalance) {
   return clamped((0.3F - imbalance) * 5.0F, 0.0F, 1.0F) * clamped((density - 0.8F) * 10.0F, 0.0F, 1.0F);
 }
 
 /// The inverse of a moment, which is finite even for a particle that has no neighbours.
 template <class Number>
-Symmetric3<Number> inverse_moment(const Symmetric3<Number>& moment) {
+PORTABLE Symmetric3<Number> inverse_moment(const Symmetric3<Number>& moment) {
   return (moment + Symmetric3<Number>::isotropic(0.001F - Number{})).inverse();
 }
 
@@ -51,7 +51,8 @@ struct Differences {
   Number squared_spread = {};  ///< max |u|^2
   Number exposure = {};        ///< max (kappa_j - r / 4.5), which carries the surface's kappa = 1 inwards
 
-  void add(const Vector3<Number>& x, Number r, Number pressure_rise, const Vector3<Number>& u, Number other_exposure) {
+  PORTABLE void add(const Vector3<Number>& x, Number r, Number pressure_rise, const Vector3<Number>& u,
+                    Number other_exposure) {
     const Vector3<Number> gradient = spline::slope(r) * x;
     pressure += pressure_rise * gradient;
     velocity_x -= u.x * gradient;
@@ -62,7 +63,7 @@ struct Differences {
   }
 
   /// S, which is exact for a linear flow. It is given the inverse of M.
-  Symmetric3<Number> strain_rate(const Symmetric3<Number>& inverse) const {
+  PORTABLE Symmetric3<Number> strain_rate(const Symmetric3<Number>& inverse) const {
     const Vector3<Number> a = inverse.times(velocity_x);
     const Vector3<Number> b = inverse.times(velocity_y);
     const Vector3<Number> c = inverse.times(velocity_z);
@@ -72,13 +73,13 @@ struct Differences {
 
 /// L - I = theta (M^-1 - I) / 2. The whole correction would make a drop gain energy.
 template <class Number>
-Symmetric3<Number> gradient_correction(Number theta, const Symmetric3<Number>& moment) {
+PORTABLE Symmetric3<Number> gradient_correction(Number theta, const Symmetric3<Number>& moment) {
   return (inverse_moment(moment) - Symmetric3<Number>::isotropic(1.0F - Number{})).scaled(0.5F * theta);
 }
 
 /// delta = -theta min(2 max |u|, 1/2) e, which evens out the particles as fast as the flow disorders them.
 template <class Number>
-Vector3<Number> regularising_shift(Number theta, Number spread, const Vector3<Number>& imbalance) {
+PORTABLE Vector3<Number> regularising_shift(Number theta, Number spread, const Vector3<Number>& imbalance) {
   return (-theta * lesser(2.0F * spread, 0.5F - Number{})) * imbalance;
 }
 
@@ -86,7 +87,7 @@ Vector3<Number> regularising_shift(Number theta, Number spread, const Vector3<Nu
 /// The integral of w with x^2 y^2 / 2 is 1. This w resists every shear alike even on a cubic lattice, where the usual
 /// |grad W| / r^3 is 30% weak along the axes.
 template <class Number>
-Number viscous_pull(const Vector3<Number>& x, const Vector3<Number>& u) {
+PORTABLE Number viscous_pull(const Vector3<Number>& x, const Vector3<Number>& u) {
   constexpr float scale = 45045.0F / 4096.0F * std::numbers::inv_pi_v<float>;
   const Number t = 1.0F - 0.25F * x.dot(x);
   return -scale * t * t * t * u.dot(x);
@@ -103,8 +104,8 @@ struct Filter {
 /// 10 nu s grad W  with  s = u . x / r^2. Its steady part spares 0.8 of what the pair's mean rate of strain explains,
 /// so it damps the particles' jitter five times as much as a smooth flow. A part with nu = |s| calms impacts.
 template <class Number>
-Number filtering_pull(const Vector3<Number>& x, const Vector3<Number>& gradient, const Vector3<Number>& u,
-                      const Symmetric3<Number>& sum_of_strain_rates, const Filter& filter) {
+PORTABLE Number filtering_pull(const Vector3<Number>& x, const Vector3<Number>& gradient, const Vector3<Number>& u,
+                               const Symmetric3<Number>& sum_of_strain_rates, const Filter& filter) {
   constexpr float trust = 0.8F;
   const Number inverse_square = 1.0F / (x.dot(x) + 0.01F);
   const Number weight = filter.per_speed * inverse_square;
@@ -117,27 +118,28 @@ Number filtering_pull(const Vector3<Number>& x, const Vector3<Number>& gradient,
 /// What j adds to the smoothed pressure of i:  W (p_j - p_i - (gamma_i + gamma_j) . x_ji / 2) / 2,  where gamma is the
 /// pressure's gradient. It is 0 for any quadratic pressure.
 template <class Number>
-Number pressure_smoothing(const Vector3<Number>& x, Number r, Number pressure_rise,
-                          const Vector3<Number>& sum_of_gradients) {
+PORTABLE Number pressure_smoothing(const Vector3<Number>& x, Number r, Number pressure_rise,
+                                   const Vector3<Number>& sum_of_gradients) {
   return 0.5F * spline::value(r) * (pressure_rise + 0.5F * sum_of_gradients.dot(x));
 }
 
 /// The pair's part of the gradient that keeps momentum:  (p_i L_j + p_j L_i) grad W.  It is given each L - I.
 template <class Number>
-Vector3<Number> corrected_push(const Vector3<Number>& gradient, Number own, Number other,
-                               const Symmetric3<Number>& own_correction, const Symmetric3<Number>& other_correction) {
+PORTABLE Vector3<Number> corrected_push(const Vector3<Number>& gradient, Number own, Number other,
+                                        const Symmetric3<Number>& own_correction,
+                                        const Symmetric3<Number>& other_correction) {
   return (own + other) * gradient + (other_correction.scaled(own) + own_correction.scaled(other)).times(gradient);
 }
 
 /// The pair's part of the gradient G in the solves:  (p_i + p_j) grad W.
 template <class Number>
-Vector3<Number> plain_push(const Vector3<Number>& gradient, Number own, Number other) {
+PORTABLE Vector3<Number> plain_push(const Vector3<Number>& gradient, Number own, Number other) {
   return (own + other) * gradient;
 }
 
 /// The pair's part of its adjoint, the rise in density:  u . grad W.
 template <class Number>
-Number compression(const Vector3<Number>& gradient, const Vector3<Number>& u) {
+PORTABLE Number compression(const Vector3<Number>& gradient, const Vector3<Number>& u) {
   return gradient.dot(u);
 }
 
