@@ -8,7 +8,7 @@ target_link_libraries(test_main PUBLIC meniscus_parallel GTest::gtest)
 set(mpi_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1
-    MPIR_CVAR_ENABLE_HEAVY_YIELD=1)
+    MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=20)
 
 # Builds tests/<folder>/*.cpp into test_<folder>, and runs it on each of the given rank counts.
 function(meniscus_tests folder)
