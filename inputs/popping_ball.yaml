@@ -1,5 +1,5 @@
-# A ball of a quarter of the water's density is let go under water, leaps out, and falls back. It starts with the
-# acceleration g (rho - rho_ball) / (rho_ball + rho / 2), which is g.
+# A ball of a quarter of the water's density is let go under water, leaps out, and falls back. In open water it
+# would start with the acceleration g (rho - rho_ball) / (rho_ball + rho / 2), which is g.
 model: sph
 liquid: {surface_tension: 0}
 domain:
