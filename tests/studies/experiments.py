@@ -1,9 +1,13 @@
 """Published measurements, for the membrane and the SPH model."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from math import sqrt
 
 import numpy as np
+
+from meniscus.frames import Frame, Particles
 
 from .bench import Bench, StudyError
 from .cases import MM, tank
@@ -31,8 +35,24 @@ COLUMN_TIMES = np.array([0.832, 1.219, 1.997, 2.547, 3.345, 4.034, 4.418, 5.091]
 COLUMN_FRONTS = np.array([1.217, 1.474, 2.292, 2.995, 4.134, 4.944, 5.881, 6.980])
 
 
+def shed_particles(frame: Frame, spacing: float) -> int:
+    """Those outside the largest piece, where a piece fills cubes of 1.5 spacings that touch."""
+    assert isinstance(frame, Particles)
+    unvisited = Counter(map(tuple, np.floor(frame.points / (1.5 * spacing)).astype(int).tolist()))
+    sizes = []
+    while unvisited:
+        piece = [unvisited.popitem()]
+        for (i, j, k), _ in piece:
+            around = product((i - 1, i, i + 1), (j - 1, j, j + 1), (k - 1, k, k + 1))
+            piece += [(cube, unvisited.pop(cube)) for cube in around if cube in unvisited]
+        sizes.append(sum(count for _, count in piece))
+    return sum(sizes) - max(sizes)
+
+
 def bounce(bench: Bench, model: str, cells: int, impacts: tuple[Impact, ...]) -> Findings:
-    findings = Findings("speed, m/s", "measured spread", "error", "measured contact, ms", "error")
+    is_sph = model == "sph"
+    findings = Findings("speed, m/s", "measured spread", "error", "measured contact, ms", "error",
+                        *["particles shed"] * is_sph)
     widths, heights = findings.panels("The width and the lowest point of a bouncing drop, with the measurements",
                                       ("ms since contact", "width in diameters"),
                                       ("ms since contact", "lowest point in radii"))
@@ -41,16 +61,19 @@ def bounce(bench: Bench, model: str, cells: int, impacts: tuple[Impact, ...]) ->
         drop = {"center": [3 * radius, 3 * radius, 1.1 * radius], "radius": radius, "velocity": [0, 0, -impact.speed]}
         case = tank(model, THEIR_WATER, [6 * radius, 6 * radius, 8 * radius], radius / cells, {"drop": drop},
                     floor={"contact_angle": 160})
-        table = bench.run(case | {"time": {"end": 16e-3}}).diagnostics
-        touching = table["time"][table["min_z"] < (radius / cells if model == "sph" else radius / 20)]
+        run = bench.run(case | {"time": {"end": 16e-3}, "output": {"every": 1e-3 if is_sph else "never"}})
+        table = run.diagnostics
+        shed = [max(shed_particles(frame, radius / cells) for frame in run.series("particles"))] if is_sph else []
+        touching = table["time"][table["min_z"] < (radius / cells if is_sph else radius / 20)]
         if len(touching) == 0 or touching[-1] == table["time"][-1]:
             raise StudyError(f"the drop of {impact.speed} m/s does not bounce")
         time, width = table["time"] - touching[0], (table["max_x"] - table["min_x"]) / impact.diameter
         spread = width[time < 2 / 3 * impact.contact_time].max() / impact.spread - 1
         contact = np.ptp(touching) / impact.contact_time - 1
         findings.add_row(f"{impact.speed:.2f}", f"{impact.spread:.2f}", percent(spread),
-                         f"{impact.contact_time / 1e-3:.1f}", percent(contact))
-        findings.require(f"the spread at {impact.speed} m/s", spread, 0.12)
+                         f"{impact.contact_time / 1e-3:.1f}", percent(contact), *shed)
+        findings.require(f"the count of particles shed at {impact.speed} m/s", sum(shed), 0)
+        findings.require(f"the spread at {impact.speed} m/s", spread, 0.1 if is_sph else 0.12)
         findings.require(f"the contact time at {impact.speed} m/s", contact, 0.2)
         (line,) = widths.plot(time / 1e-3, width, label=f"{impact.speed:.2f} m/s")
         widths.axhline(impact.spread, color=line.get_color(), linestyle=":")
