@@ -38,7 +38,7 @@ COLUMN_FRONTS = np.array([1.217, 1.474, 2.292, 2.995, 4.134, 4.944, 5.881, 6.980
 def shed_particles(frame: Frame, spacing: float) -> int:
     """Those outside the largest piece, where a piece fills cubes of 1.5 spacings that touch."""
     assert isinstance(frame, Particles)
-    unvisited = Counter(map(tuple, np.floor(frame.points / (1.5 * spacing)).astype(int).tolist()))
+    unvisited = Counter((int(i), int(j), int(k)) for i, j, k in np.floor(frame.points / (1.5 * spacing)))
     sizes = []
     while unvisited:
         piece = [unvisited.popitem()]
