@@ -111,6 +111,8 @@ class Commands(ScriptTest):
         self.assertEqual(self.calls("peer"), [["--cells", "400"]])
 
     def test_a_cellular_rank_sends_three_rows_to_each_neighbour(self):
+        if "HYDRA" in self.call("mpirun", "--version").stdout:
+            self.skipTest("MPICH has no counter of messages like Open MPI's monitoring")
         case = cases.plan({"rules": "local"}, [100, 40], 1, 0, {"pool": {"level": 1}}) | {"time": {"step": 1}}
         partners, messages, kibibytes, *_ = traffic.busiest(Bench(PROGRAM, self.folder), case, 4, 1, 5)
         self.assertEqual((partners, messages), (2, 2))
