@@ -49,6 +49,7 @@ share_unit(membrane output energy contact_lines)
 share_unit(step corrections ledger droplets)
 share_unit(thin_walls cut_cells start)
 share_unit(system flow ports)
+share_unit(air soap)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_solver meniscus_model)
 target_include_directories(meniscus_membrane PRIVATE src)  # its folders include each other
 meniscus_layer(sph meniscus_model meniscus_particles)

@@ -54,8 +54,9 @@ void read_motion(const Entry& entry, Body& body) {
 
 /// All but the hinge and the mass, which depend on the other bodies.
 Body read_body(const Entry& entry, ModelKind model, ShapeReader& shapes, std::set<std::string>& names) {
-  entry.expect_keys(with_wetting_keys({"name", "shape", "density", "mass", "position", "rotation", "velocity",
-                                       "angular_velocity", "lock", "force", "torque", "spring", "friction", "attach"}));
+  entry.expect_keys(
+      with_wetting_keys({"name", "shape", "density", "mass", "position", "rotation", "velocity", "angular_velocity",
+                         "lock", "force", "torque", "spring", "friction", "attach", "releases"}));
   if (model != ModelKind::membrane) refuse_in_model(entry["attach"], model);
   Body body;
   body.name = read_new_name(entry["name"], names);
@@ -111,6 +112,7 @@ std::vector<Body> read_bodies(const Entry& list, const Case& setup) {
   for (const Entry& entry : entries) bodies.push_back(read_body(entry, setup.model, shapes, names));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     if (entries[i]["attach"].is_given()) bodies[i].hinge = read_hinge(entries[i]["attach"], bodies, i);
+    if (entries[i]["releases"].is_given()) bodies[i].releases = read_release(entries[i]["releases"], setup);
   }
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const double mass = read_mass(entries[i], bodies[i], is_driven(bodies, i), setup.liquid);

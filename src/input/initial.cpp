@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -65,10 +66,11 @@ Drop read_drop_by_radius(const Entry& entry, const Domain& domain) {
   read_wavy_radius(entry, drop);
   const Bounds tank = domain.bounds();
   if (tank.exteriorDistance(drop.center) >= drop.radius) {
-    fail_outside(entry["center"], "the drop is outside the tank", domain);
+    fail_outside(entry["center"], "the " + entry.key() + " is outside the tank", domain);
   }
   const Vec3 to_far_corner = (tank.center() - drop.center).cwiseAbs() + 0.5 * tank.sizes();
-  if (to_far_corner.norm() < drop.radius) fail_outside(entry["radius"], "the drop swallows the tank", domain);
+  if (to_far_corner.norm() < drop.radius)
+    fail_outside(entry["radius"], "the " + entry.key() + " swallows the tank", domain);
   return drop;
 }
 
@@ -96,16 +98,15 @@ Jet read_jet(const Entry& entry, const Domain& domain) {
 }
 
 Region read_region(const Entry& entry, const Domain& domain) {
-  entry.expect_keys({"shape", "position", "rotation", "velocity"});
   Region region{ShapeReader().read(entry["shape"]), entry["position"].vector(quantity::length),
                 read_rotation(entry["rotation"])};
   const Bounds box = region.shape->bounds().transformed(Eigen::Translation3d(region.position) * region.rotation);
   if (domain.bounds().intersection(box).sizes().minCoeff() <= 0.0) {
-    fail_outside(entry["position"], "the region is outside the tank", domain);
+    fail_outside(entry["position"], "the " + entry.key() + " is outside the tank", domain);
   }
   const Vec3 middle = region.rotation.conjugate() * (domain.bounds().center() - region.position);
   if (region.shape->distance(middle, 0.0) < -0.5 * domain.size().norm()) {
-    fail_outside(entry["shape"], "the region swallows the tank", domain);
+    fail_outside(entry["shape"], "the " + entry.key() + " swallows the tank", domain);
   }
   return region;
 }
@@ -114,14 +115,31 @@ decltype(InitialLiquid::shape) read_shape(const Entry& entry, const Case& setup)
   const Domain& domain = setup.domain;
   if (entry.key() == "pool") return read_pool(entry, domain, domain.bounds().max().z());
   if (entry.key() == "drop") return read_drop(entry, setup);
-  if (entry.key() == "region") return read_region(entry, domain);
+  if (entry.key() == "region") {
+    entry.expect_keys({"shape", "position", "rotation", "velocity"});
+    return read_region(entry, domain);
+  }
   if (entry.key() == "box") return read_box(entry, domain);
   return read_jet(entry, domain);
 }
 
+InitialLiquid read_bubble(const Entry& entry, const Case& setup) {
+  if (setup.model != ModelKind::membrane) refuse_in_model(entry, setup.model);
+  if (!setup.air.can_be_trapped) entry.fail("would collapse at once under air: none; remove one of the two");
+  entry.expect_keys({"center", "radius", "wave", "shape", "position", "rotation"});
+  if (!entry["shape"].is_given()) {
+    for (const std::string_view key : {"position", "rotation"})
+      entry[key].refuse("goes with a shape; a ball has a center");
+    return {.shape = read_drop_by_radius(entry, setup.domain), .is_bubble = true};
+  }
+  for (const std::string_view key : {"center", "radius", "wave"})
+    entry[key].refuse("give either a ball or a shape, not both");
+  return {.shape = read_region(entry, setup.domain), .is_bubble = true};
+}
+
 Entry chosen_shape(const Entry& item) {
   if (item.is_map()) item["velocity"].refuse("belongs inside the shape; indent it further");
-  return item.choice({"pool", "drop", "box", "jet", "region", "surface"});
+  return item.choice({"pool", "drop", "box", "jet", "region", "bubble", "surface"});
 }
 
 /// A box of the cellular model, whose water stands on the ground.
@@ -172,9 +190,16 @@ std::vector<InitialLiquid> read_initial(const Entry& list, const Case& setup) {
   for (const Entry& item : list.items()) {
     const Entry entry = chosen_shape(item);
     if (entry.key() == "surface") entry.fail("only the cellular model takes a map of levels");
+    if (entry.key() == "bubble") {
+      initial.push_back(read_bubble(entry, setup));
+      continue;
+    }
     InitialLiquid liquid{read_shape(entry, setup)};
     liquid.velocity = entry["velocity"].or_vector(liquid.velocity).vector(quantity::velocity);
     initial.push_back(liquid);
+  }
+  if (!initial.empty() && std::ranges::all_of(initial, &InitialLiquid::is_bubble)) {
+    list.fail("a bubble is cut out of the liquid, and there is none; add a pool or a drop");
   }
   return initial;
 }

@@ -38,7 +38,14 @@ Air read_air(const Entry& entry, ModelKind model) {
     refuse_in_model(entry, model);
     return air;
   }
-  entry.expect_keys({"viscosity"});
+  if (entry.is_word("none")) return {.can_be_trapped = false, .viscosity = 0.0};
+  if (entry.is_given() && !entry.is_map()) entry.fail("give none, or a map such as {pressure: 1 atm, exponent: 1.4}");
+  entry.expect_keys({"pressure", "exponent", "viscosity"});
+  air.pressure = entry["pressure"].or_number(air.pressure(0.0)).table(quantity::pressure, Range::positive);
+  air.exponent = entry["exponent"].or_number(air.exponent).number(quantity::number);
+  if (air.exponent < 1.0 || air.exponent > 2.0) {
+    entry["exponent"].fail("must be from 1 to 2; it is 1 for air at one temperature, and 1.4 for quick changes");
+  }
   air.viscosity = entry["viscosity"].or_number(air.viscosity).number(quantity::viscosity, Range::not_negative);
   return air;
 }
@@ -91,12 +98,13 @@ OutputSettings read_output(const Entry& entry, double end) {
 Case read_case(const Entry& root) {
   Case setup;
   setup.model = static_cast<ModelKind>(root["model"].or_text(model_name(setup.model)).keyword(model_names));
-  root.expect_keys({"model", "liquid", "air", "gravity", "domain", "initial", "bodies", "nozzles", "time", "probes",
-                    "output", "membrane", "sph", "cellular", "sources", "drains"});
+  root.expect_keys({"model", "liquid", "air", "surfactant", "gravity", "domain", "initial", "bodies", "nozzles", "time",
+                    "probes", "output", "membrane", "sph", "cellular", "sources", "drains"});
   setup.liquid = read_liquid(root["liquid"], setup.model);
   setup.air = read_air(root["air"], setup.model);
   setup.gravity = read_gravity(root["gravity"], setup.gravity);
   setup.domain = read_domain(root["domain"], setup.model);
+  setup.surfactant = read_surfactant(root["surfactant"], setup);
   if (setup.model == ModelKind::cellular) {
     if (!setup.gravity.is_constant()) root["gravity"].fail("must be constant in the cellular model");
     if (!setup.gravity(0.0).head<2>().isZero(0.0) || setup.gravity(0.0).z() > 0.0) {

@@ -27,6 +27,10 @@ void read_cellular(const Entry& root, Case& setup);
 std::vector<Body> read_bodies(const Entry& list, const Case& setup);
 /// Once `setup` has its bodies.
 std::vector<Nozzle> read_nozzles(const Entry& list, const Case& setup);
+/// Once `setup` has its liquid and its domain.
+std::optional<Surfactant> read_surfactant(const Entry& entry, const Case& setup);
+/// A body's `releases`, once `setup` has its surfactant.
+Dab read_release(const Entry& entry, const Case& setup);
 std::vector<Probe> read_probes(const Entry& list, const Case& setup);
 /// Fills in the settings of `setup.model`, and refuses the sections of the other models.
 void read_model_settings(const Entry& root, Case& setup);

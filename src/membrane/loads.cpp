@@ -21,6 +21,7 @@ Loads loads_at(const Case& setup, double time) {
               setup.gravity(time),
               {},
               body_forces(setup, [&](const TimeTable& table) { return table(time); })};
+  loads.ambient = setup.air.pressure(time);
   for (int number = 0; number < SolidId::sides + std::ssize(setup.bodies); ++number) {
     const Wetting& wetting = setup.wetting(SolidId::from_number(number));
     const double advancing = wetting.contact_angle(time);

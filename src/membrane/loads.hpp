@@ -27,7 +27,10 @@ struct Loads {
   std::vector<ContactAngles> angles;  ///< by the number of the solid
   std::vector<Vec6> forces;           ///< on each body, beyond its weight and its mount
   std::vector<Mount> mounts = {};     ///< by body
+  double ambient = 0.0;               ///< Pa, of the open air
 
+  /// What the surfactant leaves of it.
+  double tension_at(const Vertex& vertex) const { return tension - vertex.surface_pressure; }
   const ContactAngles& angles_on(SolidId solid) const { return angles[solid.number()]; }
 };
 

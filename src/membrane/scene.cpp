@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "membrane/air/room.hpp"
 #include "membrane/droplets/droplets.hpp"
 #include "membrane/solids.hpp"
 #include "meniscus/bodies/collision.hpp"
@@ -111,6 +112,7 @@ std::vector<RigidBody> displaced(std::vector<RigidBody> bodies, const std::vecto
 
 void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bodies,
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration) {
+  const RoomKeeper keeper(scene, setup.domain);
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
   const Carrier carrier(setup, before, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
@@ -139,6 +141,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
     if (!is_fixed_to_body) vertex.travel += static_cast<float>(change / vertex.edge_length);
   });
   if (const auto first = scene.surface.ranks().first_finding(finding)) throw StepError(*first);
+  keeper.follow(scene);
 }
 
 void redistribute(Scene& scene, const Partition& partition) {

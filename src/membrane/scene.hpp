@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "membrane/air/pocket.hpp"
 #include "meniscus/bodies/rigid_body.hpp"
 #include "meniscus/input/case.hpp"
 #include "meniscus/surface/pieces.hpp"
@@ -19,7 +20,8 @@ struct Scene {
   std::vector<double> volumes;               ///< that each piece of liquid must keep
   std::vector<TargetVelocity> targets = {};  ///< by piece
   std::vector<Droplet> droplets = {};        ///< this rank's
-  bool may_trap_air = true;
+  bool may_trap_air = true;                  ///< whether there may be a bubble, of any size
+  TrappedAir air = {};
 };
 
 /// For messages.

@@ -16,7 +16,7 @@ bool is_vessel(const Case& setup, std::size_t index, const RigidBody& body, cons
   std::optional<std::size_t> outside;
   for (std::size_t s = 0; s < setup.initial.size(); ++s) {
     const Bounds box = bounds_of(setup.initial[s], setup.domain.bounds());
-    if (!room.intersects(box)) continue;
+    if (setup.initial[s].is_bubble || !room.intersects(box)) continue;
     (room.contains(box) && cavities.contain(body.to_body(box.center())) ? inside : outside) = s;
   }
   if (inside && outside) {

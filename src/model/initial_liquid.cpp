@@ -84,17 +84,26 @@ double InitialShapes::level_in(const InitialLiquid& liquid, const Vec3& point) c
 InitialShapes::Sample InitialShapes::nearest(const Vec3& point) const {
   Sample nearest{setup_.domain.size().norm(), 0};
   for (int i = 0; i < std::ssize(setup_.initial); ++i) {
+    if (setup_.initial[i].is_bubble) continue;
     const double level = level_in(setup_.initial[i], point);
     if (level < nearest.level) nearest = {level, i};
   }
   return nearest;
 }
 
+double InitialShapes::level(const Vec3& point) const {
+  double level = nearest(point).level;
+  for (const InitialLiquid& shape : setup_.initial) {
+    if (shape.is_bubble) level = std::max(level, -level_in(shape, point));
+  }
+  return level;
+}
+
 // The margin gives a surface that two shapes share to the later one, whichever way it is rounded.
 Vec3 InitialShapes::velocity(const Vec3& point) const {
-  const double reach = std::max(level(point), 0.0) + 1e-6 * setup_.domain.spacing;
+  const double reach = std::max(nearest(point).level, 0.0) + 1e-6 * setup_.domain.spacing;
   for (auto liquid = setup_.initial.rbegin(); liquid != setup_.initial.rend(); ++liquid) {
-    if (level_in(*liquid, point) <= reach) return liquid->velocity;
+    if (!liquid->is_bubble && level_in(*liquid, point) <= reach) return liquid->velocity;
   }
   return Vec3::Zero();
 }

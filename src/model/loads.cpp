@@ -23,6 +23,7 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
     if (solid.receding_angle) add(*solid.receding_angle, path..., "contact_angle.receding");
   };
   add(setup.liquid.surface_tension, "liquid.surface_tension");
+  add(setup.air.pressure, "air.pressure");
   add_vector(setup.gravity, "gravity");
   std::set<std::string> keys;
   for (const Side& side : setup.domain.sides) {
@@ -38,6 +39,7 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
     add_vector(body.force, "bodies", b, "force");
     add_vector(body.torque, "bodies", b, "torque");
     if (body.spring) add_vector(body.spring->anchor, "bodies", b, "spring.anchor");
+    if (body.releases) add(body.releases->coverage, "bodies", b, "releases.coverage");
     if (body.hinge) add(body.hinge->angle, "bodies", b, "attach.angle");
   }
   for (std::size_t n = 0; n < setup.nozzles.size(); ++n) add(setup.nozzles[n].value, "nozzles", n);
@@ -50,6 +52,10 @@ std::vector<LoadInTime> loads_of(const Case& setup) {
 double next_corner_of_loads(const Case& setup, double time) {
   double corner = std::numeric_limits<double>::infinity();
   for (const LoadInTime& load : loads_of(setup)) corner = std::min(corner, load.table.next_corner(time));
+  if (!setup.surfactant) return corner;
+  for (const Surfactant::Patch& patch : setup.surfactant->patches) {
+    if (patch.time > time) corner = std::min(corner, patch.time);
+  }
   return corner;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "components.hpp"
+#include "meniscus/surface/components.hpp"
 
 namespace meniscus {
 namespace {
@@ -15,6 +15,7 @@ struct Sheet {
   Vec3 area = Vec3::Zero();
   double outflow = 0.0;   ///< of the liquid through it, at the mean velocity
   double dry_area = 0.0;  ///< the gain of volume when its dry vertices move by a unit along their normals
+  double gas = 0.0;       ///< positive if it holds any
   std::array<double, SolidId::sides> touches = {};  ///< positive for the tank's sides on which it ends
 
   /// Its cone from the corner of the tank at which it lies is the liquid's volume behind it, or minus the air's.
@@ -25,13 +26,13 @@ struct Sheet {
       if (at_lower && touches[SolidId::upper_side(axis).number()] > 0.0) return false;
       corner[axis] = at_lower ? -half_tank[axis] : half_tank[axis];
     }
-    return dry_area > 0.0 && cone < area.dot(corner) / 3.0;
+    return gas == 0.0 && dry_area > 0.0 && cone < area.dot(corner) / 3.0;
   }
 };
 
 }  // namespace
 
-bool hold_back_bubbles(Surface& surface, double dt) {
+bool hold_back_bubbles(Surface& surface, double dt, const std::function<bool(const Vertex&)>& holds_gas) {
   const Mesh& mesh = surface.mesh();
   const Components components = find_components(surface, is_off_the_tank);
   const std::vector<Contact> contacts = mesh.contacts();
@@ -49,6 +50,7 @@ bool hold_back_bubbles(Surface& surface, double dt) {
     sheet.area += areas[v];
     sheet.outflow += areas[v].dot(mesh.vertices[v].mean_velocity);
     if (contacts[v].is_dry()) sheet.dry_area += areas[v].norm();
+    if (holds_gas(mesh.vertices[v])) sheet.gas = 1.0;
     for (const SolidId solid : contacts[v].solids) {
       if (solid.is_side()) sheet.touches[solid.number()] = 1.0;
     }

@@ -1,4 +1,4 @@
-#include "components.hpp"
+#include "meniscus/surface/components.hpp"
 
 #include <map>
 #include <set>

@@ -1,5 +1,6 @@
 #include "editor.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <numeric>
@@ -141,31 +142,55 @@ void Editor::replace_corner(int t, int old_vertex, int new_vertex) {
 }
 
 void Editor::set_vertex(int v, const Vertex& vertex) {
+  if (fan(v).empty()) {
+    mesh_.vertices[v] = vertex;
+    return;
+  }
+  const Amounts amounts = take_amounts(fan(v));
   mesh_.vertices[v] = vertex;
+  share_amounts(amounts, fan(v));
   for (const int t : fan(v)) mark_changed(t);
 }
 
 void Editor::set_solid(int t, SolidId solid) {
-  mesh_.triangles[t].solid = solid;
+  const Triangle before = std::exchange(mesh_.triangles[t], {triangle(t).corners, solid});
+  std::vector<int> around;
+  for (const int v : before.corners) around.insert(around.end(), fan(v).begin(), fan(v).end());
+  add_amounts(before, around);
   changed_topology_ = true;
   mark_changed(t);
 }
 
 Editor::Amounts Editor::take_amounts(std::span<const int> triangles) {
-  Amounts amounts = {};
-  for (std::size_t f = 0; f < amounts.size(); ++f) {
-    for (const int t : triangles) amounts[f] += std::exchange(mesh_.triangles[t].*conserved_fields[f], 0.0);
+  Amounts amounts{.apex = position(triangle(triangles.front()).corners[0])};
+  for (const int t : triangles) {
+    for (const Conserved& field : conserved_fields) {
+      amounts.sums.*field.amount += std::exchange(mesh_.triangles[t].*field.amount, 0.0);
+    }
+    amounts.sums.swept -= cone_volume(mesh_.positions(triangle(t)), amounts.apex);
   }
   return amounts;
 }
 
-void Editor::share_amounts(const Amounts& amounts, std::span<const int> triangles) {
-  if (amounts == Amounts{}) return;
-  const auto weight = [&](int t) { return area_vector(mesh_.positions(triangle(t))).norm() + 1e-100; };  // never all 0
-  double whole = 0.0;
-  for (const int t : triangles) whole += weight(t);
-  for (std::size_t f = 0; f < amounts.size(); ++f) {
-    for (const int t : triangles) mesh_.triangles[t].*conserved_fields[f] += weight(t) / whole * amounts[f];
+void Editor::share_amounts(Amounts amounts, std::span<const int> triangles) {
+  for (const int t : triangles) amounts.sums.swept += cone_volume(mesh_.positions(triangle(t)), amounts.apex);
+  add_amounts(amounts.sums, triangles);
+}
+
+void Editor::add_amounts(const Triangle& sums, std::span<const int> triangles) {
+  constexpr double nearly_nothing = 1e-100;
+  const bool any_free = std::ranges::any_of(triangles, [&](int t) { return triangle(t).is_free(); });
+  for (const Conserved& field : conserved_fields) {
+    if (sums.*field.amount == 0.0) continue;
+    const auto weight = [&](int t) {
+      if (any_free && !triangle(t).is_free()) return 0.0;
+      double density = nearly_nothing;
+      for (const int v : triangle(t).corners) density += field.density ? std::max(vertex(v).*field.density, 0.0) : 1.0;
+      return density * (area_vector(mesh_.positions(triangle(t))).norm() + nearly_nothing);
+    };
+    double whole = 0.0;
+    for (const int t : triangles) whole += weight(t);
+    for (const int t : triangles) mesh_.triangles[t].*field.amount += weight(t) / whole * sums.*field.amount;
   }
 }
 
@@ -176,32 +201,34 @@ std::vector<int> Editor::newest(int count) const {
 }
 
 void Editor::split(const Edge& edge, const Vertex& middle) {
+  const Amounts amounts = take_amounts(std::array{edge.left, edge.right});
   const int m = add_vertex(middle, tile(edge.from));
   replace_corner(edge.left, edge.to, m);
   replace_corner(edge.right, edge.to, m);
   add_triangle({m, edge.to, edge.left_tip}, triangle(edge.left).solid);
   add_triangle({edge.to, m, edge.right_tip}, triangle(edge.right).solid);
-  const int last = static_cast<int>(mesh_.triangles.size()) - 1;
-  for (const auto& halves : {std::array{edge.left, last - 1}, std::array{edge.right, last}}) {
-    share_amounts(take_amounts(halves), halves);
-  }
+  share_amounts(amounts, fan(m));
 }
 
 void Editor::collapse(const Edge& edge) {
-  const Amounts amounts = take_amounts(fan(edge.from));
+  std::vector<int> around = fan(edge.to);  // all of these, since the free triangles of `from` may be the two that go
+  for (const int t : fan(edge.from)) {
+    if (t != edge.left && t != edge.right) around.push_back(t);
+  }
+  const Amounts amounts = take_amounts(around);
   remove_triangle(edge.left);
   remove_triangle(edge.right);
-  const std::size_t own = fan(edge.to).size();
   while (!fan(edge.from).empty()) replace_corner(fan(edge.from).back(), edge.from, edge.to);
-  share_amounts(amounts, std::span(fan(edge.to)).subspan(own < fan(edge.to).size() ? own : 0));
+  share_amounts(amounts, fan(edge.to));
   editable_[edge.from] = 0;
 }
 
 void Editor::flip(const Edge& edge) {
+  const std::array both = {edge.left, edge.right};
+  const Amounts amounts = take_amounts(both);
   replace_corner(edge.left, edge.to, edge.right_tip);
   replace_corner(edge.right, edge.from, edge.left_tip);
-  const std::array both = {edge.left, edge.right};
-  share_amounts(take_amounts(both), both);
+  share_amounts(amounts, both);
 }
 
 void Editor::extrude(int v, const Vertex& moved, SolidId solid) {
@@ -214,8 +241,10 @@ void Editor::extrude(int v, const Vertex& moved, SolidId solid) {
     if (!triangle(edge(v, corners[1])->right).is_free()) patches.push_back({v, corners[1], twin});
     if (!triangle(edge(v, corners[2])->left).is_free()) patches.push_back({v, twin, corners[2]});
   }
+  const Amounts amounts = take_amounts(free);
   for (const int t : free) replace_corner(t, v, twin);
   for (const Index3& corners : patches) add_triangle(corners, solid);
+  share_amounts(amounts, fan(twin));
   changed_topology_ = true;
 }
 

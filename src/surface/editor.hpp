@@ -70,12 +70,18 @@ class Editor {
  private:
   static constexpr int removed = -1;
 
-  using Amounts = std::array<double, conserved_fields.size()>;
+  /// What the triangles held that an edit replaces.
+  struct Amounts {
+    Triangle sums = {};  ///< of the conserved fields; `swept` is less their cones
+    Vec3 apex;           ///< of those
+  };
 
-  /// Empties some triangles of their conserved fields.
+  /// Before an edit: empties the triangles that it will change.
   Amounts take_amounts(std::span<const int> triangles);
-  /// Adds to the triangles' conserved fields in proportion to their areas.
-  void share_amounts(const Amounts& amounts, std::span<const int> triangles);
+  /// After it: hands that to the triangles in their place, with the volume that the edit has added.
+  void share_amounts(Amounts amounts, std::span<const int> triangles);
+  /// Adds to the conserved fields of the free ones among some triangles, or of all if none is free.
+  void add_amounts(const Triangle& sums, std::span<const int> triangles);
   /// The last `count` triangles.
   std::vector<int> newest(int count) const;
   int add_vertex(const Vertex& vertex, Id tile);

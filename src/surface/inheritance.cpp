@@ -89,7 +89,7 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
   }
   const std::vector<Heir> pieces = new_pieces(surface, shells);
   for (const Heir& piece : pieces) estates[piece.family].add(piece);
-  std::vector<std::pair<Heir, Vec3>> droplets;
+  std::vector<std::pair<Heir, const Shell*>> droplets;
   for (const Shell& shell : shells) {
     if (!droplets_fly || shell.piece != no_piece) continue;
     // What a cut leaves is often a mere flake. But the last of a family must fly, whatever its mesh has come to.
@@ -98,7 +98,7 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
     const bool wets = shell.wet_area > shell.area / 3.0 && !pieces.empty();  // a hemisphere has a third
     const bool is_drop = !shell.is_in_liquid && shell.volume > flake;
     if (wets || (!is_drop && estates[shell.family].held_volume > 0.0)) continue;
-    droplets.push_back({{shell.family, std::max(shell.volume, flake), shell.velocity}, shell.middle});
+    droplets.push_back({{shell.family, std::max(shell.volume, flake), shell.velocity}, &shell});
     estates[shell.family].add(droplets.back().first);
   }
 
@@ -108,9 +108,9 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
     inheritance.volumes.push_back(estate.volume_of(piece));
     inheritance.targets.push_back({estate.velocity_of(piece), estate.known});
   }
-  for (const auto& [heir, position] : droplets) {
+  for (const auto& [heir, shell] : droplets) {
     const Estate& estate = estates[heir.family];
-    inheritance.droplets.push_back({position, estate.velocity_of(heir), estate.volume_of(heir)});
+    inheritance.droplets.push_back({shell->middle, estate.velocity_of(heir), estate.volume_of(heir), shell->soap});
   }
   for (const auto& [family, estate] : estates) {
     if (estate.held_volume == 0.0 && !pieces.empty())

@@ -50,7 +50,7 @@ double soundness_if_moved(const Editor& editor, const Surroundings& surroundings
 Vertex mean_vertex(const Vertex& a, const Vertex& b) {
   Vertex mean = a;
   mean.position = 0.5 * (a.position + b.position);
-  for (const auto field : interpolated_fields) mean.*field = 0.5 * (a.*field + b.*field);
+  for_each_interpolated([&](auto field) { mean.*field = 0.5 * (a.*field + b.*field); });
   return mean;
 }
 
@@ -66,10 +66,10 @@ Vertex shifted_vertex(const Editor& editor, int v, const Vec3& shift) {
     const double along_b = shift.cross(x[2] - x[0]).dot(normal) / normal.squaredNorm();
     const double along_c = (x[1] - x[0]).cross(shift).dot(normal) / normal.squaredNorm();
     if (!(along_b >= 0.0 && along_c >= 0.0 && along_b + along_c <= 1.0)) continue;
-    for (const auto field : interpolated_fields) {
+    for_each_interpolated([&](auto field) {
       moved.*field += along_b * (editor.vertex(corners[1]).*field - here.*field) +
                       along_c * (editor.vertex(corners[2]).*field - here.*field);
-    }
+    });
     break;
   }
   return moved;

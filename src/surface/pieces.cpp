@@ -1,6 +1,6 @@
 #include "meniscus/surface/pieces.hpp"
 
-#include "components.hpp"
+#include "meniscus/surface/components.hpp"
 
 namespace meniscus {
 

@@ -16,6 +16,7 @@ void add(Shell& whole, const Shell& part) {
   whole.velocity += part.velocity;
   whole.least_edge = std::min(whole.least_edge, part.least_edge);
   whole.wet_area += part.wet_area;
+  whole.soap += part.soap;
   if (part.summit.z() > whole.summit.z()) whole.summit = part.summit;
 }
 
@@ -32,7 +33,7 @@ std::vector<Shell> measure_shells(const Surface& surface, const Components& comp
     Vec3 velocity = Vec3::Zero();
     for (const int v : triangle.corners) velocity += mesh.vertices[v].velocity / 3.0;
     add(parts[components.of(triangle)], {cone_volume(corners, apex), area, area * centroid(corners), area * velocity,
-                                         edge, triangle.is_free() ? 0.0 : area, centroid(corners)});
+                                         edge, triangle.is_free() ? 0.0 : area, centroid(corners), triangle.soap});
   }
   std::vector<std::pair<int, Shell>> mine;
   for (int s = 0; s < components.count; ++s) {

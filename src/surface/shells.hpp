@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include "components.hpp"
 #include "meniscus/core/disjoint_sets.hpp"
+#include "meniscus/surface/components.hpp"
 
 namespace meniscus {
 
@@ -19,6 +19,7 @@ struct Shell {
   double least_edge = HUGE_VAL;  ///< the least target edge length on it
   double wet_area = 0.0;
   Vec3 summit = Vec3::Constant(-HUGE_VAL);  ///< the centre of its highest triangle
+  double soap = 0.0;
 
   int family = 0;  ///< the lowest of the old pieces that it descends from, or that have joined those
   int piece = no_piece;

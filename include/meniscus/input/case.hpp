@@ -24,9 +24,36 @@ struct Liquid {
   TimeTable surface_tension = 0.0728;  ///< N/m
 };
 
-/// The air has no mass.
+/// The air has no inertia.
 struct Air {
-  double viscosity = 1.8e-5;  ///< Pa s; it acts only in the film on a solid of 180 degrees
+  bool can_be_trapped = true;     ///< otherwise it has the ambient pressure everywhere
+  TimeTable pressure = 101325.0;  ///< Pa: the ambient one
+  double exponent = 1.4;          ///< a pocket keeps P V^exponent
+  double viscosity = 1.8e-5;      ///< Pa s; it acts only in the film on a solid of 180 degrees
+};
+
+/// Raises the coverage of the free surface within a ball to some value.
+struct Dab {
+  Vec3 center = Vec3::Zero();
+  double radius = 0.0;
+  TimeTable coverage;
+};
+
+/// An insoluble one. Its coverage c is the share of saturation.
+struct Surfactant {
+  enum class Law { langmuir, linear };
+  struct Patch {
+    Dab dab;
+    double time = 0.0;
+  };
+
+  Law law = Law::langmuir;
+  double elasticity = 0.0;     ///< N/m
+  double least_tension = 0.0;  ///< N/m
+  double diffusivity = 0.0;    ///< m^2/s
+  double decay = 0.0;          ///< 1/s
+  double coverage = 0.0;       ///< at time 0
+  std::vector<Patch> patches;
 };
 
 class Terrain;
@@ -116,6 +143,7 @@ struct Region {
 struct InitialLiquid {
   std::variant<Pool, Drop, LiquidBox, Jet, Region> shape;
   Vec3 velocity = Vec3::Zero();
+  bool is_bubble = false;  ///< and so is cut out of all the others
 };
 
 /// Joins a body to another, about an axis that is fixed in both.
@@ -148,6 +176,7 @@ struct Body {
   double friction = 0.3;            ///< Coulomb's coefficient; two bodies take the smaller of theirs
   std::optional<Hinge> hinge;
   std::optional<Spring> spring;
+  std::optional<Dab> releases;        ///< it is given in the initial pose, moves with the body, and acts all the time
   std::array<bool, 3> mirrored = {};  ///< by axis: whether its centre lies on a mirror across that one
 
   /// The part of it that is in the tank, and not in a mirror. All the members are those of the whole body.
@@ -295,6 +324,7 @@ struct Case {
   ModelKind model = ModelKind::membrane;
   Liquid liquid;
   Air air;
+  std::optional<Surfactant> surfactant;
   VectorTable gravity = {0.0, 0.0, -9.81};  ///< in the tank's frame
   Domain domain;
   std::vector<InitialLiquid> initial;

@@ -34,6 +34,8 @@ inline constexpr Quantity acceleration{"an acceleration", {.length = 1, .time = 
 inline constexpr Quantity density{"a density", {.length = -3, .mass = 1}, "7.9 g/cm3"};
 inline constexpr Quantity viscosity{"a dynamic viscosity", {.length = -1, .mass = 1, .time = -1}, "1 mPa s"};
 inline constexpr Quantity kinematic_viscosity{"a kinematic viscosity", {.length = 2, .time = -1}, "5 cSt"};
+inline constexpr Quantity diffusivity{"a diffusivity", {.length = 2, .time = -1}, "1e-9 m2/s"};
+inline constexpr Quantity rate{"a rate", {.time = -1}, "30 1/s"};
 inline constexpr Quantity frequency{"a frequency", {.time = -1}, "30 Hz"};
 inline constexpr Quantity tension{"a surface tension", {.mass = 1, .time = -2}, "72.8 mN/m"};
 inline constexpr Quantity force{"a force", {.length = 1, .mass = 1, .time = -2}, "0.2 mN"};

@@ -10,7 +10,7 @@
 namespace meniscus {
 
 /// That which this release writes. It reads the earlier ones too.
-inline constexpr std::int64_t checkpoint_format_version = 5;
+inline constexpr std::int64_t checkpoint_format_version = 6;
 
 /// Where a model puts the state that it needs to go on. Every call is collective; a name may hold slashes.
 class StateWriter {

@@ -7,7 +7,7 @@ namespace meniscus {
 /// A box around a shape of the initial liquid, within the tank.
 Bounds bounds_of(const InitialLiquid& liquid, const Bounds& tank);
 
-/// The union of a case's initial shapes, before the tank and the bodies cut it.
+/// The union of a case's initial shapes less its bubbles, before the tank and the bodies cut it.
 class InitialShapes {
  public:
   struct Sample {
@@ -18,13 +18,13 @@ class InitialShapes {
   explicit InitialShapes(const Case& setup) : setup_(setup) {}
 
   /// Negative inside, and no larger in size than the distance to the surface.
-  double level(const Vec3& point) const { return nearest(point).level; }
+  double level(const Vec3& point) const;
   /// The move along the unit `direction` that takes a point to the surface, by one step of Newton's method.
   double offset(const Vec3& point, const Vec3& direction) const;
   /// That of the last shape in the list that holds the point, or else of the nearest.
   Vec3 velocity(const Vec3& point) const;
 
-  /// The shape whose level is the lowest.
+  /// The shape of liquid whose level is the lowest.
   Sample nearest(const Vec3& point) const;
 
  private:

@@ -17,7 +17,7 @@ struct LoadInTime {
 /// All that change. This is the one list of the keys that may, so a new one joins it in loads.cpp.
 std::vector<LoadInTime> loads_of(const Case& setup);
 
-/// The first time later than `time` at which the slope of a load may change, or infinity.
+/// The first time later than `time` at which the slope of a load may change, or soap is dabbed on, or infinity.
 double next_corner_of_loads(const Case& setup, double time);
 
 /// The longest step that follows every load between its corners, or infinity.

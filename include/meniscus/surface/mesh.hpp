@@ -15,6 +15,8 @@ namespace meniscus {
 
 // The liquid's whole boundary is one closed mesh that faces outward. A triangle is free, or wet: it lies on a solid.
 
+inline constexpr int no_sheet = -1;
+
 struct Vertex {
   Id id = 0;
   Vec3 position = Vec3::Zero();
@@ -22,7 +24,10 @@ struct Vertex {
   Vec3 velocity = Vec3::Zero();          ///< at the end of the last step
   Vec3 earlier_velocity = Vec3::Zero();  ///< at its start
   double edge_length = 0.0;              ///< the length that edges should have here
+  double coverage = 0.0;                 ///< of surfactant
+  float surface_pressure = 0.0F;         ///< N/m by which that lowers the tension in the present step
   int piece = 0;                         ///< of liquid
+  int sheet = no_sheet;                  ///< a connected part of the free surface
   SolidId touching = no_solid;           ///< a solid that it has run into, and does not yet wet
   bool inspected = false;                ///< by an earlier pass of the remeshing that is under way
   float travel = 1.0F;                   ///< in edges, since the remeshing last looked at it
@@ -31,7 +36,8 @@ struct Vertex {
 struct Triangle {
   Index3 corners;  ///< anticlockwise seen from outside the liquid
   SolidId solid = no_solid;
-  double tracer = 0.0;  ///< an amount that the surface carries, and that acts on nothing
+  double soap = 0.0;   ///< m^2: the integral of the coverage, which a move or an edit leaves as it was
+  double swept = 0.0;  ///< m^3 of liquid that edits have added about here
 
   bool is_free() const { return solid == no_solid; }
   bool has(int vertex) const { return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex; }
@@ -77,6 +83,11 @@ using Corners = std::array<Vec3, 3>;
 inline Vec3 area_vector(const Corners& corners) {
   return 0.5 * (corners[1] - corners[0]).cross(corners[2] - corners[0]);
 }
+/// The derivatives of the area by the three corners.
+inline Corners area_gradients(const Corners& x) {
+  const Vec3 half_normal = 0.5 * area_vector(x).normalized();
+  return {half_normal.cross(x[2] - x[1]), half_normal.cross(x[0] - x[2]), half_normal.cross(x[1] - x[0])};
+}
 inline Vec3 centroid(const Corners& corners) { return (corners[0] + corners[1] + corners[2]) / 3.0; }
 /// The signed volume of the tetrahedron on a triangle with its tip at `apex`.
 inline double cone_volume(const Corners& corners, const Vec3& apex) {
@@ -111,6 +122,13 @@ struct Mesh {
     return {vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position};
   }
   Corners positions(const Triangle& triangle) const { return positions(triangle.corners); }
+  /// Of a number at a triangle's corners.
+  template <class Number>
+  double mean(const Triangle& triangle, Number Vertex::*field) const {
+    double sum = 0.0;
+    for (const int v : triangle.corners) sum += vertices[v].*field;
+    return sum / 3.0;
+  }
 
   /// Right for each vertex whose triangles are all here.
   std::vector<Contact> contacts() const;

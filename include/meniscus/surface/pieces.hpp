@@ -33,6 +33,7 @@ struct Droplet {
   Vec3 position;
   Vec3 velocity;
   double volume;
+  double soap = 0.0;  ///< as in a Triangle
 };
 
 /// What the pieces must keep, and those that have left the mesh. It is the same on every rank.

@@ -45,6 +45,13 @@ class Surface {
     share(mesh_.vertices);
   }
 
+  /// Calls change(triangle) on all of this rank's, to set their conserved fields. It must treat a ghost as its owner
+  /// does.
+  template <class Change>
+  void change_triangles(Change change) {
+    for (Triangle& triangle : mesh_.triangles) change(triangle);
+  }
+
   /// Copies each owned vertex's value to its ghosts. Collective.
   template <class Value>
   void share(std::vector<Value>& by_vertex) const {

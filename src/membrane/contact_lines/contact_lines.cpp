@@ -43,7 +43,7 @@ ContactLines::ContactLines(const Kinematics& kinematics, const Case& setup, cons
 // sigma sin(psi) per length drives the line on.
 void ContactLines::add_lift(const HalfEdge& edge) {
   if (edge.angle <= pi || !edge.has_dry_tip || kinematics_.freedoms[edge.vertex].wetting.size() != 1) return;
-  const double lift = loads_.tension * edge.length * std::sin(edge.angle - pi);
+  const double lift = tension_at(edge.vertex) * edge.length * std::sin(edge.angle - pi);
   sliders_[edge.vertex].force += lift;
   sliders_[edge.vertex].easing += lift;
 }
@@ -57,7 +57,7 @@ void ContactLines::choose_way(int v, double pull, double young, double dt) {
   double forward = 0.0;
   double backward = 0.0;
   for (int s = 0; s < freedom.wetting.size(); ++s) {
-    const double wetting = loads_.tension * freedom.wetting[s];
+    const double wetting = tension_at(v) * freedom.wetting[s];
     const ContactAngles given = loads_.angles_on(freedom.contact.solids[s]);
     const ContactAngles eased = angles_.at(v, freedom.contact.solids[s]);
     slider.hysteresis += std::abs(wetting * (given.mean_cosine() - std::cos(given.advancing)));
@@ -84,7 +84,7 @@ void ContactLines::choose_way(int v, double pull, double young, double dt) {
 double ContactLines::apparent_angle(const HalfEdge& edge, double pull) const {
   constexpr double widest_departure = 0.1;  // radians
   const Freedom& freedom = kinematics_.freedoms[edge.vertex];
-  const double whole = loads_.tension * freedom.line_length;
+  const double whole = tension_at(edge.vertex) * freedom.line_length;
   if (freedom.wetting.size() != 1 || !(std::abs(pull) < whole)) return edge.angle;
   return std::clamp(std::acos(-pull / whole), edge.angle - widest_departure, edge.angle + widest_departure);
 }
@@ -110,7 +110,7 @@ void ContactLines::add_friction(const HalfEdge& edge, double pull, double net) {
     const double logarithm = std::log(resolved_length * cell / wetting.microscopic_length);
     friction = setup_.liquid.viscosity * std::max(logarithm, 0.0) * cox_friction(microscopic, apparent);
   }
-  const double most = loads_.tension * (std::cos(least) - std::cos(microscopic));
+  const double most = tension_at(v) * (std::cos(least) - std::cos(microscopic));
   if (recedes && friction * -speed >= most) {
     const double capped = speed < 0.0 ? most / -speed : 0.0;
     sliders_[v].damping += (friction - capped) * edge.length * square(across);

@@ -45,6 +45,7 @@ class ContactLines {
     Way way = Way::either;
   };
 
+  double tension_at(int v) const { return loads_.tension_at(kinematics_.mesh().vertices[v]); }
   void add_lift(const HalfEdge& edge);
   void choose_way(int v, double pull, double young, double dt);
   double apparent_angle(const HalfEdge& edge, double pull) const;

@@ -26,6 +26,13 @@ Eigen::Array3Xd pushed_axes(const Scene& scene, const Step& step) {
     }
   };
   for (const Triangle& triangle : mesh.triangles) meet(mesh.vertices[triangle.corners[0]].piece, triangle.solid);
+  // A pocket of air pushes a piece whose sheet does not close round it.
+  for (std::size_t t = 0; !scene.air.empty() && t < mesh.triangles.size(); ++t) {
+    const Triangle& triangle = mesh.triangles[t];
+    if (!triangle.is_free() && scene.air.pocket_at(mesh, triangle) != no_pocket) {
+      pushed.col(mesh.vertices[triangle.corners[0]].piece) = 1.0;
+    }
+  }
   const Solids solids(setup, scene.bodies);
   const AirFilm film(setup, step.loads, solids);
   for (const Vertex& vertex : mesh.vertices) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "membrane/air/room.hpp"
+#include "membrane/corrections/volumes.hpp"
 #include "membrane/droplets/droplets.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/surface/bubbles.hpp"
@@ -11,10 +13,6 @@
 
 namespace meniscus::membrane {
 namespace {
-
-// A step is taken again if a piece's volume is off by more than this share, plus a few cells that a cut may take.
-constexpr double repairable_share = 0.03;
-constexpr double repairable_cells = 8.0;
 
 /// After an edit of the mesh. A bubble or a small piece may dwindle away with no change of topology. Collective.
 void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
@@ -33,14 +31,32 @@ void update_pieces(Scene& scene, const Case& setup, bool topology_changed) {
   }
 }
 
+/// Keeps the books after a `correction` has edited the mesh. Collective.
+void finish_edit(Correction correction, bool topology_changed, Scene& scene, const Case& setup, const Loads& loads,
+                 Account& account) {
+  if (!scene.air.empty()) collect_swept_volumes(scene);
+  const std::size_t pieces = scene.volumes.size();
+  update_pieces(scene, setup, topology_changed);
+  account.book(correction, scene);
+  if (topology_changed || pieces != scene.volumes.size() || !scene.air.empty())
+    update_air(scene, setup, loads, account);
+}
+
 }  // namespace
+
+void update_air(Scene& scene, const Case& setup, const Loads& loads, Account& account, Search search) {
+  const bool had_pockets = !scene.air.empty();
+  if (had_pockets) account.note(scene);
+  account.dropped_gas += trap_air(scene, setup, loads.ambient, search);
+  if (had_pockets) account.book(Correction::bubbles, scene);
+}
 
 void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
   if (!is_due_for_remeshing(scene.surface)) return update_pieces(scene, setup, false);
   account.note(scene);
   const WettedSolids solids(setup, scene.bodies, loads);
-  update_pieces(scene, setup, remesh_where_moved(scene.surface, solids, open_lengths(setup)));
-  account.book(Correction::remeshing, scene);
+  const bool changed = remesh_where_moved(scene.surface, solids, open_lengths(setup));
+  finish_edit(Correction::remeshing, changed, scene, setup, loads, account);
 }
 
 bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
@@ -53,59 +69,17 @@ bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Accou
     if (attempt == most_attempts) throw StepError("the surface stays tangled near " + *place);
     account.note(scene);
     const WettedSolids solids(setup, scene.bodies, loads);
-    update_pieces(scene, setup, untangle(scene.surface, std::move(tangles), solids, open_lengths(setup)));
-    account.book(Correction::untangling, scene);
+    const bool changed = untangle(scene.surface, std::move(tangles), solids, open_lengths(setup));
+    finish_edit(Correction::untangling, changed, scene, setup, loads, account);
   }
-}
-
-double restore_volumes(Scene& scene, const Domain& domain) {
-  const Mesh& mesh = scene.surface.mesh();
-  const std::vector<Contact> contacts = mesh.contacts();
-  const std::vector<Vec3> free_area = free_areas(mesh);
-  // Each vertex moves by a multiple of its normal, or of the normal's part along the planes that it may slide on.
-  const auto holds = [&](SolidId solid) {
-    return !domain.is_plane(solid) || domain.side(solid).wetting.receding_angle;
-  };
-  std::vector<Vec3> shift(mesh.vertices.size(), Vec3::Zero());
-  std::vector<double> gain(scene.volumes.size(), 0.0);
-  for (const int v : scene.surface.owned_vertices()) {
-    if (!contacts[v].free || std::ranges::any_of(contacts[v].solids, holds)) continue;
-    if (mesh.vertices[v].touching != no_solid) continue;
-    shift[v] = free_area[v].normalized();
-    for (const SolidId side : contacts[v].solids) shift[v][side.axis()] = 0.0;
-    gain[mesh.vertices[v].piece] += shift[v].dot(free_area[v]);
-  }
-  scene.surface.ranks().sum_each(gain);
-
-  constexpr int most_rounds = 8;
-  const Bounds tank = domain.bounds();
-  double worst = 0.0;
-  for (int round = 0; round < most_rounds; ++round) {
-    const std::vector<Piece> pieces = measure_pieces(scene.surface, scene.volumes.size());
-    std::vector<double> distance(pieces.size(), 0.0);
-    for (std::size_t p = 0; p < pieces.size(); ++p) {
-      const double missing = scene.volumes[p] - pieces[p].volume;
-      const double spacing = domain.resolution(pieces[p].centroid);
-      const double longest = 0.1 * spacing;
-      worst =
-          std::max(worst, std::abs(missing) / (repairable_share * scene.volumes[p] + repairable_cells * cube(spacing)));
-      if (gain[p] > 0.0 && std::abs(missing) > 1e-12 * scene.volumes[p]) {
-        distance[p] = std::clamp(missing / gain[p], -longest, longest);
-      }
-    }
-    if (std::all_of(distance.begin(), distance.end(), [](double d) { return d == 0.0; })) break;
-    scene.surface.change_vertices([&](int v, Vertex& vertex) {
-      vertex.position = (vertex.position + distance[vertex.piece] * shift[v]).cwiseMax(tank.min()).cwiseMin(tank.max());
-    });
-  }
-  return worst;
 }
 
 void finish_scene(Scene& scene, const Case& setup, const Loads& loads, double dt, Account& account) {
   constexpr int most_rounds = 8;
   account.note(scene);
   if (scene.may_trap_air) {
-    scene.may_trap_air = hold_back_bubbles(scene.surface, dt);
+    const auto holds_gas = [&](const Vertex& vertex) { return scene.air.pocket_at(vertex) != no_pocket; };
+    scene.may_trap_air = hold_back_bubbles(scene.surface, dt, holds_gas);
     account.book(Correction::bubbles, scene);
   }
   // Restoring the volumes may make a narrow gap overlap, and untangling changes them.

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "membrane/air/trapping.hpp"
 #include "membrane/ledger/account.hpp"
 #include "membrane/scene.hpp"
 
 namespace meniscus::membrane {
+
+/// Finds the pockets of air anew, and books the gas that has got away. Collective.
+void update_air(Scene& scene, const Case& setup, const Loads& loads, Account& account,
+                Search search = Search::if_sheets_changed);
 
 /// Remeshes after a move, and keeps the books of the pieces that join, part or leave the mesh. Collective.
 void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
@@ -12,12 +17,9 @@ void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account
 /// tangle remains. Collective.
 bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
 
-/// Shifts each piece's free surface along its normals until the piece has its volume. Returns the largest error that it
-/// found, as a share of what a repair may make up. Collective.
-double restore_volumes(Scene& scene, const Domain& domain);
-
-/// Leaves the scene at the end of a step of length `dt` with no bubble grown, no droplet in the liquid, every piece at
-/// its volume, and a surface that does not cross itself, on the ranks of its columns. Throws StepError. Collective.
+/// Leaves the scene at the end of a step of length `dt` with no empty bubble grown, no droplet in the liquid, every
+/// piece at its volume, and a surface that does not cross itself, on the ranks of its columns. Throws StepError.
+/// Collective.
 void finish_scene(Scene& scene, const Case& setup, const Loads& loads, double dt, Account& account);
 
 }  // namespace meniscus::membrane

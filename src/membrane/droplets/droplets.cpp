@@ -109,6 +109,7 @@ Mesh spray_mesh(const std::vector<Droplet>& droplets) {
     for (Vertex& vertex : mesh.vertices) {
       vertex.position = droplets[d].position + outer_radius(droplets[d]) * vertex.position;
       vertex.velocity = droplets[d].velocity;
+      vertex.coverage = droplets[d].soap / area_of(droplets[d]);
       vertex.piece = d;
     }
     spray.append(mesh);
@@ -157,6 +158,7 @@ bool merge_droplets(Scene& scene) {
     if (!pairs) continue;
     const Droplet& other = nearby[partners[d]];
     droplet.volume += other.volume;
+    droplet.soap += other.soap;
     droplet.position += other.volume / droplet.volume * (other.position - droplet.position);
     droplet.velocity += other.volume / droplet.volume * (other.velocity - droplet.velocity);
     merged = true;

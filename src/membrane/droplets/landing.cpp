@@ -4,7 +4,9 @@
 #include <cmath>
 #include <optional>
 
+#include "membrane/air/room.hpp"
 #include "membrane/droplets/droplets.hpp"
+#include "membrane/soap/coverage.hpp"
 #include "meniscus/geometry/box_tree.hpp"
 #include "meniscus/geometry/mesh_distance.hpp"
 
@@ -102,7 +104,7 @@ std::vector<Landing> take_landings(Scene& scene) {
   return scene.surface.ranks().gather_all(landings);
 }
 
-/// Raises a low, smooth mound with each droplet's volume where it landed. Collective.
+/// Raises a low, smooth mound with each droplet's volume and soap where it landed. Collective.
 void raise_mounds(Scene& scene, const Case& setup, const std::vector<Landing>& landings) {
   const Solids solids(setup, scene.bodies);
   const std::vector<Contact> contacts = scene.surface.mesh().contacts();
@@ -118,15 +120,21 @@ void raise_mounds(Scene& scene, const Case& setup, const std::vector<Landing>& l
     for (std::size_t l = 0; l < landings.size(); ++l) gains[l] += profile(v, landings[l]) * areas[v].norm();
   }
   scene.surface.ranks().sum_each(gains);
+  const RoomKeeper keeper(scene, setup.domain);
+  std::vector<double> coverage(areas.size(), 0.0);
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     double height = 0.0;
     for (std::size_t l = 0; l < landings.size(); ++l) {
-      if (gains[l] > 0.0) height += landings[l].droplet.volume / gains[l] * profile(v, landings[l]);
+      if (gains[l] == 0.0) continue;
+      height += landings[l].droplet.volume / gains[l] * profile(v, landings[l]);
+      coverage[v] += landings[l].droplet.soap / gains[l] * profile(v, landings[l]);
     }
     if (height == 0.0) return;
     vertex.position += std::min(height, 0.3 * vertex.edge_length) * areas[v].normalized();
     solids.place(vertex, contacts[v]);
   });
+  keeper.follow(scene);
+  if (setup.surfactant) add_coverage(scene.surface, std::move(coverage));
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 namespace meniscus::membrane {
 namespace {
 
-std::array<const EnergyTerm*, 4> terms() { return {&tension_term(), &wetting_term(), &gravity_term(), &spring_term()}; }
+std::array<const EnergyTerm*, 6> terms() {
+  return {&tension_term(), &wetting_term(), &gravity_term(), &spring_term(), &gas_term(), &soap_term()};
+}
 
 }  // namespace
 

@@ -35,7 +35,8 @@ class Tension : public EnergyTerm {
       Mat3 sides;
       sides << x[2] - x[1], x[0] - x[2], x[1] - x[0];
       const double least_area = 1e-3 * sides.squaredNorm() + 1e-9 * square(at.setup.domain.finest_resolution());
-      k += at.loads.tension / (4.0 * std::max(area.norm(), least_area)) * sides.transpose() * sides;
+      const double tension = at.loads.tension - mesh.mean(mesh.triangles[t], &Vertex::surface_pressure);
+      k += tension / (4.0 * std::max(area.norm(), least_area)) * sides.transpose() * sides;
     }
     std::vector<double> line_lengths(at.scene.bodies.size(), 0.0);
     for (const int v : at.scene.surface.owned_vertices()) {

@@ -7,8 +7,7 @@
 
 namespace meniscus::membrane {
 
-/// Integrals over this rank's part of the surface, and over its droplets. The energy depends on the liquid only
-/// through them.
+/// Integrals over this rank's part of the surface, and over its droplets.
 struct Measures {
   double free_area = 0.0;
   std::vector<double> wet_areas;  ///< by the number of the solid
@@ -21,8 +20,9 @@ struct Energy {
   double surface = 0.0;
   double potential = 0.0;  ///< the liquid's
   double bodies = 0.0;
+  double gas = 0.0;
 
-  double total() const { return surface + potential + bodies; }
+  double total() const { return surface + potential + bodies + gas; }
 };
 
 /// f = -grad E. The vertices' are whole at the owned ones; the bodies' are this rank's part.
@@ -35,6 +35,7 @@ struct Forces {
   std::vector<Push> on_vertices;     ///< a body feels those of its vertices
   std::vector<double> along_solids;  ///< on a contact line's sliding alone
   std::vector<Vec6> on_bodies;       ///< other than from the liquid
+  std::vector<Vec3> marangoni;       ///< at the vertices and along the surface, but on the liquid; empty without soap
 };
 
 /// K, a positive approximation of the Hessian of E.
@@ -76,5 +77,7 @@ const EnergyTerm& tension_term();
 const EnergyTerm& wetting_term();
 const EnergyTerm& gravity_term();
 const EnergyTerm& spring_term();
+const EnergyTerm& gas_term();
+const EnergyTerm& soap_term();
 
 }  // namespace meniscus::membrane

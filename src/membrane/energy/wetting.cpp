@@ -16,12 +16,14 @@ class WettingEnergy : public EnergyTerm {
   }
 
   // Young's force, sigma cos(theta) per length of line. It is taken from the true solid, and not from its facets.
+  // Soap leaves the angle as it is, so sigma is the local tension, and the ledger counts the difference as work.
   void add_forces(const Configuration& at, const std::vector<Freedom>& freedoms, Forces& forces) const override {
     for (const int v : at.scene.surface.owned_vertices()) {
       const Freedom& freedom = freedoms[v];
       for (int s = 0; s < freedom.wetting.size(); ++s) {
         const double cosine = at.loads.angles_on(freedom.contact.solids[s]).mean_cosine();
-        forces.along_solids[v] += at.loads.tension * cosine * freedom.wetting[s];
+        forces.along_solids[v] +=
+            at.loads.tension_at(at.scene.surface.mesh().vertices[v]) * cosine * freedom.wetting[s];
       }
     }
   }

@@ -16,9 +16,10 @@ Account::Entry Account::stock_of(const Scene& scene, const Measures& measures) c
   return {find_energy({setup_, scene, loads_}, measures).total(), measures.volume};
 }
 
-void Account::note(const Scene& scene) {
+double Account::note(const Scene& scene) {
   latest_measures_ = measure(setup_, scene);
-  latest_ = stock_of(scene, latest_measures_);
+  const Entry before = std::exchange(latest_, stock_of(scene, latest_measures_));
+  return latest_.energy - before.energy;
 }
 
 void Account::book(Correction correction, const Scene& scene) {
@@ -34,8 +35,17 @@ void Account::book(Correction correction, const Entry& entry) {
 }
 
 void Account::sum_over(const Communicator& ranks) {
-  std::vector<double*> places = {&line_power, &kinetic_change, &loading_work,   &loading_lag,
-                                 &port_power, &first_.energy,  &latest_.energy, &first_measures_.free_area};
+  std::vector<double*> places = {&line_power,
+                                 &kinetic_change,
+                                 &loading_work,
+                                 &loading_lag,
+                                 &port_power,
+                                 &soap_power,
+                                 &dosing_work,
+                                 &mixing_loss,
+                                 &first_.energy,
+                                 &latest_.energy,
+                                 &first_measures_.free_area};
   for (Entry& entry : entries_) places.insert(places.end(), {&entry.energy, &entry.volume});
   std::vector<double> values;
   for (const double* place : places) values.push_back(*place);

@@ -44,8 +44,8 @@ class Account {
   /// For a step from `start`, under `loads`.
   Account(const Case& setup, const Loads& loads, const Scene& start);
 
-  /// Takes the scene as it now stands, after a move that the equations ask for.
-  void note(const Scene& scene);
+  /// Takes the scene as it now stands, after a change that the equations ask for. Returns what that added to E.
+  double note(const Scene& scene);
   /// Books all that has changed since the scene was last taken to a correction, and takes it again.
   void book(Correction correction, const Scene& scene);
   void book(Correction correction, const Entry& entry);
@@ -63,7 +63,11 @@ class Account {
   double loading_work = 0.0;    ///< J by which the change of the loads raised E at the start
   double loading_lag = 0.0;     ///< J by which that is short of its mean for the start and the end
   double port_power = 0.0;      ///< W that entering liquid brings, beyond the delivery's potential energy
+  double soap_power = 0.0;      ///< W of Young's force, beyond that of a clean surface
+  double dosing_work = 0.0;     ///< J that soap brought as it was added, or took as it decayed
+  double mixing_loss = 0.0;     ///< J that its diffusion dissipated
   Delivery delivery;
+  double dropped_gas = 0.0;  ///< m^3 in pockets too small for the mesh; the same on every rank
 
  private:
   Entry stock_of(const Scene& scene, const Measures& measures) const;

@@ -56,6 +56,10 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
     if (freedom.wetting.empty()) continue;
     const double speed = forces.lines().allowed(v, kinematics.unknowns.own_mean_speed(v) + answer.speeds[v]);
     account.line_power += forces.lines().dissipation(v, speed, velocities);
+    if (vertex.surface_pressure != 0.0F) {
+      account.soap_power -= vertex.surface_pressure / equations.step.loads.tension_at(vertex) *
+                            forces.conservative().along_solids[v] * speed;
+    }
     account.book(Correction::eased_angles, {dt * forces.lines().easing(v) * speed});
   }
   for (std::size_t p = 0; p < transports.size(); ++p) {

@@ -26,6 +26,7 @@ void for_each_value(AnyLedger& ledger, Visit visit) {
   for (auto& value : ledger.corrections) visit(value);
   visit(ledger.volume_added);
   visit(ledger.volume_removed);
+  visit(ledger.dropped_gas);
 }
 
 /// The energy of a free surface that is rough on the scale of a cell.
@@ -40,12 +41,13 @@ Ledger Ledger::after(const Account& account, const Turnover& turnover, const Ste
                      const Case& setup) const {
   Ledger next = *this;
   next.last_dissipated = weights.accrued(turnover.viscous_power + account.line_power, last_dissipated);
-  next.last_driving = weights.accrued(turnover.driving_power + account.port_power, last_driving);
-  const double drives = next.last_driving + turnover.body_work + account.loading_lag;
-  next.dissipated += next.last_dissipated + turnover.contact_loss;
+  next.last_driving = weights.accrued(turnover.driving_power + account.port_power + account.soap_power, last_driving);
+  const double drives = next.last_driving + turnover.body_work + account.loading_lag + account.dosing_work;
+  next.dissipated += next.last_dissipated + turnover.contact_loss + account.mixing_loss;
   next.work += drives + account.loading_work + account.delivery.potential;
   next.volume_added += account.delivery.added;
   next.volume_removed += account.delivery.removed;
+  next.dropped_gas += account.dropped_gas;
   next.volume_correction += std::abs(account[Correction::volume].volume);
   for (std::size_t c = 0; c < correction_count; ++c) next.corrections[c] += account[static_cast<Correction>(c)].energy;
 

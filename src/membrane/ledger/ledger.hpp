@@ -35,6 +35,7 @@ struct Ledger {
   double last_driving = 0.0;
   double volume_added = 0.0;
   double volume_removed = 0.0;
+  double dropped_gas = 0.0;
 
   /// The ledger after one more step.
   Ledger after(const Account& account, const Turnover& turnover, const StepWeights& weights, const Case& setup) const;

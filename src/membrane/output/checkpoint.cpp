@@ -1,10 +1,11 @@
 #include <cstdint>
 #include <utility>
 
+#include "membrane/air/trapping.hpp"
 #include "membrane/droplets/droplets.hpp"
+#include "membrane/soap/coverage.hpp"
 #include "membrane/state.hpp"
 #include "meniscus/bodies/linkage.hpp"
-#include "meniscus/surface/transfer.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -12,14 +13,14 @@ namespace {
 /// Calls visit(number) on each real number of a vertex, in the order of the file.
 template <class AnyVertex, class Visit>
 void for_each_real(AnyVertex& vertex, Visit visit) {
-  for (auto& number : vertex.position) visit(number);
-  for (const auto field : interpolated_fields) {
-    for (auto& number : vertex.*field) visit(number);
+  for (auto* vector : {&vertex.position, &vertex.mean_velocity, &vertex.velocity, &vertex.earlier_velocity}) {
+    for (auto& number : *vector) visit(number);
   }
   visit(vertex.edge_length);
 }
-constexpr int vertex_reals = 4 + 3 * interpolated_fields.size();
+constexpr int vertex_reals = 13;
 constexpr int vertex_integers = 3;    // id, piece, touching
+constexpr int film_reals = 2;         // coverage, sheet
 constexpr int triangle_integers = 4;  // the corners' ids, solid
 
 template <class AnyBody, class Visit>
@@ -54,6 +55,11 @@ void save_surface(const Surface& surface, StateWriter& writer) {
   reals.clear();
   for (const int v : surface.owned_vertices()) reals.push_back(mesh.vertices[v].travel);
   writer.put_rows("surface/vertex_travel", 1, reals);
+  reals.clear();
+  for (const int v : surface.owned_vertices()) {
+    reals.insert(reals.end(), {mesh.vertices[v].coverage, static_cast<double>(mesh.vertices[v].sheet)});
+  }
+  writer.put_rows("surface/vertex_films", film_reals, reals);
   integers.clear();
   for (const int t : surface.owned_triangles()) {
     for (const int v : mesh.triangles[t].corners) integers.push_back(mesh.vertices[v].id);
@@ -77,6 +83,13 @@ Surface load_surface(const StateReader& reader, const Partition& partition) {
   if (reader.format_version() >= 3) {  // otherwise every vertex is due for remeshing
     const std::vector<double> travels = reader.real_rows("surface/vertex_travel", 1);
     for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v].travel = static_cast<float>(travels[v]);
+  }
+  if (reader.format_version() >= 6) {
+    const std::vector<double> films = reader.real_rows("surface/vertex_films", film_reals);
+    for (std::size_t v = 0; v < vertices.size(); ++v) {
+      vertices[v].coverage = films[film_reals * v];
+      vertices[v].sheet = static_cast<int>(films[film_reals * v + 1]);
+    }
   }
   const std::vector<std::int64_t> rows = reader.integer_rows("surface/triangles", triangle_integers);
   std::vector<NamedTriangle> triangles;
@@ -128,6 +141,9 @@ void save_pieces(const Scene& scene, StateWriter& writer) {
     values.push_back(droplet.volume);
   }
   writer.put_rows("droplets", droplet_reals, values);
+  values.clear();
+  for (const Droplet& droplet : scene.droplets) values.push_back(droplet.soap);
+  writer.put_rows("droplet_soap", 1, values);
 }
 
 void load_pieces(const StateReader& reader, Scene& scene) {
@@ -143,7 +159,34 @@ void load_pieces(const StateReader& reader, Scene& scene) {
   for (auto row = rows.begin(); row != rows.end(); row += droplet_reals) {
     scene.droplets.push_back({Vec3(&row[0]), Vec3(&row[3]), row[6]});
   }
+  if (reader.format_version() >= 6) {
+    const std::vector<double> soap = reader.real_rows("droplet_soap", 1);
+    for (std::size_t d = 0; d < soap.size(); ++d) scene.droplets[d].soap = soap[d];
+  }
   redistribute_droplets(scene);
+}
+
+void save_air(const TrappedAir& air, StateWriter& writer) {
+  std::vector<double> values;
+  for (const Pocket& pocket : air.pockets) {
+    values.insert(values.end(), {pocket.pressure, pocket.volume, pocket.earlier_volume, pocket.room});
+  }
+  writer.put_shared("pockets", values);
+  writer.put_shared("sheet_pockets", std::vector<double>(air.of_sheet.begin(), air.of_sheet.end()));
+}
+
+/// A run that had no pockets, or that now has `air: none`, starts with the ambient pressure in all its air.
+void load_air(const StateReader& reader, const Case& setup, Scene& scene) {
+  if (reader.format_version() >= 6 && setup.air.can_be_trapped) {
+    const std::vector<double> values = reader.shared("pockets");
+    for (std::size_t p = 0; p < values.size(); p += 4) {
+      scene.air.pockets.push_back({values[p], values.at(p + 1), values.at(p + 2), values.at(p + 3)});
+    }
+    for (const double pocket : reader.shared("sheet_pockets")) scene.air.of_sheet.push_back(static_cast<int>(pocket));
+  }
+  if (!scene.air.of_sheet.empty()) return;
+  scene.surface.change_vertices([](int, Vertex& vertex) { vertex.sheet = no_sheet; });
+  trap_air(scene, setup, setup.air.pressure(reader.time()));
 }
 
 void save_force_parts(const std::vector<RigidBody>& bodies, StateWriter& writer) {
@@ -182,6 +225,7 @@ void save_state(const State& state, StateWriter& writer) {
                           state.summary.kinetic_energy, state.summary.max_speed, state.summary.crossing_rate});
   writer.put_shared("ledger", state.ledger.values());
   save_pieces(state.scene, writer);
+  save_air(state.scene.air, writer);
   save_force_parts(state.scene.bodies, writer);
   std::vector<double> values;
   for (const RigidBody& body : state.scene.bodies) {
@@ -226,6 +270,8 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
     body.momentum *= growth;
     body.earlier_momentum *= growth;
   }
+  load_air(reader, setup, state.scene);
+  fill_triangles(state.scene.surface);
   for_each_field(state.flow, [&](const char* name, auto& field, int layers) {
     const std::vector<double> values = reader.grid(name, block_of(grid), layers);
     auto value = values.begin();

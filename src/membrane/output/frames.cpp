@@ -9,20 +9,24 @@
 namespace meniscus::membrane {
 namespace {
 
-MeshFrame surface_frame(const Scene& scene, const Case& setup) {
+MeshFrame surface_frame(const Scene& scene, const Case& setup, double time) {
   const Surface& surface = scene.surface;
   const Mesh& mesh = surface.mesh();
   const Mesh spray = spray_mesh(scene.droplets);
   MeshFrame frame{{},
                   {},
-                  {{"velocity", 3, {}}, {"curvature", 1, {}}, {"contact_angle", 1, {}}},
+                  {{"velocity", 3, {}}, {"curvature", 1, {}}, {"contact_angle", 1, {}}, {"air_pressure", 1, {}}},
                   {{"solid", 1, {}}, {"piece", 1, {}}}};
+  if (setup.surfactant) frame.point_data.push_back({"coverage", 1, {}});
+  const double ambient = setup.air.pressure(time);
   std::int64_t next = surface.ranks().offset(std::ssize(surface.owned_vertices()) + std::ssize(spray.vertices));
   const auto add_point = [&](const Vertex& vertex, const LocalShape& shape) {
     frame.points.push_back(vertex.position);
     append(frame.point_data[0], vertex.velocity);
     frame.point_data[1].values.push_back(shape.curvature);
     frame.point_data[2].values.push_back(shape.contact_angle * 180.0 / pi);
+    frame.point_data[3].values.push_back(scene.air.pressure_at(vertex, ambient));
+    if (setup.surfactant) frame.point_data[4].values.push_back(vertex.coverage);
     return next++;
   };
   std::vector<std::int64_t> numbers(mesh.vertices.size());
@@ -88,7 +92,7 @@ GridFrame grid_frame(const State& state, const Case& setup) {
 
 std::vector<Frame> make_frames(const State& state, const Case& setup) {
   std::vector<Frame> frames;
-  frames.push_back({"surface", surface_frame(state.scene, setup)});
+  frames.push_back({"surface", surface_frame(state.scene, setup, state.time)});
   frames.push_back({"grid", grid_frame(state, setup)});
   add_solid_frames(frames, setup.domain, state.scene.bodies, state.grid.ranks());
   return frames;

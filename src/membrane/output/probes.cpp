@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "membrane/air/plumb_lines.hpp"
 #include "membrane/energy/energy.hpp"
 #include "membrane/output/results.hpp"
 #include "meniscus/geometry/terrain.hpp"
@@ -37,6 +38,26 @@ double pressure_at(const Vec3& point, const Vec3& side, const State& state) {
   return pressure;
 }
 
+/// Above the ambient: that of the nearest free surface straight above a point in the air, or below it, in plain sight.
+double air_pressure_at(const Vec3& point, const State& state, const Case& setup) {
+  const Scene& scene = state.scene;
+  const Mesh& mesh = scene.surface.mesh();
+  const Solids solids(setup, scene.bodies);
+  double nearest = HUGE_VAL;
+  double pressure = 0.0;
+  for (const Triangle& triangle : mesh.triangles) {
+    const std::optional<Piercing> piercing = pierce(mesh.positions(triangle), point);
+    if (!piercing || !triangle.is_free()) continue;
+    const double distance = piercing->sign * (point.z() - piercing->z);
+    if (distance < 0.0 || distance > nearest ||
+        meets_body(solids, setup.domain, point, {point.x(), point.y(), piercing->z}))
+      continue;
+    nearest = distance;
+    pressure = scene.air.pressure_at(mesh.vertices[triangle.corners[0]], setup.air.pressure(state.time));
+  }
+  return pressure;
+}
+
 /// On the rank that holds the probe's column; the others get 0.
 double read_at_point(const Probe& probe, const State& state, const Case& setup) {
   // A probe may lie on a wall, and at a round number that the mesh's edges share. A tiny, uneven shift avoids both.
@@ -51,7 +72,9 @@ double read_at_point(const Probe& probe, const State& state, const Case& setup) 
     return ground != nullptr ? ground->height(probe.position.x(), probe.position.y()) : tank.min().z();
   }
   const auto [place, side] = off_solids(point, state.scene, setup);
-  if (sound(state.scene.surface.mesh(), place).winding <= 0) return 0.0;
+  if (sound(state.scene.surface.mesh(), place).winding <= 0) {
+    return probe.kind == Probe::Kind::pressure && !state.scene.air.empty() ? air_pressure_at(place, state, setup) : 0.0;
+  }
   if (probe.kind == Probe::Kind::pressure) {
     return pressure_at(point, side, state) + hydrostatic_pressure(setup, setup.gravity(state.time), probe.position);
   }

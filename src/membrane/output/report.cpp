@@ -7,6 +7,7 @@
 #include "membrane/ledger/body_work.hpp"
 #include "membrane/output/results.hpp"
 #include "membrane/ports/port.hpp"
+#include "membrane/soap/coverage.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -54,7 +55,7 @@ SpraySums sum_spray(const Scene& scene, const Mesh& spray) {
 
 /// `energy` is this rank's part. Collective.
 void add_ledger(const State& state, Energy energy, std::vector<Diagnostic>& diagnostics) {
-  state.grid.ranks().sum_each({&energy.surface, 3});
+  state.grid.ranks().sum_each({&energy.surface, 4});
   const Ledger& ledger = state.ledger;
   diagnostics.insert(diagnostics.end(), {{"surface_energy", energy.surface},
                                          {"body_energy", energy.bodies + kinetic_energy(state.scene.bodies)},
@@ -65,6 +66,12 @@ void add_ledger(const State& state, Energy energy, std::vector<Diagnostic>& diag
   for (std::size_t c = 0; c < correction_count; ++c) {
     diagnostics.push_back({"by_" + std::string(correction_names[c]), ledger.corrections[c]});
   }
+  double gas_volume = 0.0;
+  for (const Pocket& pocket : state.scene.air.pockets) gas_volume += pocket.volume;
+  diagnostics.insert(diagnostics.end(), {{"bubbles", static_cast<double>(state.scene.air.pockets.size())},
+                                         {"gas_volume", gas_volume},
+                                         {"gas_energy", energy.gas},
+                                         {"gas_dropped", ledger.dropped_gas}});
 }
 
 /// This rank's part of the length of each body's contact line.
@@ -160,6 +167,7 @@ Report make_report(const State& state, const Case& setup) {
     report.diagnostics.push_back({"volume_added", state.ledger.volume_added});
     report.diagnostics.push_back({"volume_removed", state.ledger.volume_removed});
   }
+  if (setup.surfactant) report.diagnostics.push_back({"surfactant", total_soap(scene)});
   report.probes = read_probes(state, setup);
   return report;
 }

@@ -6,6 +6,7 @@
 #include "membrane/contact_lines/air_film.hpp"
 #include "membrane/ports/port.hpp"
 #include "membrane/system/contacts.hpp"
+#include "membrane/system/gas_rows.hpp"
 #include "membrane/system/stops.hpp"
 #include "membrane/system/surface_forces.hpp"
 #include "meniscus/bodies/collision.hpp"
@@ -14,7 +15,8 @@
 namespace meniscus::membrane {
 namespace {
 
-/// One damped Newton iteration on the energy at fixed volumes, with a pressure p for each piece and moves y:
+/// One damped Newton iteration on the energy at fixed volumes, with a pressure p for each piece and pocket, and moves
+/// y:
 ///   [ 0        grad V   ] [ p ]   [ V_0 - V ]
 ///   [ grad V   -(K + R) ] [ y ] = [ -f      ]
 /// The damping R changes the path, and not where it ends.
@@ -28,7 +30,8 @@ class Newton {
         ranks_(scene.surface.ranks()),
         sigma_(loads.tension),
         unit_weight_(setup.liquid.density * loads.gravity.norm()),
-        kinematics_(setup, scene, {ranks_.is_root() ? static_cast<int>(scene.volumes.size()) : 0, 0, 0}),
+        kinematics_(setup, scene,
+                    {ranks_.is_root() ? static_cast<int>(scene.volumes.size() + scene.air.pockets.size()) : 0, 0, 0}),
         system_(kinematics_.numbering),
         pushes_(find_pushes()),
         forces_({setup, scene, loads}, kinematics_, {pushes_}) {}
@@ -42,6 +45,7 @@ class Newton {
           AirFilm(setup_, loads_, kinematics_.solids).stops_at_rest(kinematics_))
         .add_to(system_, [](int) -> Vec3 { return Vec3::Zero(); });
     add_volumes(forces_.pressing());
+    add_pockets();
     add_bodies();
     using Kind = BlockMethod::Kind;
     const SolverSettings settings{
@@ -112,6 +116,22 @@ class Newton {
     }
   }
 
+  Unknown first_pocket() const { return static_cast<Unknown>(pieces_.size()); }
+
+  /// They give a little, since in a full tank their volumes follow from the liquid's.
+  void add_pockets() {
+    constexpr double give = 1e-6;
+    if (scene_.air.empty()) return;
+    couple_pockets(system_, kinematics_, first_pocket());
+    for (int p = 0; ranks_.is_root() && p < std::ssize(scene_.air.pockets); ++p) {
+      const Pocket& pocket = scene_.air.pockets[p];
+      const double yield = 5.0 * square(std::cbrt(pocket.volume)) / (softness({pocket.volume}) + unit_weight_);
+      system_.add(first_pocket() + p, first_pocket() + p, give * yield);
+      system_.add_to_preconditioner(first_pocket() + p, first_pocket() + p, yield);
+      system_.add_to_right_side(first_pocket() + p, pocket.volume - pocket.room);
+    }
+  }
+
   /// A body is damped along its contact line, and enough that the force on it now would move it by one longest move.
   void add_bodies() {
     std::vector<double> line_lengths(scene_.bodies.size(), 0.0);
@@ -163,7 +183,8 @@ class Newton {
   }
 
   Descent descent_from(const Solution& solution) const {
-    Descent descent{unknowns_.body_motions(solution), std::vector<Vec3>(freedoms_.size(), Vec3::Zero())};
+    Descent descent{unknowns_.body_motions(solution), std::vector<Vec3>(freedoms_.size(), Vec3::Zero()),
+                    solved_for_pockets(solution, kinematics_, first_pocket())};
     double leeway = 0.0;
     for (const int v : scene_.surface.owned_vertices()) {
       const Vertex& vertex = scene_.surface.mesh().vertices[v];

@@ -12,8 +12,9 @@ inline constexpr double longest_move = 0.4;
 
 /// A move down the energy at fixed volumes, or at a reservoir's pressure.
 struct Descent {
-  std::vector<Vec6> motions;  ///< of the bodies
-  std::vector<Vec3> moves;    ///< of the owned vertices, beyond those
+  std::vector<Vec6> motions;         ///< of the bodies
+  std::vector<Vec3> moves;           ///< of the owned vertices, beyond those
+  std::vector<double> compressions;  ///< the change of each pocket's pressure
   double longest = 0.0;
   double leeway = 0.0;  ///< J: a bound on the work along it of the forces that are not gradients of E
 };

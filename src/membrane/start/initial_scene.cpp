@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "membrane/corrections/repair.hpp"
+#include "membrane/air/trapping.hpp"
+#include "membrane/corrections/volumes.hpp"
 #include "membrane/solids.hpp"
 #include "membrane/start/drop_volumes.hpp"
 #include "membrane/system/freedoms.hpp"
@@ -101,12 +102,13 @@ double volume_above(const Corners& corners, const Snap& snap, int halvings) {
   return volume;
 }
 
-/// The volumes of the shapes that the pieces' facets stand for. Collective.
-std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
+/// Gives the pieces and the pockets the volumes of the shapes that their facets stand for. Collective.
+void find_exact_volumes(Scene& scene, const Case& setup) {
   const InitialShapes liquid(setup);
   const Solids solids(setup, scene.bodies);
   const Mesh& mesh = scene.surface.mesh();
-  std::vector<double> volumes(scene.volumes.size(), 0.0);
+  const std::size_t count = scene.volumes.size();
+  std::vector<double> volumes(count + scene.air.pockets.size(), 0.0);
   for (const int t : scene.surface.owned_triangles()) {
     const Triangle& triangle = mesh.triangles[t];
     const Vertex& corner = mesh.vertices[triangle.corners[0]];
@@ -115,12 +117,17 @@ std::vector<double> exact_volumes(const Scene& scene, const Case& setup) {
       const double limit = 0.5 * corner.edge_length;
       return point + std::clamp(liquid.offset(point, normal), -limit, limit) * normal;
     };
-    volumes[corner.piece] += volume_above(mesh.positions(triangle), snap, 3);
+    const double above = volume_above(mesh.positions(triangle), snap, 3);
+    volumes[corner.piece] += above;
+    if (const int p = scene.air.pocket_at(corner); p != no_pocket && triangle.is_free()) volumes[count + p] -= above;
   }
   scene.surface.ranks().sum_each(volumes);
-  const std::vector<Piece> pieces = measure_pieces(scene.surface, volumes.size());
-  for (std::size_t p = 0; p < pieces.size(); ++p) volumes[p] += pieces[p].volume;
-  return volumes;
+  const std::vector<Piece> pieces = measure_pieces(scene.surface, count);
+  for (std::size_t p = 0; p < count; ++p) scene.volumes[p] = volumes[p] + pieces[p].volume;
+  for (std::size_t p = 0; p < scene.air.pockets.size(); ++p) {
+    Pocket& pocket = scene.air.pockets[p];
+    pocket.volume = pocket.earlier_volume = pocket.room + volumes[count + p];
+  }
 }
 
 /// A drop that is too small for the mesh to have caught, and that touches nothing, starts as a droplet.
@@ -129,7 +136,7 @@ void add_small_drops(Scene& scene, const Case& setup) {
   const Mesh& mesh = scene.surface.mesh();
   for (const InitialLiquid& liquid : setup.initial) {
     const Drop* drop = std::get_if<Drop>(&liquid.shape);
-    if (drop == nullptr || drop->radius > 2.0 * setup.domain.resolution(drop->center)) continue;
+    if (drop == nullptr || liquid.is_bubble || drop->radius > 2.0 * setup.domain.resolution(drop->center)) continue;
     if (scene.surface.partition().owner(drop->center) != scene.surface.ranks().rank()) continue;
     bool is_clear = sound(mesh, drop->center + 1e-8 * drop->radius * Vec3(1.0, std::numbers::sqrt2, 0.0)).winding <= 0;
     for (int number = 0; number < SolidId::sides + std::ssize(scene.bodies); ++number) {
@@ -160,7 +167,8 @@ Scene make_scene(const Case& setup, const Partition& partition) {
   if (scene.volumes.empty() && !setup.initial.empty()) {
     throw RunError("the initial liquid is too small for the grid, or lies inside the solids; use a finer spacing");
   }
-  scene.volumes = exact_volumes(scene, setup);
+  trap_air(scene, setup, loads.ambient);
+  find_exact_volumes(scene, setup);
   give_drops_their_volumes(scene, setup);
   scene.targets.resize(scene.volumes.size());
   add_small_drops(scene, setup);

@@ -7,7 +7,10 @@
 #include <cstdint>
 #include <utility>
 
-#include "membrane/corrections/repair.hpp"
+#include "membrane/air/sheets.hpp"
+#include "membrane/air/trapping.hpp"
+#include "membrane/corrections/volumes.hpp"
+#include "membrane/soap/tension_law.hpp"
 #include "membrane/start/descent.hpp"
 #include "meniscus/core/error.hpp"
 #include "meniscus/surface/remesh.hpp"
@@ -20,7 +23,11 @@ constexpr double at_rest = 1e-5;  // edges
 /// Takes the scene down its energy, one descent at a time.
 class Settler {
  public:
-  Settler(Scene& scene, const Case& setup) : scene_(scene), setup_(setup), loads_(loads_at(setup, 0.0)) {}
+  /// Soap will cover the surface evenly.
+  Settler(Scene& scene, const Case& setup) : scene_(scene), setup_(setup), loads_(loads_at(setup, 0.0)) {
+    if (setup.surfactant)
+      loads_.tension -= TensionLaw(*setup.surfactant, loads_.tension).pressure(setup.surfactant->coverage);
+  }
 
   /// Returns false once there is nothing to gain.
   bool iterate() {
@@ -50,7 +57,7 @@ class Settler {
   /// Returns whether the surface was tangled. If so, the search starts afresh.
   bool mend() {
     if (!untangle_once()) return false;
-    scene_.volumes = label_pieces(scene_.surface, scene_.volumes);
+    relabel();
     lowest_ = HUGE_VAL;
     return true;
   }
@@ -99,6 +106,10 @@ class Settler {
     constexpr int most_halvings = 3;
     pressures_.resize(scene_.volumes.size(), 0.0);
     const Descent descent = find_descent({setup_, scene_, loads_}, pressures_);
+    for (std::size_t p = 0; p < descent.compressions.size(); ++p) {
+      double& pressure = scene_.air.pockets[p].pressure;
+      pressure = std::max(pressure + descent.compressions[p], 0.5 * pressure);
+    }
     if (descent.longest < at_rest) return 0.0;
     const double before = merit(scene_);
     double share = std::min(1.0, longest_move / descent.longest);
@@ -112,6 +123,11 @@ class Settler {
       scene_ = std::move(trial);
       return share * descent.longest;
     }
+  }
+
+  void relabel() {
+    scene_.volumes = label_pieces(scene_.surface, scene_.volumes);
+    trap_air(scene_, setup_, loads_.ambient);
   }
 
   bool untangle_once() {
@@ -128,7 +144,7 @@ class Settler {
     const WettedSolids solids(setup_, scene_.bodies, loads_);
     remesh_where_moved(scene_.surface, solids, open_lengths(setup_));
     untangle_once();
-    scene_.volumes = label_pieces(scene_.surface, scene_.volumes);
+    relabel();
     if (earlier_count > 0 && scene_.volumes.empty())
       throw RunError("the liquid has become too small for its mesh to follow");
     const std::vector<double> held = find_held();
@@ -182,12 +198,24 @@ class Settler {
   std::ptrdiff_t loose_pieces_ = PTRDIFF_MAX;
 };
 
+/// Collective.
+void refuse_rising_bubbles(const Scene& scene, const Case& setup) {
+  if (scene.air.empty() || setup.gravity(0.0).isZero(0.0)) return;
+  Surface surface = scene.surface;
+  for (const Sheet& sheet : label_sheets(surface).all) {
+    if (!sheet.is_bubble()) continue;
+    throw RunError("there is no equilibrium: the bubble near " + place_text(sheet.middle) +
+                   " rises; start it against a solid, or give settle: false");
+  }
+}
+
 }  // namespace
 
 void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Timers& timers) {
   constexpr int most_iterations = 6000;
   constexpr int most_rounds = 4;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity(0.0).isZero(0.0)) return;
+  refuse_rising_bubbles(scene, setup);
   const auto settling = timers.time("settle");
   for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
     std::array<bool, 6>& locked = scene.bodies[b].locked;

@@ -1,7 +1,10 @@
 #include "membrane/start/start.hpp"
 
+#include "membrane/soap/coverage.hpp"
+#include "membrane/soap/foresight.hpp"
 #include "membrane/start/initial_scene.hpp"
 #include "membrane/step/stages.hpp"
+#include "meniscus/core/error.hpp"
 #include "meniscus/grid/extension.hpp"
 #include "meniscus/model/initial_liquid.hpp"
 
@@ -13,6 +16,7 @@ namespace {
 void find_initial_forces(State& state, const Case& setup, Timers& timers) {
   Case inviscid = setup;
   inviscid.liquid.viscosity = 0.0;
+  inviscid.air.exponent = 1e9;  // so that each pocket finds the pressure that leaves its volume at rest
   std::erase_if(inviscid.nozzles,
                 [&](const Nozzle& nozzle) { return setup.time.settle || nozzle.kind == Nozzle::Kind::discharge; });
   Scene scene = state.scene;
@@ -21,6 +25,7 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
   }
   const Loads loads = loads_at(setup, 0.0);
   const Step step{inviscid, state.grid, loads, {(setup.time.settle ? 10.0 : 1.0) * wave_step(setup), 0.0}, 0.0, timers};
+  if (setup.surfactant) foresee_soap(scene, step);
   const Coupling coupling = cut(step, scene.surface);
   const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
   const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
@@ -34,6 +39,10 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
   std::vector<OneSidedValue> pressures = flow.one_sided.owned(state.grid);
   std::erase_if(pressures, [](const OneSidedValue& value) { return value.layer != OneSidedValue::pressure; });
   state.flow.one_sided = OneSidedValues(state.grid, pressures);
+  for (std::size_t p = 0; p < scene.air.pockets.size(); ++p) {
+    if ((state.scene.air.pockets[p].pressure += answer.compressions[p]) > 0.0) continue;
+    throw RunError("the liquid pulls on some trapped air by more than air.pressure; raise that, or give air: none");
+  }
   for (std::size_t b = 0; b < bodies.size(); ++b) {
     state.scene.bodies[b].liquid_force = bodies[b].liquid_force;
     state.scene.bodies[b].capillary_force = bodies[b].capillary_force;
@@ -59,6 +68,7 @@ void set_initial_flow(State& state, const Case& setup) {
 }  // namespace
 
 void set_going(State& state, const Case& setup, Timers& timers) {
+  if (setup.surfactant) apply_first_soap(state.scene, setup);
   find_initial_forces(state, setup, timers);
   set_in_motion(state.scene, setup);
   set_initial_flow(state, setup);

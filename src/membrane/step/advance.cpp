@@ -3,6 +3,8 @@
 #include "membrane/corrections/momentum.hpp"
 #include "membrane/corrections/repair.hpp"
 #include "membrane/ledger/body_work.hpp"
+#include "membrane/soap/coverage.hpp"
+#include "membrane/soap/foresight.hpp"
 #include "membrane/step/predictor.hpp"
 #include "membrane/step/stages.hpp"
 #include "meniscus/core/error.hpp"
@@ -95,6 +97,7 @@ Ledger close_books(const Step& step, const State& state, const Scene& scene, con
 Outcome advance(const State& state, const Case& setup, double time, double dt, Manner manner, Timers& timers) {
   Loads loads = loads_at(setup, time + dt);
   Account account(setup, loads, state.scene);
+  const double soap = setup.surfactant ? total_soap(state.scene) : 0.0;
 
   // Predict: x^ = x + dt D; collide; remesh.
   Scene predicted = state.scene;
@@ -102,6 +105,12 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   const Impact impact = predict(predicted, setup, loads, time, dt, account, timers);
   const Step step{setup, state.grid, loads, choose_weights(state, setup, dt, manner, impact), time + dt, timers};
   fit_to_step(loads, setup, step.end, step.weights);
+  if (setup.surfactant) {
+    account.note(predicted);
+    gather_soap(predicted, soap);
+    account.book(Correction::remeshing, predicted);
+    foresee_soap(predicted, step);
+  }
 
   // Cut the cells, and advect: u* = now u^n - before u^(n-1), along the paths.
   const Coupling coupling = cut(step, predicted.surface);
@@ -115,7 +124,7 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   if (wary || !state.smooth_history) steering.clear();
   const Equations equations(step, predicted, state.flow, coupling, mouths, arrivals, steering);
 
-  // Solve for the pressure, the surface and the bodies at once.
+  // Solve for the pressure, the surface, the bodies and the trapped air at once.
   const Answer answer = solve(equations, tolerance);
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
 
@@ -125,8 +134,9 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   book_corrections(equations, answer, bodies, steering, scene, account);
   take_delivery(step, mouths, answer.inflows, answer.pressure, scene, account);
 
-  // Repair: bubbles, droplets, volumes and tangles.
+  // Repair: bubbles, droplets, volumes and tangles. Then the soap diffuses, decays and is added to.
   finish_scene(scene, setup, loads, dt, account);
+  if (setup.surfactant) finish_soap(scene, setup, soap, time, dt, account);
   Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.crossing_rate));
 
   // Account.

@@ -33,7 +33,9 @@ Actions find_actions(const Equations& equations, const Answer& answer, const std
     const VertexInertia& inertia = equations.inertias[v];
     const Vec3 normal = freedom.free_area.normalized();
     const Push push = equations.coupling.push(v, answer.pressure);
-    const Vec3 free = forces.on_vertex(v).free() + push.free() - restoring[v] +
+    const int pocket = kinematics.scene.air.pocket_at(kinematics.mesh().vertices[v]);
+    const double compression = pocket == no_pocket ? 0.0 : answer.compressions[pocket];
+    const Vec3 free = forces.on_vertex(v).free() + push.free() - compression * freedom.free_area - restoring[v] +
                       (inertia.momentum - inertia.mass * answer.changes[v].dot(normal)) / tau * normal;
     actions.capillary[b].head<3>() += free;
     actions.whole[b] += kinematics.unknowns.wrench(v, free + forces.on_vertex(v).wet + push.wet);
@@ -49,6 +51,7 @@ Actions find_actions(const Equations& equations, const Answer& answer, const std
   std::vector<Vec6> both = actions.whole;
   both.insert(both.end(), actions.capillary.begin(), actions.capillary.end());
   sum_wrenches(equations.step.grid.ranks(), both);
+  for (const auto& [pocket, b, swelling] : kinematics.dry_faces) both[b] += answer.compressions[pocket] * swelling;
   const auto middle = both.begin() + std::ssize(bodies);
   return {{both.begin(), middle}, {middle, both.end()}};
 }

@@ -40,8 +40,7 @@ Equations::Equations(const Step& of, const Scene& predicted, const Flow& earlier
       mouths(open),
       arrivals(advected),
       last_pressure(pressure_at_nodes(step.grid, flow, coupling)),
-      kinematics(step.setup, predicted,
-                 CoupledSystem::count_unknowns(step, coupling, find_ports(step.setup, predicted.bodies))),
+      kinematics(step.setup, predicted, CoupledSystem::count_unknowns(step, coupling, predicted)),
       inertias(find_inertia(step, kinematics, arrivals.expected)),
       forces({step.setup, predicted, step.loads}, kinematics,
              {coupling.pushes(last_pressure), steering, step.weights.dt}) {}

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "membrane/system/gas_rows.hpp"
+
 namespace meniscus::membrane {
 namespace {
 
@@ -17,20 +19,25 @@ Scene move(const Equations& equations, const Answer& answer, const std::vector<R
   const Kinematics& kinematics = equations.kinematics;
   const double tau = equations.step.weights.tau;
   const double dt = equations.step.weights.dt;
+  const auto drift = [&](int v) -> Vec3 { return answer.drifts.empty() ? Vec3::Zero() : answer.drifts[v]; };
   const auto slide = [&](int v, Vertex& vertex) -> Vec3 {
     const Vec3& direction = kinematics.freedoms[v].direction;
     const double foreseen = kinematics.unknowns.own_mean_speed(v);
     const double longest = longest_slide * vertex.edge_length;
     const double surprise = std::clamp(tau * answer.speeds[v], -longest, longest);
     const double speed = equations.forces.lines().allowed(v, foreseen + surprise / dt);
-    vertex.earlier_velocity = std::exchange(vertex.velocity, equations.inertias[v].expected + answer.changes[v]);
-    vertex.mean_velocity = speed * direction;
-    return dt * (speed - foreseen) * direction;
+    vertex.earlier_velocity =
+        std::exchange(vertex.velocity, equations.inertias[v].expected + answer.changes[v] + drift(v));
+    const Vec3 along_line = tangential(std::exchange(vertex.mean_velocity, speed * direction), direction);
+    const Vec3 across = dt * (speed - foreseen) * direction;
+    if (drift(v).isZero(0.0)) return across;
+    vertex.mean_velocity += along_line + tau / dt * (drift(v) - along_line);
+    return across + tau * (drift(v) - along_line);
   };
   const auto correct = [&](int v, Vertex& vertex) -> Vec3 {
     if (!kinematics.freedoms[v].contact.is_dry()) return slide(v, vertex);
     const VertexInertia& inertia = equations.inertias[v];
-    Vec3 surprise = inertia.expected + answer.changes[v] - inertia.mean_velocity;
+    Vec3 surprise = inertia.expected + answer.changes[v] + drift(v) - inertia.mean_velocity;
     if (inertia.roughness > 0.0)
       surprise *= std::min(1.0, longest_rough_move * vertex.edge_length / (tau * surprise.norm()));
     vertex.earlier_velocity = std::exchange(vertex.velocity, inertia.mean_velocity + surprise);
@@ -43,6 +50,7 @@ Scene move(const Equations& equations, const Answer& answer, const std::vector<R
   Scene scene = kinematics.scene;
   move_scene(scene, equations.step.setup, displaced(bodies, displacements, equations.step.setup, equations.step.end),
              correct, dt);
+  compress(scene.air.pockets, answer.compressions, equations.step.setup.air.exponent);
   return scene;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "membrane/air/trapping.hpp"
 #include "membrane/corrections/repair.hpp"
 #include "membrane/droplets/droplets.hpp"
 #include "membrane/solids.hpp"
@@ -153,7 +154,8 @@ void forget_motion(Scene& scene) {
 Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time, double dt, Account& account,
                Timers& timers) {
   const auto predicting = timers.time("predict");
-  std::vector<RigidBody> bodies = scene.bodies;
+  const std::vector<RigidBody> before = scene.bodies;
+  std::vector<RigidBody> bodies = before;
   const bool is_driven = drive_locks(bodies, setup, time, time + dt);
   drive_limbs(bodies, setup, time, time + dt);
   const bool jerked = a_hinge_changes_rate(setup, time, dt);
@@ -178,6 +180,7 @@ Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time,
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }
   }
+  if (may_have_moved_a_lid(before, scene, setup.domain)) update_air(scene, setup, loads, account, Search::always);
   // The solve takes a locked component's mean velocity for that at the end of the step.
   if (drive_locks(bodies, setup, time + dt, time + dt)) {
     drive_limbs(bodies, setup, time, time + dt);

@@ -2,6 +2,7 @@
 
 #include "membrane/contact_lines/air_film.hpp"
 #include "membrane/flow/viscosity.hpp"
+#include "membrane/soap/marangoni.hpp"
 #include "meniscus/core/error.hpp"
 
 namespace meniscus::membrane {
@@ -148,12 +149,15 @@ Friction friction_of(const Equations& equations, const Strain& strain, const Cou
 }  // namespace
 
 Answer solve(const Equations& equations, double tolerance) {
-  const auto with_friction = [](Answer answer, const Friction& friction) {
+  const bool has_soap = equations.step.setup.surfactant.has_value();
+  const auto with_friction = [&](Answer answer, const Friction& friction) {
+    if (has_soap) answer.drifts = find_drifts(equations, answer);
     answer.viscous_power = friction.power;
     for (const Vec6& resistance : friction.bodies) answer.viscous_forces.emplace_back(-resistance);
     return answer;
   };
   Provisional provisional = coast(equations);
+  if (has_soap) apply_marangoni_stress(equations, provisional.velocities);
   if (equations.step.is_monolithic()) {
     // The residual is then mostly friction, which would hide an error in the motions that meet none.
     const Strain strain = find_strain(equations);

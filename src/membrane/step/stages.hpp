@@ -39,6 +39,7 @@ struct Answer : CoupledAnswer {
   double viscous_power = 0.0;
   std::vector<Vec3> changes;  ///< T y, by owned vertex
   Stops stops;
+  std::vector<Vec3> drifts = {};  ///< with soap: by owned vertex, along the surface and beyond `changes`
 };
 
 /// Applies viscosity and solves the coupled system, until its residual has fallen by `tolerance`.

@@ -5,13 +5,19 @@
 
 #include "membrane/flow/viscosity.hpp"
 #include "membrane/system/contacts.hpp"
+#include "membrane/system/gas_rows.hpp"
 
 namespace meniscus::membrane {
 
-std::vector<int> CoupledSystem::count_unknowns(const Step& step, const Coupling& coupling,
-                                               const std::vector<Port>& ports) {
-  std::vector<int> blocks = {
-      static_cast<int>(coupling.nodes.size()), 0, Supply::count_unknowns(ports, step.grid.ranks()), 0, 0, 0};
+std::vector<int> CoupledSystem::count_unknowns(const Step& step, const Coupling& coupling, const Scene& scene) {
+  const Communicator& ranks = step.grid.ranks();
+  std::vector<int> blocks = {static_cast<int>(coupling.nodes.size()),
+                             0,
+                             Supply::count_unknowns(find_ports(step.setup, scene.bodies), ranks),
+                             0,
+                             0,
+                             0};
+  if (!scene.air.empty()) blocks.push_back(ranks.is_root() ? static_cast<int>(scene.air.pockets.size()) : 0);
   if (!step.is_monolithic()) return blocks;
   for (const Link& link : coupling.links) ++blocks[velocity_block + link.axis];
   return blocks;
@@ -45,6 +51,9 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem)
   add_fluxes();
   add_body_fluxes();
   add_bodies();
+  if (!scene_.air.empty()) {
+    add_pockets(system_, problem.step, problem.kinematics, problem.inertias, system_.numbering().first(gas_block, 0));
+  }
   precondition_surface();
   if (problem.strain != nullptr) precondition_viscosity();
 }
@@ -267,16 +276,20 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
   constexpr int membrane = SurfaceUnknowns::surface_block;
   constexpr int body = SurfaceUnknowns::body_block;
   constexpr int u = velocity_block;
-  const SolverSettings settings{"",
-                                {{"pressure", Kind::lattice_aggregation, 1.0},
-                                 {"membrane", Kind::mesh_aggregation, -1.0},
-                                 {"body", Kind::direct, -1.0},
-                                 {"velocity", Kind::lattice_aggregation, -1.0},
-                                 {"velocity", Kind::lattice_aggregation, -1.0},
-                                 {"velocity", Kind::lattice_aggregation, -1.0}},
-                                {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
-                                tolerance,
-                                problem_.step.setup.domain.graded.get()};
+  SolverSettings settings{"",
+                          {{"pressure", Kind::lattice_aggregation, 1.0},
+                           {"membrane", Kind::mesh_aggregation, -1.0},
+                           {"body", Kind::direct, -1.0},
+                           {"velocity", Kind::lattice_aggregation, -1.0},
+                           {"velocity", Kind::lattice_aggregation, -1.0},
+                           {"velocity", Kind::lattice_aggregation, -1.0}},
+                          {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
+                          tolerance,
+                          problem_.step.setup.domain.graded.get()};
+  if (!scene_.air.empty()) {
+    settings.blocks.push_back({"gas", Kind::direct, 1.0});
+    settings.sweep.insert(settings.sweep.begin(), gas_block);
+  }
 
   const Numbering numbering = system_.numbering();
   const Solution solution = std::move(system_).solve(settings, problem_.step.timers);
@@ -298,6 +311,9 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
   }
   for (const int v : scene_.surface.owned_vertices()) answer.speeds[v] = unknowns_.solved_speed(v, solution);
   answer.inflows = supply_.inflows(solution, answer.pressure);
+  if (scene_.air.empty()) return answer;
+  answer.compressions = solved_for_pockets(solution, problem_.kinematics, numbering.first(gas_block, 0));
+  for (double& impulse : answer.compressions) impulse /= tau_;
   return answer;
 }
 

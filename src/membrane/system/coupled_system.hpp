@@ -44,7 +44,8 @@ struct CoupledAnswer {
   std::vector<double> speeds;      ///< by owned vertex, beyond the expected
   std::vector<Vec6> body_motions;  ///< beyond the mean velocities
   int iterations = 0;
-  std::vector<Inflows> inflows = {};  ///< by mouth
+  std::vector<Inflows> inflows = {};      ///< by mouth
+  std::vector<double> compressions = {};  ///< the change of each pocket's pressure
 };
 
 /// The one symmetric system of a step, in the impulse p^ = tau p and the changes y of the membrane's and the bodies'
@@ -59,9 +60,10 @@ class CoupledSystem {
  public:
   static constexpr int pressure_block = 0;
   static constexpr int velocity_block = 3;  ///< the first of three, one for each axis
+  static constexpr int gas_block = 6;       ///< only if there is a pocket of air
 
   /// This rank's, by block, but for those of the surface and the bodies.
-  static std::vector<int> count_unknowns(const Step& step, const Coupling& coupling, const std::vector<Port>& ports);
+  static std::vector<int> count_unknowns(const Step& step, const Coupling& coupling, const Scene& scene);
 
   /// Collective.
   explicit CoupledSystem(const CoupledProblem& problem);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "membrane/air/room.hpp"
 #include "membrane/contact_lines/line_edges.hpp"
 
 namespace meniscus::membrane {
@@ -14,6 +15,7 @@ struct Kinematics {
         pieces(measure_pieces(placed.surface, placed.volumes.size())),
         freedoms(find_freedoms(placed, solids)),
         line_edges(find_half_edges(placed.surface, freedoms, solids)),
+        dry_faces(find_dry_faces(placed, setup.domain)),
         numbering(SurfaceUnknowns::number(placed, freedoms, std::move(blocks))),
         unknowns(placed, freedoms, numbering) {}
   Kinematics(const Kinematics&) = delete;
@@ -27,6 +29,7 @@ struct Kinematics {
   std::vector<Piece> pieces;
   std::vector<Freedom> freedoms;
   std::vector<HalfEdge> line_edges;
+  std::vector<DryFace> dry_faces;
   Numbering numbering;
   SurfaceUnknowns unknowns;
 };

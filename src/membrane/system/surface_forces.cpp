@@ -11,9 +11,19 @@ SurfaceForces::SurfaceForces(const Configuration& at, const Kinematics& kinemati
       forces_(find_forces(at, kinematics.freedoms)),
       stiffness_(find_stiffness(at, kinematics.freedoms)),
       facets_(find_facet_forces(at, kinematics, forces_.on_vertices, estimate.pushes)),
+      of_gas_(find_gas_forces()),
       corrected_(with_piece_forces(estimate.steering)),
       pulls_(find_pulls(estimate)),
       lines_(kinematics, at.setup, at.loads, pulls_, forces_.along_solids, estimate.dt) {}
+
+std::vector<Vec6> SurfaceForces::find_gas_forces() const {
+  std::vector<Vec6> forces(at_.scene.bodies.size(), Vec6::Zero());
+  if (!at_.scene.surface.ranks().is_root()) return forces;
+  for (const auto& [pocket, body, swelling] : kinematics_.dry_faces) {
+    forces[body] += (at_.scene.air.pockets[pocket].pressure - at_.loads.ambient) * swelling;
+  }
+  return forces;
+}
 
 // A force on a whole piece acts as its weight does: as a pressure that is linear in space.
 std::vector<Push> SurfaceForces::with_piece_forces(const std::vector<Vec3>& steering) const {
@@ -97,7 +107,7 @@ void SurfaceForces::add_to(BlockSystem& system, double tau) const {
   lines_.add_to(system, tau);
   for (int b = 0; b < std::ssize(at_.scene.bodies); ++b) {
     const Vec6 outer = at_.scene.surface.ranks().is_root() ? applied(b) : Vec6::Zero();
-    add_force(system, unknowns.of_body(b, facets_.on_bodies[b] + outer), tau);
+    add_force(system, unknowns.of_body(b, facets_.on_bodies[b] + of_gas_[b] + outer), tau);
     add_resistance(system, unknowns, b, b, tau * tau * (stiffness_.of_bodies[b] + stiffness_.of_mounts[b]));
   }
 }

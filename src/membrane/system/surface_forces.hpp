@@ -40,11 +40,12 @@ class SurfaceForces {
   const Push& on_vertex(int v) const { return corrected_[v]; }
   /// This rank's part of what the liquid does to a body directly, after its small displacement.
   Vec6 on_body(int body, const Vec6& displacement) const {
-    return facets_.on_bodies[body] - stiffness_.of_bodies[body] * displacement;
+    return facets_.on_bodies[body] + of_gas_[body] - stiffness_.of_bodies[body] * displacement;
   }
 
  private:
   std::vector<Push> with_piece_forces(const std::vector<Vec3>& steering) const;
+  std::vector<Vec6> find_gas_forces() const;
   std::vector<double> find_pulls(const Estimate& estimate) const;
   void add_surface_stiffness(BlockSystem& system, double factor) const;
 
@@ -53,6 +54,7 @@ class SurfaceForces {
   Forces forces_;
   Stiffness stiffness_;
   FacetForces facets_;
+  std::vector<Vec6> of_gas_;  ///< on the bodies' dry faces; the first rank has it
   std::vector<Push> corrected_;
   std::vector<double> pulls_;
   ContactLines lines_;
