@@ -8,24 +8,28 @@ namespace meniscus::membrane {
 namespace {
 
 /// Calls visit(face, weight) for the faces along an axis around a point. Returns whether any of them holds liquid.
-/// The weights are trilinear, but spare the slivers, which have no mass to answer a force.
+/// The weights are trilinear, but spare a sliver that neither its mass nor viscosity would hold back. One that reaches
+/// a share s of a cell past the last centre has the weight s and the volume s^2 / 2.
 template <class Visit>
 bool for_each_face_under(const Equations& equations, const Vec3& point, int axis, Visit visit) {
-  constexpr double sliver = 0.05;  // of a cell
+  constexpr double lightest = 6.0;  // the most by which a face may answer a stress more than a whole cell would
+  constexpr double least_total = 0.05;
   const Grid& grid = equations.step.grid;
+  const CutVolumes& volumes = equations.coupling.volumes;
+  const Liquid& liquid = equations.step.setup.liquid;
+  const double viscous = equations.step.weights.tau * liquid.viscosity / (liquid.density * square(grid.metric().resolution(point)));
   ShortList<Strain::Term, 8> terms;
   double total = 0.0;
   for_each_corner(grid.metric().coordinates(point) - 0.5 * Vec3::Unit(axis), [&](const Index3& corner, double weight) {
     const Index3 cell = grid.clamped(corner);
     const int face = grid.face(axis, grid.index(cell));
     const bool on_side = corner[axis] < 0 || !grid.has_inner_face(cell, axis);  // where the velocity is zero
-    weight *= std::min(
-        (on_side ? equations.coupling.volumes.cell[grid.index(cell)] : equations.coupling.volumes.face[face]) / sliver,
-        1.0);
+    const double volume = on_side ? volumes.cell[grid.index(cell)] : volumes.face[face];
+    weight *= volume > 0.0 ? std::min(lightest * (std::sqrt(0.5 * volume) + viscous), 1.0) : 0.0;
     total += weight;
     if (!on_side && weight > 0.0) terms.push_back({face, weight});
   });
-  if (total < sliver) return false;
+  if (total < least_total) return false;
   for (const Strain::Term& term : terms) visit(term.face, term.weight / total);
   return true;
 }
