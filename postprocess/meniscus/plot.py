@@ -66,6 +66,8 @@ def budget_curves(run: Run) -> Iterator[Curve]:
     changes = {name: values[kept] - values[kept][:1] for name, values in table.items()}
     parts = {name.removesuffix("_energy"): changes[name]
              for name in ("kinetic_energy", "potential_energy", "surface_energy", "body_energy", "dissipated")}
+    if (gas := np.nan_to_num(table.get("gas_energy", np.zeros(len(kept)))[kept])).any():
+        parts["gas"] = gas - gas[0]
     for label, values in parts.items():
         yield Curve("change [J]", label, time, values)
     yield Curve("change [J]", "work", time, changes["work"])

@@ -27,12 +27,20 @@ def with_images(source: Any, mirrors: Mirrors) -> Any:
     return simple.CleantoGrid(Input=source) if mirrors else source
 
 
-def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacity: float = 1.0) -> None:
+def show_shaded(source: Any, view: Any, replacements: str, crease: float, opacity: float = 1.0) -> Any:
     """Draws triangles smoothly, but for edges that bend by more than `crease` degrees."""
     normals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals  # its name before 5.13
     smooth = normals(Input=simple.ExtractSurface(Input=source), FeatureAngle=crease)
     display = simple.Show(smooth, view, Opacity=opacity, UseShaderReplacements=1, ShaderReplacements=replacements)
     display.ColorArrayName = ["POINTS", ""]
+    return display
+
+
+def tint_by_coverage(display: Any) -> None:
+    """Hands the coverage to the shader as the lack of green in a colour that is otherwise white."""
+    display.ColorArrayName = ["POINTS", "coverage"]
+    display.LookupTable = simple.GetColorTransferFunction(
+        "coverage", RGBPoints=[0, 1, 1, 1, 1, 1, 0, 1], ColorSpace="RGB", AutomaticRescaleRangeMode="Never")
 
 
 def show_liquid(path: Path, mirrors: Mirrors, see_through: bool, view: Any, camera: dict[str, list[float]]) -> None:
@@ -43,8 +51,10 @@ def show_liquid(path: Path, mirrors: Mirrors, see_through: bool, view: Any, came
     for ranges, crease in (([FREE_SURFACE], 80), (glass, 30)):
         parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=low, UpperThreshold=high)
                  for low, high in ranges]
-        show_shaded(with_images(simple.AppendDatasets(Input=parts), mirrors),
-                    view, shader("water", camera), crease, opacity=0.5)
+        display = show_shaded(with_images(simple.AppendDatasets(Input=parts), mirrors),
+                              view, shader("water", camera), crease, opacity=0.5)
+        if ranges == [FREE_SURFACE] and "coverage" in boundary.PointData.keys():
+            tint_by_coverage(display)
 
 
 def show_solids(folder: Path, mirrors: Mirrors, see_through: bool, view: Any, camera: dict[str, list[float]]) -> None:
@@ -84,7 +94,8 @@ def main(settings: dict[str, Any]) -> None:
     else:
         show_liquid(folder / "surface.xdmf", mirrors, settings["see_through"], view, camera)
     clock = simple.Text(Text="")
-    simple.Show(clock, view, Color=[0.2, 0.25, 0.3], FontSize=max(settings["size"][1] // 30, 8))
+    simple.Show(clock, view, Color=[0.2, 0.25, 0.3], BackgroundColor=[*BACKGROUND, 0.85], Padding=4, ShowBorder="Always",
+                BorderColor=BACKGROUND, FontSize=max(settings["size"][1] // 30, 8))
     aim(view, camera, settings["view_angle"])
     last = max(settings["pictures"].values())
     for number, (picture, time) in enumerate(settings["pictures"].items()):

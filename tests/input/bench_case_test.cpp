@@ -43,6 +43,39 @@ TEST_F(BenchCase, GravityInTimeIsAPullDownwardOrAVector) {
   }
 }
 
+TEST_F(BenchCase, SoapAndAirAreReadBackAsTheyWereSaved) {
+  const std::string saved =
+      parse({"surfactant={law: Linear, elasticity: 20 dyn/cm, decay: 6 /min, patches: [{center: [0, 0, 0], radius: 1 "
+             "mm, coverage: 1}]}",
+             "air={pressure: 2 bar}",
+             "initial=[{pool: {level: 4 mm}}, {bubble: {shape: {sphere: {radius: 1 mm}}, position: [0, 0, 0]}}]",
+             "bodies.0.releases={center: [0, 0, 0], radius: 1 mm, coverage: {at: [0, 1], value: [0, 0.5]}}"})
+          .text;
+  const Case setup = parse_case(saved, "case.yaml", ranks).setup;
+  const Surfactant soap = setup.surfactant.value_or(Surfactant());
+  EXPECT_EQ(soap.law, Surfactant::Law::linear);
+  EXPECT_DOUBLE_EQ(soap.least_tension, 0.0728 / 3.0);
+  EXPECT_DOUBLE_EQ(soap.decay, 0.1);
+  EXPECT_EQ(setup.air.pressure(0.0), 2e5);
+  EXPECT_TRUE(setup.initial.at(1).is_bubble);
+  EXPECT_EQ(setup.bodies[0].releases.value_or(Dab()).coverage(0.5), 0.25);
+  EXPECT_FALSE(parse_case(parse({"air=None"}).text, "case.yaml", ranks).setup.air.can_be_trapped);
+}
+
+TEST_F(BenchCase, WrongSoapOrAirIsRefused) {
+  const std::string bubble = "{bubble: {center: [0, 0, 0], radius: 1 mm}}";
+  expect_refusal({"surfactant={elasticity: 20}"}, "write mN/m");
+  expect_refusal({"surfactant={elasticity: 0.02, coverage: 50}"}, "at most 1");
+  expect_refusal({"surfactant={elasticity: 0.02, least_tension: 0.08}"}, "under liquid.surface_tension");
+  expect_refusal({"surfactant={elasticity: 0.02, patches: [{center: [1, 1, 1], radius: 1 mm, coverage: 1}]}"},
+                 "outside the tank");
+  expect_refusal({"bodies.0.releases={center: [0, 0, 0], radius: 1 mm, coverage: 1}"}, "nothing to release");
+  expect_refusal({"air=off"}, "give none");
+  expect_refusal({"air={exponent: 0.5}"}, "from 1 to 2");
+  expect_refusal({"initial=[" + bubble + "]"}, "there is none");
+  expect_refusal({"air=none", "initial=[{pool: {level: 4 mm}}, " + bubble + "]"}, "would collapse");
+}
+
 TEST_F(BenchCase, ANozzleKnowsItsCarrier) {
   const auto carrier = [&](const std::string& keys) {
     return parse({"nozzles=[{radius: 1 mm, discharge: 1 uL/s, " + keys + "}]"}).setup.nozzles.at(0).carrier;

@@ -1,6 +1,8 @@
 // The terms of the energy, and the ledger that watches their sum.
 
 #include "membrane/energy/energy.hpp"
+#include "membrane/air/room.hpp"
+#include "membrane/soap/coverage.hpp"
 #include "membrane/start/initial_scene.hpp"
 #include "membrane/state.hpp"
 #include "support/study.hpp"
@@ -14,12 +16,21 @@ std::array<double, 2> work_and_fall(const EnergyTerm& term) {
 gravity: [1, 2, -9]
 domain: {size: [6 mm, 5 mm, 6 mm], spacing: 0.5 mm, walls: {contact_angle: {advancing: 70, receding: 20}},
          sides: {x_max: {contact_angle: 140}}}
-initial: [{pool: {level: 2.6 mm, wave: {amplitude: 0.5 mm, mode: [1, 2]}}}]
+initial: [{pool: {level: 2.6 mm, wave: {amplitude: 0.5 mm, mode: [1, 2]}}}, {bubble: {center: [3 mm, 2 mm, 0], radius: 1.2 mm}}]
+surfactant: {law: linear, elasticity: 0.03}
 bodies: [{name: ball, shape: {sphere: {radius: 0.7 mm}}, density: 900, position: [3 mm, 2 mm, 4.5 mm],
           spring: {anchor: [1 mm, 1 mm, 5 mm], stiffness: 0.1}}]
 time: {end: 0})");
   const Communicator ranks = Communicator::world();
-  const Scene scene = make_scene(setup, Partition(ranks, lattice_of(setup.domain)));
+  Scene scene = make_scene(setup, Partition(ranks, lattice_of(setup.domain)));
+  scene.air.pockets.at(0).pressure += 100.0;
+  if (&term == &soap_term()) {
+    scene.surface.change_vertices([](int, Vertex& vertex) {
+      vertex.coverage = 0.1 + vertex.position.x() / (8 * mm);
+      vertex.surface_pressure = static_cast<float>(0.03 * vertex.coverage);
+    });
+    fill_triangles(scene.surface);
+  }
   const Loads loads = loads_at(setup, 0.0);
   const std::vector<Freedom> freedoms = find_freedoms(scene, Solids(setup, scene.bodies));
   const auto slide = [&](int v) {
@@ -32,6 +43,7 @@ time: {end: 0})");
   double work = forces.on_bodies[0].dot(shift);
   for (const int v : scene.surface.owned_vertices()) {
     work += slide(v) * (forces.on_vertices[v].whole.dot(freedoms[v].direction) + forces.along_solids[v]);
+    if (!forces.marangoni.empty()) work += slide(v) * forces.marangoni[v].dot(freedoms[v].direction);
   }
   // The hydrostatic pressure is zero at the tank's centre, so heights count from there.
   const auto energy_at = [&](double share) {
@@ -39,6 +51,7 @@ time: {end: 0})");
     moved.surface.change_vertices(
         [&](int v, Vertex& vertex) { vertex.position += share * slide(v) * freedoms[v].direction; });
     moved.bodies[0].displace(share * shift);
+    RoomKeeper(scene, setup.domain).follow(moved);
     Measures measures = measure(setup, moved);
     measures.moment -= measures.volume * setup.domain.bounds().center();
     Energy energy;
@@ -49,17 +62,11 @@ time: {end: 0})");
 }
 
 TEST(Energy, EachTermsForceIsItsGradient) {
-  for (const EnergyTerm* term : {&tension_term(), &wetting_term(), &gravity_term(), &spring_term()}) {
+  for (const EnergyTerm* term :
+       {&tension_term(), &wetting_term(), &gravity_term(), &spring_term(), &gas_term(), &soap_term()}) {
     const auto [work, fall] = work_and_fall(*term);
     EXPECT_NEAR(work / fall, 1.0, 1e-5);
   }
-}
-
-/// The share by which the energy, less the work and plus what was dissipated, has changed, of the larger of those two.
-double imbalance(const Study& study) {
-  const Series energy = study.energy_less_work();
-  const double dissipated = study.last("dissipated");
-  return (energy.back() + dissipated - energy.front()) / std::max(dissipated, std::abs(study.last("work")));
 }
 
 TEST(Ledger, CountsWhatASpreadingDropLosesToViscosityAndToItsLine) {
@@ -69,7 +76,7 @@ domain: {size: [2.4 mm, 2.4 mm, 1.6 mm], spacing: 0.2 mm, walls: {slip: true},
          floor: {contact_angle: {advancing: 50, receding: 20}, line_friction: 1}}
 initial: [{drop: {center: [0, 0, 0], radius: 1.2 mm}}]
 time: {end: 20 ms, step: 0.5 ms})");
-  EXPECT_NEAR(imbalance(study), 0.0, 0.05);
+  EXPECT_NEAR(study.imbalance(), 0.0, 0.05);
   EXPECT_EQ(study.last("work"), 0.0);
   EXPECT_EQ(study.last("rejected_steps"), 0.0);
 }
@@ -91,7 +98,7 @@ bodies:
   - {name: ball, shape: {sphere: {radius: 1.2 mm}}, position: [3 mm, 3 mm, 5 mm], lock: all, velocity: [0, 0, -0.02]}
 time: {end: 30 ms, step: 1 ms})");
   EXPECT_GT(study.last("work"), 0.0);
-  EXPECT_NEAR(imbalance(study), 0.0, 0.05);
+  EXPECT_NEAR(study.imbalance(), 0.0, 0.05);
 }
 
 TEST(Ledger, CountsTheWorkOfATensionThatChanges) {

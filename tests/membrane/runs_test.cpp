@@ -70,6 +70,19 @@ TEST_F(Runs, ResumeToTheBitInMidStroke) {
   }
 }
 
+TEST_F(Runs, ResumeToTheBitWithSoapAndAir) {
+  const fs::path bubble = source / "tests/membrane/format_6/bubble.yaml";
+  EXPECT_EQ(run("whole", {}, bubble), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--set", "time.end=2 ms"}, bubble), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--restart"}, bubble), ExitCode::finished);
+  EXPECT_EQ(text_of(scratch / "broken/diagnostics.csv"), text_of(scratch / "whole/diagnostics.csv"));
+  EXPECT_EQ(run("stored", {"--restart", bubble.parent_path() / "step_10.h5"}, bubble), ExitCode::finished);
+  for (const char* name : {"gas_volume", "surfactant", "surface_energy"}) {
+    EXPECT_NEAR(column("stored/diagnostics.csv", name).back() / column("whole/diagnostics.csv", name).back(), 1.0, 1e-3)
+        << name;
+  }
+}
+
 TEST_F(Runs, DriveABenchOnGradedCellsAlikeOnAnyRanks) {
   if (ranks.size() == 1) GTEST_SKIP() << "there is nothing to compare";
   const Case setup = load_case(source / "tests/membrane/stroke.yaml", ranks).setup;

@@ -92,12 +92,18 @@ double surface_energy(const WholeSurface& surface, const Case& setup) {
 Audit::Audit(const Simulation& simulation, const Communicator& ranks) {
   const Case& setup = simulation.setup();
   const Report& report = simulation.report();
+  double reported_surface_energy = 0.0;
   for (const auto& [name, value] : report.diagnostics) {
     if (name == "volume") volume = value;
     if (name == "kinetic_energy") kinetic_energy = value;
-    if (name == "potential_energy") energy = value;
+    if (name == "potential_energy") energy += value;
     if (name == "surface_area") free_area = value;
     if (name == "rejected_steps") rejected_steps = static_cast<int>(value);
+    if (name == "surfactant") soap = value;
+    if (name == "bubbles") bubbles = static_cast<int>(value);
+    if (name == "surface_energy") reported_surface_energy = value;
+    if (name == "gas_energy") energy += value;
+    if (name == "work") energy -= value;
     if (name == "pieces") pieces = static_cast<int>(value);
   }
   for (std::size_t b = 0; b < report.bodies.size(); ++b) {
@@ -109,7 +115,7 @@ Audit::Audit(const Simulation& simulation, const Communicator& ranks) {
     energy -= mass * setup.gravity(0.0).dot(body.position);
   }
   const WholeSurface surface(std::get<MeshFrame>(simulation.frames().front().data), ranks);
-  energy += kinetic_energy + surface_energy(surface, setup);
+  energy += kinetic_energy + (setup.surfactant ? reported_surface_energy : surface_energy(surface, setup));
   closed = is_closed(surface);
   crossing = find_crossing(surface, 1e-4 * setup.domain.spacing);
 }

@@ -17,7 +17,9 @@ struct Audit {
   double energy = 0.0;          ///< with that of their weights, of the free surface and of the wetted solids
   double free_area = 0.0;
   int rejected_steps = 0;
+  double soap = 0.0;
   int pieces = 0;
+  int bubbles = 0;
   bool closed = true;  ///< each edge has one triangle on each side
   std::optional<Vec3>
       crossing;  ///< a place where an edge passes through a triangle, but for a film's chord under a wet one

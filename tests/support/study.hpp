@@ -65,7 +65,7 @@ struct Study {
     Series energy;
     for (std::size_t i = 0; i < time.size(); ++i) {
       energy.push_back(-columns.at("work")[i]);
-      for (const char* part : {"kinetic_energy", "potential_energy", "surface_energy", "body_energy"})
+      for (const char* part : {"kinetic_energy", "potential_energy", "surface_energy", "body_energy", "gas_energy"})
         energy.back() += columns.at(part)[i];
     }
     return energy;
@@ -79,6 +79,17 @@ struct Study {
       most = std::max(most, energy - lowest);
     }
     return most;
+  }
+  /// The share by which the energy, less the work and plus what was dissipated, has changed, of the larger of those
+  /// two.
+  double imbalance() const {
+    const Series energy = energy_less_work();
+    return (energy.back() + last("dissipated") - energy.front()) / std::max(last("dissipated"), std::abs(last("work")));
+  }
+  /// The range of a column, as a share of its first value.
+  double spread(const std::string& column) const {
+    const auto [least, greatest] = std::ranges::minmax(columns.at(column));
+    return (greatest - least) / first(column);
   }
   /// The first body's last value in one of its further columns.
   double body_column(const std::string& name) const {

@@ -214,26 +214,27 @@ std::array<Surface, 2> overlapping_balls(const Communicator& ranks) {
   return {before, surface};
 }
 
-/// The surface with an uneven tracer on it.
-Surface traced(const Surface& surface) {
+/// The surface with uneven soap on it.
+Surface soaped(const Surface& surface) {
   Mesh mesh = surface.owned_part();
-  for (Triangle& triangle : mesh.triangles) triangle.tracer = 1.0 + centroid(mesh.positions(triangle)).x();
+  for (Triangle& triangle : mesh.triangles)
+    triangle.soap = triangle.is_free() ? 1.0 + centroid(mesh.positions(triangle)).x() : 0.0;
   return {surface.partition(), mesh};
 }
 
-double tracer_on(const Surface& surface) {
+double soap_on(const Surface& surface) {
   double sum = 0.0;
-  for (const int t : surface.owned_triangles()) sum += surface.mesh().triangles[t].tracer;
+  for (const int t : surface.owned_triangles()) sum += surface.mesh().triangles[t].soap;
   return surface.ranks().sum(sum);
 }
 
 TEST(Transfer, KeepsAConservedFieldThroughRemeshingJoiningCuttingAndUntangling) {
   const Communicator ranks = Communicator::world();
   const auto expect_kept = [&](const Surface& start, int shells, const std::function<void(Surface&)>& edit) {
-    Surface surface = traced(start);
-    const double before = tracer_on(surface);
+    Surface surface = soaped(start);
+    const double before = soap_on(surface);
     edit(surface);
-    EXPECT_NEAR(tracer_on(surface) / before, 1.0, 1e-13);
+    EXPECT_NEAR(soap_on(surface) / before, 1.0, 1e-13);
     EXPECT_EQ(label_pieces(surface, {1.0}).size(), shells);
   };
   const Surface one = make_surface(ranks, [](const Vec3& x) { return ball(x, {20.0, 12.0, 10.0}, 7.0); });
@@ -257,13 +258,13 @@ TEST(Transfer, KeepsAConservedFieldThroughRemeshingJoiningCuttingAndUntangling) 
 }
 
 TEST(Transfer, KeepsAConservedFieldAsALinePassesOntoAnotherSolid) {
-  Mesh mesh = traced(make_surface(Communicator::self(), [](const Vec3& x) {
+  Mesh mesh = soaped(make_surface(Communicator::self(), [](const Vec3& x) {
                 return ball(x, {20.0, 12.0, 0.0}, 6.0);
               })).mesh();
   const auto sum = [](const Mesh& of) {
-    double tracer = 0.0;
-    for (const Triangle& triangle : of.triangles) tracer += triangle.tracer;
-    return tracer;
+    double soap = 0.0;
+    for (const Triangle& triangle : of.triangles) soap += triangle.soap;
+    return soap;
   };
   const std::vector<Contact> contacts = mesh.contacts();
   const int v = static_cast<int>(std::ranges::find_if(contacts, &Contact::on_contact_line) - contacts.begin());
@@ -299,7 +300,8 @@ TEST(Untangling, FindsALevelSurfaceThatHasSunkPastVerticesOfTheWalls) {
   EXPECT_TRUE(surface.ranks().any(find_tangles(surface).place.has_value()));
 }
 
-TEST(Bubbles, MayShrinkButNotGrow) {
+TEST(Bubbles, WithoutGasMayShrinkButNotGrow) {
+  const auto holds_gas = [](const Vertex&) { return false; };
   const Vec3 centre(20.0, 12.0, 10.0);
   // One bubble is inside a pool, and one sits in its corner.
   const auto level = [&](const Vec3& x) {
@@ -319,11 +321,11 @@ TEST(Bubbles, MayShrinkButNotGrow) {
     });
     const double gained = volume - measure_pieces(surface, 1).front().volume;
     EXPECT_NEAR(gained / (3.0 * growth * (ball_volume(4.0) + ball_volume(7.0) / 8.0)), 1.0, 0.05);
-    EXPECT_TRUE(hold_back_bubbles(surface, 1.0));
+    EXPECT_TRUE(hold_back_bubbles(surface, 1.0, holds_gas));
     EXPECT_NEAR(volume - measure_pieces(surface, 1).front().volume, std::min(gained, 0.0), 0.03 * std::abs(gained));
   }
   Surface drop = make_surface(Communicator::world(), [&](const Vec3& x) { return ball(x, centre, 4.0); });
-  EXPECT_FALSE(hold_back_bubbles(drop, 1.0));
+  EXPECT_FALSE(hold_back_bubbles(drop, 1.0, holds_gas));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "membrane/air/regions.hpp"
 #include "membrane/air/room.hpp"
 #include "membrane/air/sheets.hpp"
+#include "membrane/ports/port.hpp"
 #include "membrane/solids.hpp"
 #include "meniscus/core/disjoint_sets.hpp"
 
@@ -16,8 +17,10 @@ namespace {
 /// That of a ball whose radius is an edge.
 double least_volume(const Case& setup, const Vec3& place) { return 4.0 * cube(open_edge_length(setup, place)); }
 
-// One pressure all over a piece does nothing to it, so air matters only where a piece faces it on two sheets.
-bool may_be_trapped(const std::vector<Sheet>& sheets) {
+// One pressure all over a piece does nothing to it, so air matters only where a piece faces it on two sheets, or has
+// a port. A bubble that the case asks for is always looked for.
+bool may_be_trapped(const std::vector<Sheet>& sheets, const Case& setup) {
+  if (has_ports(setup) || std::ranges::any_of(setup.initial, &InitialLiquid::is_bubble)) return true;
   std::set<int> pieces;
   return std::ranges::any_of(
       sheets, [&](const Sheet& sheet) { return sheet.is_bubble() || !pieces.insert(sheet.piece).second; });
@@ -151,7 +154,7 @@ double trap_air(Scene& scene, const Case& setup, double ambient, Search search) 
     for (const Lineage& lineage : sheets.lineages) scene.air.of_sheet[lineage.sheet] = old.of_sheet[lineage.old_sheet];
     return 0.0;
   }
-  if (old.empty() && !may_be_trapped(sheets.all)) return 0.0;
+  if (old.empty() && !may_be_trapped(sheets.all, setup)) return 0.0;
 
   std::vector<int> of_sheet;
   const std::vector<Space> spaces = find_spaces(scene, sheets.all, setup, of_sheet);

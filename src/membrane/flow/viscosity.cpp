@@ -73,9 +73,10 @@ class Diffusion {
     }
   }
 
-  /// Takes the residual -tau K x, and returns r . D^-1 r.
-  double begin(Motion& x) {
+  /// Takes the residual tau (f - K x), and returns r . D^-1 r.
+  double begin(Motion& x, std::span<const Link> links, const std::vector<double>& forces) {
     Friction friction = strain_.add_forces(x, forces_);
+    for (std::size_t l = 0; !forces.empty() && l < links.size(); ++l) forces_[links[l].face] -= forces[l];
     friction.sum_over(ranks_);
     return advance(1.0, friction, x);
   }
@@ -137,11 +138,12 @@ class Diffusion {
 }  // namespace
 
 void diffuse(Motion& x, const Strain& strain, const Grid& grid, std::span<const Link> links,
-             const std::vector<double>& masses, const std::vector<RigidBody>& bodies, double tau) {
+             const std::vector<double>& masses, const std::vector<double>& forces, const std::vector<RigidBody>& bodies,
+             double tau) {
   constexpr double tolerance = 1e-3;
   constexpr int most_iterations = 300;
   Diffusion diffusion(strain, grid, links, masses, bodies, tau);
-  double size = diffusion.begin(x);
+  double size = diffusion.begin(x, links, forces);
   const double enough = square(tolerance) * size;
   double kept = 0.0;
   for (int iteration = 0; size > enough; ++iteration) {

@@ -107,16 +107,20 @@ void fill_triangles(Surface& surface) {
 }
 
 // Only what a triangle holds beyond its corners' coverage is averaged, so where nothing has stretched nothing is
-// blurred.
+// blurred. A front would overshoot, so the corners also come closer to their mean, by twice the triangle's strain.
 void gather_soap(Scene& scene, double total) {
   const Mesh& mesh = scene.surface.mesh();
   const std::vector<double> areas = lumped_areas(mesh);
   std::vector<double> coverage = coverage_of(mesh);
   for (const Triangle& triangle : mesh.triangles) {
     if (!triangle.is_free()) continue;
-    const double surplus =
-        triangle.soap - area_vector(mesh.positions(triangle)).norm() * mesh.mean(triangle, &Vertex::coverage);
-    for (const int v : triangle.corners) coverage[v] += surplus / (3.0 * areas[v]);
+    const double area = area_vector(mesh.positions(triangle)).norm();
+    const double mean = mesh.mean(triangle, &Vertex::coverage);
+    const double surplus = triangle.soap - area * mean;
+    const double evened = mean > 0.0 ? std::min(2.0 * std::abs(surplus) / mean, area) : 0.0;
+    for (const int v : triangle.corners) {
+      coverage[v] += (surplus + evened * (mean - mesh.vertices[v].coverage)) / (3.0 * areas[v]);
+    }
   }
   cover(scene, std::move(coverage), total);
 }

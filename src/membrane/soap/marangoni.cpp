@@ -7,33 +7,6 @@
 namespace meniscus::membrane {
 namespace {
 
-/// Calls visit(face, weight) for the faces along an axis around a point. Returns whether any of them holds liquid.
-/// The weights are trilinear, but spare a sliver that neither its mass nor viscosity would hold back. One that reaches
-/// a share s of a cell past the last centre has the weight s and the volume s^2 / 2.
-template <class Visit>
-bool for_each_face_under(const Equations& equations, const Vec3& point, int axis, Visit visit) {
-  constexpr double lightest = 6.0;  // the most by which a face may answer a stress more than a whole cell would
-  constexpr double least_total = 0.05;
-  const Grid& grid = equations.step.grid;
-  const CutVolumes& volumes = equations.coupling.volumes;
-  const Liquid& liquid = equations.step.setup.liquid;
-  const double viscous = equations.step.weights.tau * liquid.viscosity / (liquid.density * square(grid.metric().resolution(point)));
-  ShortList<Strain::Term, 8> terms;
-  double total = 0.0;
-  for_each_corner(grid.metric().coordinates(point) - 0.5 * Vec3::Unit(axis), [&](const Index3& corner, double weight) {
-    const Index3 cell = grid.clamped(corner);
-    const int face = grid.face(axis, grid.index(cell));
-    const bool on_side = corner[axis] < 0 || !grid.has_inner_face(cell, axis);  // where the velocity is zero
-    const double volume = on_side ? volumes.cell[grid.index(cell)] : volumes.face[face];
-    weight *= volume > 0.0 ? std::min(lightest * (std::sqrt(0.5 * volume) + viscous), 1.0) : 0.0;
-    total += weight;
-    if (!on_side && weight > 0.0) terms.push_back({face, weight});
-  });
-  if (total < least_total) return false;
-  for (const Strain::Term& term : terms) visit(term.face, term.weight / total);
-  return true;
-}
-
 /// The part of a velocity with which a vertex may follow the liquid, beside its own speed.
 Vec3 free_part(const Vec3& velocity, const Freedom& freedom, const Case& setup) {
   const Vec3 along_surface = tangential(velocity, freedom.direction);
@@ -46,46 +19,73 @@ Vec3 free_part(const Vec3& velocity, const Freedom& freedom, const Case& setup) 
 
 }  // namespace
 
-void apply_marangoni_stress(const Equations& equations, std::vector<double>& velocities) {
-  const Grid& grid = equations.step.grid;
-  const std::vector<Vec3>& stresses = equations.forces.conservative().marangoni;
-  FaceField<> forces = grid.face_field();
-  for (const int v : equations.kinematics.owned_vertices()) {
-    for (int axis = 0; axis < 3 && !stresses[v].isZero(0.0); ++axis) {
-      for_each_face_under(equations, equations.kinematics.mesh().vertices[v].position, axis,
-                          [&](int face, double weight) { forces[face] += weight * stresses[v][axis]; });
-    }
+MarangoniCoupling::MarangoniCoupling(const Equations& equations, const Strain* strain)
+    : equations_(equations), grid_(equations.step.grid), resistances_(grid_.face_field()) {
+  const FaceField<> friction = strain != nullptr ? strain->diagonal().faces : grid_.face_field();
+  for (const Link& link : std::span(equations.coupling.links).first(equations.coupling.main_links)) {
+    const double whole = grid_.metric().section(grid_.cell(link.lower.cell), link.axis) * link.length;
+    resistances_[link.face] = (equations.mass(link) + equations.step.weights.tau * friction[link.face]) /
+                              (equations.step.setup.liquid.density * whole);
   }
-  grid.collect_halo(forces);
-  const std::vector<Link>& links = equations.coupling.links;
-  for (std::size_t l = 0; l < links.size(); ++l) {  // those that share a face share its acceleration
-    const double section = grid.metric().section(grid.cell(links[l].lower.cell), links[l].axis);
-    const double volume = equations.coupling.volumes.face[links[l].face] * section * links[l].length;
-    if (forces[links[l].face] != 0.0)
-      velocities[l] +=
-          equations.step.weights.tau * forces[links[l].face] / (equations.step.setup.liquid.density * volume);
-  }
+  grid_.fill_halo(resistances_);
 }
 
-std::vector<Vec3> find_drifts(const Equations& equations, const Answer& answer) {
+// The weights are trilinear, but spare a sliver that neither its mass nor viscosity would hold back.
+ShortList<Strain::Term, 8> MarangoniCoupling::faces_under(int v, int axis) const {
+  constexpr double most_weight = 2.0;  // for a face's resistance
+  constexpr double least_total = 0.1;
+  const Vec3 place = grid_.metric().coordinates(equations_.kinematics.mesh().vertices[v].position);
+  ShortList<Strain::Term, 8> terms;
+  double total = 0.0;
+  for_each_corner(place - 0.5 * Vec3::Unit(axis), [&](const Index3& corner, double weight) {
+    const Index3 cell = grid_.clamped(corner);
+    const int face = grid_.face(axis, grid_.index(cell));
+    const bool on_side = corner[axis] < 0 || !grid_.has_inner_face(cell, axis);  // where the velocity is zero
+    weight = std::min(
+        weight, most_weight * (on_side ? equations_.coupling.volumes.cell[grid_.index(cell)] : resistances_[face]));
+    total += weight;
+    if (!on_side && weight > 0.0) terms.push_back({face, weight});
+  });
+  ShortList<Strain::Term, 8> shares;
+  for (const auto& [face, weight] : terms) {
+    if (total >= least_total) shares.push_back({face, weight / total});
+  }
+  return shares;
+}
+
+std::vector<double> MarangoniCoupling::forces() const {
+  const std::vector<Vec3>& stresses = equations_.forces.conservative().marangoni;
+  FaceField<> forces = grid_.face_field();
+  for (const int v : equations_.kinematics.owned_vertices()) {
+    for (int axis = 0; axis < 3 && !stresses[v].isZero(0.0); ++axis) {
+      for (const auto& [face, weight] : faces_under(v, axis)) forces[face] += weight * stresses[v][axis];
+    }
+  }
+  grid_.collect_halo(forces);
+  std::vector<double> by_link(equations_.coupling.links.size(), 0.0);
+  for (int l = 0; l < equations_.coupling.main_links; ++l) by_link[l] = forces[equations_.coupling.links[l].face];
+  return by_link;
+}
+
+std::vector<Vec3> MarangoniCoupling::drifts(const Answer& answer) const {
   constexpr double longest = 0.5;  // edges
-  const Kinematics& kinematics = equations.kinematics;
-  FaceField<> faces = equations.step.grid.face_field();
-  for (int l = 0; l < equations.coupling.main_links; ++l)
-    faces[equations.coupling.links[l].face] = answer.velocities[l];
-  equations.step.grid.fill_halo(faces);
+  const Kinematics& kinematics = equations_.kinematics;
+  FaceField<> faces = grid_.face_field();
+  for (int l = 0; l < equations_.coupling.main_links; ++l)
+    faces[equations_.coupling.links[l].face] = answer.velocities[l];
+  grid_.fill_halo(faces);
   std::vector<Vec3> drifts(kinematics.freedoms.size(), Vec3::Zero());
   for (const int v : kinematics.owned_vertices()) {
     if (!kinematics.freedoms[v].contact.free) continue;
-    const Vertex& vertex = kinematics.mesh().vertices[v];
-    const Vec3 solved = equations.inertias[v].expected + answer.changes[v];
-    Vec3 liquid = Vec3::Zero();
+    Vec3 lag = Vec3::Zero();
     for (int axis = 0; axis < 3; ++axis) {
-      const auto add = [&](int face, double weight) { liquid[axis] += weight * faces[face]; };
-      if (!for_each_face_under(equations, vertex.position, axis, add)) liquid[axis] = solved[axis];
+      const ShortList<Strain::Term, 8> terms = faces_under(v, axis);
+      for (const auto& [face, weight] : terms) lag[axis] += weight * faces[face];
+      if (!terms.empty()) lag[axis] -= equations_.inertias[v].expected[axis] + answer.changes[v][axis];
     }
-    const Vec3 drift = free_part(liquid - solved, kinematics.freedoms[v], equations.step.setup);
-    drifts[v] = std::min(1.0, longest * vertex.edge_length / (equations.step.weights.tau * drift.norm())) * drift;
+    const Vec3 drift = free_part(lag, kinematics.freedoms[v], equations_.step.setup);
+    const double edge = kinematics.mesh().vertices[v].edge_length;
+    drifts[v] = std::min(1.0, longest * edge / (equations_.step.weights.tau * drift.norm())) * drift;
   }
   return drifts;
 }

@@ -21,10 +21,10 @@ Provisional coast(const Equations& equations) {
   return provisional;
 }
 
-Strain find_strain(const Equations& equations) {
+std::unique_ptr<const Strain> find_strain(const Equations& equations) {
   const auto timed = equations.step.timers.time("viscosity");
-  return {equations.step.grid, equations.coupling, equations.kinematics.solids, equations.kinematics.scene.bodies,
-          equations.step.setup};
+  return std::make_unique<const Strain>(equations.step.grid, equations.coupling, equations.kinematics.solids,
+                                        equations.kinematics.scene.bodies, equations.step.setup);
 }
 
 // The split solve. Viscosity acts on the motion that the last step's other forces would give; the coupled solve then
@@ -36,7 +36,7 @@ Friction diffuse_first(const Equations& equations, const Strain& strain, Provisi
   const auto links = std::span(equations.coupling.links).first(equations.coupling.main_links);
   const FaceField<>& acceleration = equations.flow.acceleration;
   const double tau = equations.step.weights.tau;
-  auto& [velocities, momenta, inflows] = provisional;
+  auto& [velocities, momenta, inflows, forces] = provisional;
   std::vector<double> masses;
   masses.reserve(velocities.size());
   for (const Link& link : equations.coupling.links) masses.push_back(equations.mass(link));
@@ -51,7 +51,7 @@ Friction diffuse_first(const Equations& equations, const Strain& strain, Provisi
   }
   motion.bodies = equations.kinematics.unknowns.linkages().response(impulses);
   for (std::size_t b = 0; b < bodies.size(); ++b) motion.bodies[b] += bodies[b].mean_velocity;
-  diffuse(motion, strain, grid, links, masses, bodies, tau);
+  diffuse(motion, strain, grid, links, masses, std::exchange(forces, {}), bodies, tau);
   Friction friction = strain.measure(motion);
 
   for (std::size_t l = 0; l < links.size(); ++l) {
@@ -149,26 +149,29 @@ Friction friction_of(const Equations& equations, const Strain& strain, const Cou
 }  // namespace
 
 Answer solve(const Equations& equations, double tolerance) {
-  const bool has_soap = equations.step.setup.surfactant.has_value();
-  const auto with_friction = [&](Answer answer, const Friction& friction) {
-    if (has_soap) answer.drifts = find_drifts(equations, answer);
-    answer.viscous_power = friction.power;
-    for (const Vec6& resistance : friction.bodies) answer.viscous_forces.emplace_back(-resistance);
-    return answer;
-  };
+  const Case& setup = equations.step.setup;
+  std::unique_ptr<const Strain> strain = setup.liquid.viscosity > 0.0 ? find_strain(equations) : nullptr;
   Provisional provisional = coast(equations);
-  if (has_soap) apply_marangoni_stress(equations, provisional.velocities);
-  if (equations.step.is_monolithic()) {
-    // The residual is then mostly friction, which would hide an error in the motions that meet none.
-    const Strain strain = find_strain(equations);
-    Answer answer = solve_coupled(equations, provisional, &strain, 0.1 * tolerance);
-    const Friction friction = friction_of(equations, strain, answer);
-    return with_friction(std::move(answer), friction);
-  }
+  const auto film = setup.surfactant ? std::make_unique<const MarangoniCoupling>(equations, strain.get()) : nullptr;
+  if (film) provisional.forces = film->forces();
+
   Friction friction{0.0, std::vector<Vec6>(provisional.momenta.size(), Vec6::Zero())};
-  if (equations.step.setup.liquid.viscosity > 0.0)
-    friction = diffuse_first(equations, find_strain(equations), provisional);
-  return with_friction(solve_coupled(equations, provisional, nullptr, tolerance), friction);
+  if (strain && !equations.step.is_monolithic()) {
+    friction = diffuse_first(equations, *strain, provisional);
+    strain.reset();
+  }
+  for (std::size_t l = 0; !strain && l < provisional.forces.size(); ++l) {
+    provisional.velocities[l] +=
+        equations.step.weights.tau * provisional.forces[l] / equations.mass(equations.coupling.links[l]);
+  }
+  // With viscosity in it the residual is mostly friction, which would hide an error in the motions that meet none.
+  Answer answer = solve_coupled(equations, provisional, strain.get(), strain ? 0.1 * tolerance : tolerance);
+  if (strain) friction = friction_of(equations, *strain, answer);
+
+  answer.viscous_power = friction.power;
+  for (const Vec6& resistance : friction.bodies) answer.viscous_forces.emplace_back(-resistance);
+  if (film) answer.drifts = film->drifts(answer);
+  return answer;
 }
 
 }  // namespace meniscus::membrane

@@ -110,6 +110,8 @@ void CoupledSystem::add_momentum_and_continuity() {
     const double mass = rho_ * link.volume();
     system_.add(velocity, velocity, -mass);
     system_.add_to_right_side(velocity, -mass * problem_.provisional.velocities[l]);
+    if (!problem_.provisional.forces.empty())
+      system_.add_to_right_side(velocity, -tau_ * problem_.provisional.forces[l]);
     system_.guess(velocity, problem_.provisional.velocities[l]);
     system_.locate(velocity, grid.cell(link.lower.cell));
     system_.add_pair(velocity, lower, link.aperture);

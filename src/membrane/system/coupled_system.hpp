@@ -22,6 +22,8 @@ struct Provisional {
   std::vector<double> velocities;  ///< u*, by link
   std::vector<Vec6> momenta;       ///< by body
   std::vector<Inflow> inflows;     ///< into the nodes, beyond what the links carry
+  std::vector<double> forces =
+      {};  ///< N by link, or none: those that only a viscous solve may apply, for the slivers' sake
 };
 
 /// What the coupled solve starts from, at the predicted positions.
