@@ -137,7 +137,7 @@ int take_power(std::string_view& text) {
 std::optional<Unit> compound_unit(std::string_view text) {
   constexpr std::string_view separators = " *.-()/";
   if (text.empty() || text.starts_with('.') || text.starts_with('-') || text.ends_with('/')) return std::nullopt;
-  if (text.starts_with("1/")) text.remove_prefix(1);
+  if (trimmed(text).starts_with("1/")) text.remove_prefix(text.find('/'));
   Unit product;
   int side = 1;
   while (!text.empty()) {
