@@ -23,6 +23,7 @@ struct Estate {
   double held_volume = 0.0;
   Vec3 owed_momentum = Vec3::Zero();
   Vec3 held_momentum = Vec3::Zero();
+  Vec3 shortfall = Vec3::Zero();  ///< of velocity: the mean by volume
   Eigen::Array<bool, 3, 1> known = {true, true, true};
 
   void add(const Heir& heir) {
@@ -85,6 +86,8 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
     Estate& estate = estates[families.find(old)];
     estate.owed_volume += volumes[old];
     estate.owed_momentum += volumes[old] * targets[old].velocity;
+    if (estate.owed_volume > 0.0)
+      estate.shortfall += volumes[old] / estate.owed_volume * (targets[old].shortfall - estate.shortfall);
     estate.known = estate.known && targets[old].known;
   }
   const std::vector<Heir> pieces = new_pieces(surface, shells);
@@ -106,7 +109,7 @@ Inheritance inherit(Surface& surface, const std::vector<double>& volumes, const 
   for (const Heir& piece : pieces) {
     const Estate& estate = estates[piece.family];
     inheritance.volumes.push_back(estate.volume_of(piece));
-    inheritance.targets.push_back({estate.velocity_of(piece), estate.known});
+    inheritance.targets.push_back({estate.velocity_of(piece), estate.known, estate.shortfall});
   }
   for (const auto& [heir, shell] : droplets) {
     const Estate& estate = estates[heir.family];

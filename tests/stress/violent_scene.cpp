@@ -64,7 +64,15 @@ class Composer : Dice {
     contents_ += fmt::format("  - drop: {{center: {}, radius: {:.5g}, velocity: {}}}\n", place(centre), size * radius_,
                              text(velocity));
   }
-  void add_pool(double level) { contents_ += fmt::format("  - pool: {{level: {:.5g}}}\n", level * radius_); }
+  /// With an odd seed it has two bubbles, which may touch each other, a side, a body or the open air.
+  void add_pool(double level) {
+    contents_ += fmt::format("  - pool: {{level: {:.5g}}}\n", level * radius_);
+    for (int bubble = 0; bubble < 2 * (seed_ % 2); ++bubble) {
+      const Vec3 centre{between(0.5, 5.5), between(1.5, 4.5), between(0.0, 0.6) * level};
+      contents_ +=
+          fmt::format("  - bubble: {{center: {}, radius: {:.5g}}}\n", place(centre), between(0.5, 1.1) * radius_);
+    }
+  }
   /// A ball or a capsule, within `size` radii of its centre.
   void add_body(const Vec3& centre, double size, const std::string& more) {
     const double r = size * radius_;

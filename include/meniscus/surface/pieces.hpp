@@ -26,6 +26,7 @@ std::vector<Vec3> measure_velocities(const Surface& surface, std::size_t count);
 struct TargetVelocity {
   Vec3 velocity = Vec3::Zero();
   Eigen::Array<bool, 3, 1> known = {false, false, false};
+  Vec3 shortfall = Vec3::Zero();  ///< of the piece's own, at the start of the step that is under way
 };
 
 /// A piece too small for the mesh.

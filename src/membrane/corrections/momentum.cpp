@@ -45,21 +45,33 @@ Eigen::Array3Xd pushed_axes(const Scene& scene, const Step& step) {
 
 }  // namespace
 
+// Once the vertices have moved on, their old velocities along the surface would count as flux through it.
+void measure_shortfalls(Scene& scene) {
+  const auto is_known = [](const TargetVelocity& target) { return target.known.any(); };
+  if (std::ranges::none_of(scene.targets, is_known)) return;
+  const std::vector<Vec3> velocities = measure_velocities(scene.surface, scene.volumes.size());
+  for (std::size_t p = 0; p < velocities.size(); ++p)
+    scene.targets[p].shortfall = scene.targets[p].velocity - velocities[p];
+}
+
 std::vector<Vec3> steer_pieces(Scene& scene, const Step& step) {
   const Case& setup = step.setup;
   const double dt = step.weights.dt;
   constexpr double gain = 0.5;  // the mesh measures velocities with some noise, which a full correction would pass on
   if (setup.membrane.thickness > 0.0) return {};  // the membrane holds some of the momentum
   const Eigen::Array3Xd pushed = pushed_axes(scene, step);
-  const std::vector<Vec3> velocities = (pushed == 0.0).any() ? measure_velocities(scene.surface, scene.volumes.size())
-                                                             : std::vector<Vec3>(scene.volumes.size(), Vec3::Zero());
+  bool is_newly_free = false;
+  for (int p = 0; p < std::ssize(scene.targets); ++p)
+    is_newly_free |= (pushed.col(p) == 0.0 && !scene.targets[p].known).any();
+  const std::vector<Vec3> velocities = is_newly_free ? measure_velocities(scene.surface, scene.volumes.size())
+                                                     : std::vector<Vec3>(scene.volumes.size(), Vec3::Zero());
   std::vector<Vec3> steering;
   for (int p = 0; p < std::ssize(scene.targets); ++p) {
     TargetVelocity& target = scene.targets[p];
     const Eigen::Array<bool, 3, 1> is_free = pushed.col(p) == 0.0;
     target.velocity = (target.known && is_free).select(target.velocity, velocities[p]);
+    steering.emplace_back((target.known && is_free).select(gain / dt * target.shortfall, 0.0));
     target.known = is_free;
-    steering.emplace_back(gain * (target.velocity - velocities[p]) / dt);
     target.velocity += dt * step.loads.gravity;
   }
   return steering;

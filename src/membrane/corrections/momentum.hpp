@@ -5,6 +5,9 @@
 
 namespace meniscus::membrane {
 
+/// Before the prediction: finds by how much each piece is slower than its target. Collective.
+void measure_shortfalls(Scene& scene);
+
 /// Returns the uniform accelerations that bring the pieces halfway back to their target velocities in a step, and moves
 /// the targets on to the step's end. The vertices must still have the velocities of its start. Collective.
 ///

@@ -101,6 +101,7 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
 
   // Predict: x^ = x + dt D; collide; remesh.
   Scene predicted = state.scene;
+  measure_shortfalls(predicted);
   if (manner == Manner::cautious) forget_motion(predicted);
   const Impact impact = predict(predicted, setup, loads, time, dt, account, timers);
   const Step step{setup, state.grid, loads, choose_weights(state, setup, dt, manner, impact), time + dt, timers};
