@@ -26,9 +26,10 @@ CoupledSystem::Layer CoupledSystem::layer_at(int v) const {
   const double area = std::max(freedom.free_area.norm(), 0.01 * square(edge));
   const VertexInertia& inertia = problem_.inertias[v];
   const double held = tau_ * (problem_.forces.lines().friction(v) + inertia.friction) + problem_.stops.penalty(v);
+  // Under a lighter surface the pressure's block would be so far from diagonal that smoothing it rank by rank fails.
+  const double mass = std::max(rho_ * depth * area + inertia.mass + tau_ * inertia.beach, 0.02 * rho_ * cell * area);
   const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
-  return {area * cosine, rho_ * depth * area * square(cosine),
-          (rho_ * depth * area + inertia.mass + tau_ * inertia.beach) * square(cosine) + held,
+  return {area * cosine, rho_ * depth * area * square(cosine), mass * square(cosine) + held,
           depth + setup.membrane.thickness > cell / 3.0};
 }
 
