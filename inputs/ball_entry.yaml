@@ -1,5 +1,5 @@
 # A steel ball that repels water plunges in, and drags a cavity of air after it. The cavity pinches off near its top.
-# What is left on the ball shrinks, since trapped air has the ambient pressure.
+# The ball takes the rest down with it, as a bubble.
 domain:
   size: [8 mm, 8 mm, 18 mm]
   spacing: 0.25 mm

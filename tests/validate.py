@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from studies import SOURCE, cellular, experiments, laboratory, lines, membrane, sph
+from studies import SOURCE, cellular, experiments, films, laboratory, lines, membrane, sph
 from studies.command import Studies, make_parser, run_studies
 
 STUDIES: Studies = {
@@ -23,6 +23,7 @@ STUDIES: Studies = {
     "membrane.rebound": lines.rebound,
     "membrane.bench": laboratory.experiments,
     "membrane.plates": laboratory.plates,
+    "membrane.soap": films.soap_and_air,
     "sph.loads": sph.loads,
     "sph.wave": sph.wave,
     "sph.forces": sph.forces,

@@ -94,8 +94,8 @@ def main(settings: dict[str, Any]) -> None:
     else:
         show_liquid(folder / "surface.xdmf", mirrors, settings["see_through"], view, camera)
     clock = simple.Text(Text="")
-    simple.Show(clock, view, Color=[0.2, 0.25, 0.3], BackgroundColor=[*BACKGROUND, 0.85], Padding=4, ShowBorder="Always",
-                BorderColor=BACKGROUND, FontSize=max(settings["size"][1] // 30, 8))
+    simple.Show(clock, view, Color=[0.2, 0.25, 0.3], BackgroundColor=[*BACKGROUND, 0.85], BorderColor=BACKGROUND,
+                ShowBorder="Always", Padding=4, FontSize=max(settings["size"][1] // 30, 8))
     aim(view, camera, settings["view_angle"])
     last = max(settings["pictures"].values())
     for number, (picture, time) in enumerate(settings["pictures"].items()):

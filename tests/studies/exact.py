@@ -49,6 +49,19 @@ def wave_rate(liquid: Liquid, k: float, depth: float) -> complex:
     return root_near(lambda s: wave_imbalance(liquid, k, depth, s), guess)
 
 
+def film_wave_rate(liquid: Liquid, k: float, modulus: float) -> complex:
+    """On deep liquid under an insoluble film of that Gibbs modulus (Lucassen 1968)."""
+    nu = liquid.viscosity / liquid.density
+    restoring = liquid.gravity * k + liquid.surface_tension * k**3 / liquid.density
+
+    def imbalance(s: complex) -> complex:
+        m = complex((k * k + s / nu)**0.5)
+        film = modulus * k * k / liquid.density * (m + restoring * (m - k) / (s * s))
+        return (s + 2 * nu * k * k)**2 + restoring - 4 * nu * nu * k**3 * m + film
+
+    return root_near(imbalance, 1j * sqrt(restoring))
+
+
 def faraday_growth(liquid: Liquid, k: float, depth: float, drive: float, acceleration: float) -> float:
     """Of a wave at half the frequency of the shaking, by Kumar and Tuckerman's Floquet method. The shaking ties each
     harmonic, of the rate s + i (n + 1/2) drive, to its two neighbours."""
