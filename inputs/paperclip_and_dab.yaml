@@ -1,7 +1,7 @@
 # A steel paperclip rests on clean water, and a dab of strong soap falls by one end. That end goes under first, and
 # takes the rest down with it.
 surfactant:
-  elasticity: 25 mN/m
+  elasticity: 70 mN/m
   least_tension: 22 mN/m
   patches:
     - {center: [9 mm, 10 mm, 6 mm], radius: 11 mm, coverage: 1, at: 10 ms}
@@ -16,5 +16,5 @@ bodies:
     density: 7.9 g/cm3
     contact_angle: 70 deg
     position: [22 mm, 10 mm, 6.1 mm]
-time: {settle: true, end: 0.15 s}
+time: {settle: true, end: 0.1 s}
 output: {every: 5 ms}

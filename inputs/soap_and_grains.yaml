@@ -1,4 +1,4 @@
-# Grains float on clean water, as pepper does. A dab of soap in their midst spreads, and drives them to the rim.
+# Grains float on clean water, as pepper does. A dab of soap in their midst spreads, and sweeps them into a ring.
 liquid: {viscosity: 5 cP}
 surfactant:
   elasticity: 15 mN/m

@@ -49,8 +49,9 @@ def show_liquid(path: Path, mirrors: Mirrors, see_through: bool, view: Any, came
     boundary = simple.Xdmf3ReaderS(FileName=[str(path)])
     glass = [(side, side) for side in TANK_SIDES if side not in dict(mirrors)] + ([BODIES] if see_through else [])
     for ranges, crease in (([FREE_SURFACE], 80), (glass, 30)):
-        parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"], LowerThreshold=low, UpperThreshold=high)
-                 for low, high in ranges]
+        # ParaView takes a threshold of 0 for one that was left out.
+        parts = [simple.Threshold(Input=boundary, Scalars=["CELLS", "solid"],
+                                  LowerThreshold=low - 0.5, UpperThreshold=high + 0.5) for low, high in ranges]
         display = show_shaded(with_images(simple.AppendDatasets(Input=parts), mirrors),
                               view, shader("water", camera), crease, opacity=0.5)
         if ranges == [FREE_SURFACE] and "coverage" in boundary.PointData.keys():
