@@ -89,10 +89,17 @@ TEST(Statics, TheSurfaceClosesOverHeavyBodiesOfAnyShape) {
       {body("{cylinder: {radius: 2.5 mm, length: 0.8 mm}}", 20000, 100), pi * 6.25 * 0.8},
       {body("{box: {size: [4 mm, 3 mm, 1.2 mm]}}", 12000, 50), 14.4}};
   for (const auto& [text, volume] : volumes) {
-    const Study study(tank + text + only_settle);
+    const Study study(tank + text + only_settle + "\nair: none");
     EXPECT_NEAR(study.last("surface_area") / tank_area, 1.0, 1e-4) << text;
     EXPECT_NEAR(study.body.back().force.z() / (rho * g * volume * cube(mm)), 1.0, 0.01) << text;
   }
+}
+
+TEST(Statics, ASinkingDiscTakesABubbleDownAndFeelsItsBuoyancy) {
+  const Study study(tank + body("{cylinder: {radius: 2.5 mm, length: 0.8 mm}}", 20000, 100) + only_settle);
+  const double lift = study.body.back().force.z() / (rho * g) - pi * 6.25 * 0.8 * cube(mm);
+  EXPECT_EQ(study.last("bubbles"), 1.0);
+  EXPECT_NEAR(lift / study.last("gas_volume"), 1.0, 0.1);
 }
 
 TEST(Statics, ABallThatStartsUnderWaterComesUpToItsHeight) {
