@@ -20,7 +20,7 @@ struct Scene {
   std::vector<double> volumes;               ///< that each piece of liquid must keep
   std::vector<TargetVelocity> targets = {};  ///< by piece
   std::vector<Droplet> droplets = {};        ///< this rank's
-  bool may_trap_air = true;                  ///< whether there may be a bubble, of any size
+  bool may_trap_air = true;                  ///< whether there may be a bubble that holds no gas
   TrappedAir air = {};
 };
 

@@ -47,7 +47,9 @@ void finish_edit(Correction correction, bool topology_changed, Scene& scene, con
 void update_air(Scene& scene, const Case& setup, const Loads& loads, Account& account, Search search) {
   const bool had_pockets = !scene.air.empty();
   if (had_pockets) account.note(scene);
-  account.dropped_gas += trap_air(scene, setup, loads.ambient, search);
+  const double dropped = trap_air(scene, setup, loads.ambient, search);
+  account.dropped_gas += dropped;
+  scene.may_trap_air = scene.may_trap_air || dropped > 0.0;
   if (had_pockets) account.book(Correction::bubbles, scene);
 }
 
