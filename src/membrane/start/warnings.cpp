@@ -136,6 +136,14 @@ void warn_of_liquid(const Case& setup, Warnings& warnings) {
   }
 }
 
+bool starts_wet(const Case& setup, SolidId side) {
+  const Bounds tank = setup.domain.bounds();
+  const double plane = side.coordinate(tank);
+  return std::ranges::any_of(setup.initial, [&](const InitialLiquid& liquid) {
+    return !liquid.is_bubble && bounds_of(liquid, tank).intersects(slab(side.axis(), plane, plane));
+  });
+}
+
 // The tank's gravest wave has the thickest boundary layer that an oscillation gives.
 void warn_of_walls(const Case& setup, Warnings& warnings) {
   const Domain& domain = setup.domain;
@@ -154,7 +162,8 @@ void warn_of_walls(const Case& setup, Warnings& warnings) {
   for (const SolidId side : tank_sides) {
     const double plane = side.coordinate(domain.bounds());
     const bool is_coarse = layer < domain.narrowest(slab(side.axis(), plane, plane))[side.axis()];
-    if (side == tank_lid || !holds_liquid(domain.side(side).wetting) || !is_coarse) continue;
+    if (side == tank_lid || !holds_liquid(domain.side(side).wetting) || !is_coarse || !starts_wet(setup, side))
+      continue;
     names.emplace_back(side_names[side.number()]);
     const double depth = layer * side.inward()[side.axis()];
     remedy =
