@@ -99,7 +99,18 @@ TEST(Statics, ASinkingDiscTakesABubbleDownAndFeelsItsBuoyancy) {
   const Study study(tank + body("{cylinder: {radius: 2.5 mm, length: 0.8 mm}}", 20000, 100) + only_settle);
   const double lift = study.body.back().force.z() / (rho * g) - pi * 6.25 * 0.8 * cube(mm);
   EXPECT_EQ(study.last("bubbles"), 1.0);
-  EXPECT_NEAR(lift / study.last("gas_volume"), 1.0, 0.1);
+  EXPECT_NEAR(lift / study.last("gas_volume"), 1.0, 0.05);
+}
+
+TEST(Statics, TheBuoyancyOverANarrowGapDoesNotDependOnTheHeightOfTheTank) {
+  for (const double height : {6 * mm, 40 * mm}) {
+    const Study study(fmt::format("domain: {{size: [8 mm, 8 mm, {}], spacing: 0.5 mm}}", height) + R"(
+initial: [{pool: {level: 3 mm}}]
+bodies: [{name: disc, shape: {cylinder: {radius: 2.5 mm, length: 0.8 mm}}, lock: all, position: [4 mm, 4 mm, 0.42 mm]}]
+time: {end: 0}
+)");
+    EXPECT_NEAR(study.body.back().force.z() / (rho * g * pi * 6.25 * 0.8 * cube(mm)), 1.0, 0.01) << height;
+  }
 }
 
 TEST(Statics, ABallThatStartsUnderWaterComesUpToItsHeight) {

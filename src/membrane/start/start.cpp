@@ -13,7 +13,7 @@ namespace {
 
 // A trial step from rest gives the pressure and the forces at time 0. What has settled is held, so that it feels the
 // whole of a force that settling left unbalanced; any step then gives the same answer, and a long one gives it sooner.
-void find_initial_forces(State& state, const Case& setup, Timers& timers) {
+void take_trial_step(State& state, const Case& setup, Timers& timers) {
   Case inviscid = setup;
   inviscid.liquid.viscosity = 0.0;
   inviscid.air.exponent = 1e9;  // so that each pocket finds the pressure that leaves its volume at rest
@@ -47,6 +47,22 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
     state.scene.bodies[b].liquid_force = bodies[b].liquid_force;
     state.scene.bodies[b].capillary_force = bodies[b].capillary_force;
     state.scene.bodies[b].inviscid_force = bodies[b].inviscid_force;
+  }
+}
+
+// Slivers beside a curved solid lean towards their last pressure, of which the first trial has none. In a narrow gap
+// that would be felt, so the trials go on until the bodies' forces stand.
+void find_initial_forces(State& state, const Case& setup, Timers& timers) {
+  constexpr int most_trials = 10;
+  const double tension = setup.liquid.surface_tension(0.0);
+  const auto has_the_same_force = [tension](const RigidBody& one, const RigidBody& other) {
+    const Vec3 force = one.liquid_force.head<3>();
+    return (force - other.liquid_force.head<3>()).norm() <= 1e-3 * force.norm() + 1e-5 * tension * one.feature_radius();
+  };
+  for (int trial = 0; trial < most_trials; ++trial) {
+    const std::vector<RigidBody> before = state.scene.bodies;
+    take_trial_step(state, setup, timers);
+    if (std::ranges::equal(state.scene.bodies, before, has_the_same_force)) return;
   }
 }
 
