@@ -1,6 +1,7 @@
 #include "crossings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace meniscus {
 namespace {
@@ -120,16 +121,22 @@ class CrossingSearch {
   }
 
   bool clash(const Facet& a, const Facet& b) const {
-    if (a.on_plane && b.on_plane) return covers(a, b) || covers(b, a);
+    if (covers(a, b) || covers(b, a)) return true;
+    if (a.on_plane && b.on_plane) return false;
     return a.on_plane ? stands_on(b, a) : b.on_plane ? stands_on(a, b) : cross(a, b);
   }
 
-  /// Whether a side is wet twice over, as where a pocket of air in the tank's corner has turned inside out.
+  /// Whether a solid is wet twice over, as where a contact line has looped through itself, or a pocket of air in a
+  /// corner has turned inside out.
   bool covers(const Facet& one, const Facet& other) const {
+    constexpr double sag = 0.05;  // edges, between two facets of one curved face
     const Triangle& wet = mesh_.triangles[one.triangle];
-    if (wet.solid != mesh_.triangles[other.triangle].solid || one.normal.dot(other.normal) < 0.5) return false;
-    return holds(mesh_.positions(wet), one.normal, centroid(mesh_.positions(mesh_.triangles[other.triangle])),
-                 graze(wet));
+    if (wet.is_free() || wet.solid != mesh_.triangles[other.triangle].solid) return false;
+    if (one.normal.dot(other.normal) < 0.9) return false;
+    const Corners x = mesh_.positions(wet);
+    const Vec3 point = centroid(mesh_.positions(mesh_.triangles[other.triangle]));
+    return std::abs(one.normal.dot(point - x[0])) < sag * mesh_.vertices[wet.corners[0]].edge_length &&
+           holds(x, one.normal, point, graze(wet));
   }
 
   double graze(const Triangle& triangle) const { return 1e-5 * mesh_.vertices[triangle.corners[0]].edge_length; }
