@@ -46,6 +46,10 @@ void Remesher::split_long_edges(int v) {
     Vertex middle = mean_vertex(editor_.vertex(v), editor_.vertex(other));
     middle.position = curved_middle(edge);
     surroundings_.place(middle, contact);
+    if (const std::optional<Vec3> near_side = way_round_wall(editor_, surroundings_, edge, middle.position)) {
+      middle.position = *near_side;
+      surroundings_.place(middle, contact);
+    }
     // Across a crease or a thin part of a solid the middle may land beside one end, and splitting would never stop.
     const auto reach = [&](int end) { return (middle.position - editor_.position(end)).norm(); };
     if (std::max(reach(v), reach(other)) > 0.9 * length(editor_, v, other)) return false;

@@ -104,5 +104,38 @@ TEST(Dipping, ABallGoesInAndOutTenTimesAndLeavesTheVolume) {
   EXPECT_LT(study.volume_correction(), 0.25);
 }
 
+// With no tension to round them, the lines that run in over the top meet at cusps.
+TEST(Dipping, TheTopOfABlockIsWettedOnlyOnce) {
+  for (const double speed : {0.035, 0.07, 0.08}) {
+    const Study study(fmt::format(
+        "liquid: {{surface_tension: 0}}\n"
+        "domain: {{size: [14 mm, 14 mm, 22 mm], spacing: 1 mm, walls: {{slip: true}}}}\n"
+        "initial: [{{pool: {{level: 11.1 mm}}}}]\ntime: {{end: {}}}\n"
+        "bodies: [{{name: block, shape: {{box: {{size: [5.9 mm, 4.4 mm, 2.9 mm]}}}}, lock: all, contact_angle: 90,\n"
+        "          position: [7.03 mm, 7 mm, 13 mm], velocity: [0, 0, {}]}}]",
+        7.5 * mm / speed, -speed));
+    EXPECT_NEAR(study.body_column("wetted_area") / (2.0 * (5.9 * 4.4 + (5.9 + 4.4) * 2.9) * mm * mm), 0.995, 0.01)
+        << speed;
+  }
+}
+
+TEST(Dipping, TheWetMeshOnACupStaysOutsideItsWall) {
+  const Study study(R"(
+liquid: {surface_tension: 0}
+domain: {size: [40 mm, 40 mm, 100 mm], spacing: 2 mm, walls: {slip: true}, floor: {slip: true}}
+initial: [{pool: {level: 60 mm}}]
+bodies:
+  - name: cup
+    shape: {lathe: {profile: [[0, 20 mm], [10 mm, 20 mm], [10 mm, 0], [12 mm, 0], [12 mm, 22 mm], [0, 22 mm]]}}
+    lock: all
+    position: [20 mm, 20 mm, 74.5 mm]
+    velocity: {at: [0, 0.1], value: [[0, 0, 0], [0, 0, -0.1]]}
+time: {end: 0.15}
+)");
+  const double rim = study.body.back().position.z() - 12.71 * mm;
+  const double wall = 2.0 * pi * 12 * mm * (study.last("max_z") - rim);
+  EXPECT_LT(study.body_column("wetted_area"), 1.1 * (pi * (144 - 100) * mm * mm + wall));
+}
+
 }  // namespace
 }  // namespace meniscus
