@@ -49,10 +49,23 @@ std::vector<Ball> balls_under(const Outline& outline, double rounding) {
   return balls_at_points(centres);
 }
 
+/// The least radius of a wall that faces the axis; infinite if there is none.
+double bore_of(const Outline& outline) {
+  double bore = HUGE_VAL;
+  for (std::size_t i = 0; i < outline.arcs().size(); ++i) {
+    const Meridian start = outline.arcs()[i].last();
+    const Meridian end = outline.end_of_tangent(i);
+    const double radius = std::min(start.x(), end.x());
+    if (outline.arcs()[i].last_normal.x() < -0.9 && radius > 0.0 && (end - start).norm() > 0.1 * radius)
+      bore = std::min(bore, radius);
+  }
+  return bore;
+}
+
 class Lathe final : public Shape {
  public:
   Lathe(Outline outline, MassProperties mass, std::vector<Ball> balls)
-      : outline_(std::move(outline)), mass_(std::move(mass)), balls_(std::move(balls)) {
+      : outline_(std::move(outline)), mass_(std::move(mass)), balls_(std::move(balls)), bore_(bore_of(outline_)) {
     const Eigen::AlignedBox2d box = outline_.bounds();
     bounds_ = {Vec3(-box.max().x(), -box.max().x(), box.min().y()), Vec3(box.max().x(), box.max().x(), box.max().y())};
   }
@@ -76,6 +89,10 @@ class Lathe final : public Shape {
   }
 
   const MassProperties& mass_properties() const override { return mass_; }
+  // A polygon in a bore has too much rim for its section, which a capillary's rise feels in full.
+  double local_radius(const Vec3& point) const override {
+    return std::min(mass_.feature_radius(), 0.5 * std::max(bore_, point.head<2>().norm()));
+  }
   Bounds bounds() const override { return bounds_; }
   const std::vector<Ball>& contact_balls() const override { return balls_; }
 
@@ -107,6 +124,7 @@ class Lathe final : public Shape {
   Outline outline_;
   MassProperties mass_;
   std::vector<Ball> balls_;
+  double bore_;
   Bounds bounds_;
 };
 

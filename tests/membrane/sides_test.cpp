@@ -86,6 +86,27 @@ time: {end: 0.1, step: 20 ms})");
   EXPECT_NEAR(study.last("work") / study.last("dissipated"), 1.0, 0.02);
 }
 
+// So narrow a meniscus is a spherical cap, and Jurin's height is that of its mean.
+TEST(Reservoirs, FillABoreOfThreeCellsToJurinsHeight) {
+  const Study study(R"(
+domain:
+  size: [3 mm, 3 mm, 17 mm]
+  spacing: 0.25 mm
+  floor: {kind: reservoir, pressure: 29.43 Pa}
+  sides: {x_min: {kind: mirror}, y_min: {kind: mirror}}
+initial: [{pool: {level: 3.1 mm}}]
+bodies:
+  - {name: tube, shape: {tube: {inner_radius: 0.7 mm, outer_radius: 1.3 mm, length: 15 mm}}, contact_angle: 60,
+     position: [0, 0, 9 mm], lock: all}
+time: {settle: true, end: 0}
+probes: [{name: apex, height: [0, 0]}]
+)");
+  const double radius = 0.7 * mm;
+  const double cosine = 0.5;
+  const double mean_over_apex = radius / cosine * (1.0 - 2.0 / 3.0 * (1.0 - std::pow(0.75, 1.5)) / square(cosine));
+  EXPECT_NEAR((study.probe.back() + mean_over_apex - 3 * mm) / (2.0 * sigma * cosine / (rho * g * radius)), 1.0, 0.005);
+}
+
 TEST(Reservoirs, SettleAtJurinsHeightOrSayThatTheLiquidFlows) {
   const std::string slot = R"(
 initial: [{pool: {level: 3 mm}}]
