@@ -58,9 +58,13 @@ Runtime::Runtime(std::vector<std::string> petsc_options) : words_(std::move(pets
   const LoneStart settings;
   check(PetscInitialize(&count, &arguments, nullptr, nullptr));
   for (const char* option : starting_options) check(PetscOptionsClearValue(nullptr, option));
+  check(PetscCommDuplicate(MPI_COMM_WORLD, &petsc_world_, nullptr));
 }
 
-Runtime::~Runtime() { PetscFinalize(); }
+Runtime::~Runtime() {
+  PetscCommDestroy(&petsc_world_);
+  PetscFinalize();
+}
 
 std::string petsc_options_in_force() {
   char* all = nullptr;

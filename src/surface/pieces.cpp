@@ -7,19 +7,21 @@ namespace meniscus {
 std::vector<Piece> measure_pieces(const Surface& surface, std::size_t count) {
   const Mesh& mesh = surface.mesh();
   const Vec3 apex = tank_centre(surface);
-  Eigen::Matrix<double, 6, Eigen::Dynamic> sums = Eigen::MatrixXd::Zero(6, static_cast<Eigen::Index>(count));
+  using Sums = Eigen::Matrix<double, 6, 1>;  // 12 times the moment, 3 times the volume, and the two areas
+  std::vector<Sums> sums(count, Sums::Zero());
   for (const int t : surface.owned_triangles()) {
     const Triangle& triangle = mesh.triangles[t];
-    const Corners corners = mesh.positions(triangle);
-    auto sum = sums.col(mesh.vertices[triangle.corners[0]].piece);
-    const double volume = cone_volume(corners, apex);
-    sum.head<3>() += 0.75 * volume * (centroid(corners) - apex);
-    sum[3] += volume;
-    sum[triangle.is_free() ? 4 : 5] += area_vector(corners).norm();
+    const Corners x = mesh.positions(triangle);
+    const Vec3 area = area_vector(x);
+    const double prism = area.dot(x[0] - apex);
+    Sums& sum = sums[mesh.vertices[triangle.corners[0]].piece];
+    for (int axis = 0; axis < 3; ++axis) sum[axis] += prism * (x[0][axis] + x[1][axis] + x[2][axis] - 3.0 * apex[axis]);
+    sum[3] += prism;
+    sum[triangle.is_free() ? 4 : 5] += area.norm();
   }
-  surface.ranks().sum_each({sums.data(), static_cast<std::size_t>(sums.size())});
+  if (count > 0) surface.ranks().sum_each({sums.front().data(), 6 * count});
   std::vector<Piece> pieces;
-  for (const auto& sum : sums.colwise()) pieces.push_back({sum[3], apex + sum.head<3>() / sum[3], sum[4], sum[5]});
+  for (const Sums& sum : sums) pieces.push_back({sum[3] / 3.0, apex + 0.25 * sum.head<3>() / sum[3], sum[4], sum[5]});
   return pieces;
 }
 

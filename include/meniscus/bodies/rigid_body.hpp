@@ -65,8 +65,8 @@ struct RigidBody {
   /// The change of velocity for a unit impulse; zero in the locked components.
   Mat6 mobility() const { return unlocked_inverse(inertia(), locked); }
 
-  Vec3 to_body(const Vec3& point) const { return rotation.conjugate() * (point - position); }
-  Vec3 to_tank(const Vec3& point) const { return position + rotation * point; }
+  [[gnu::flatten]] Vec3 to_body(const Vec3& point) const { return rotation.conjugate() * (point - position); }
+  [[gnu::flatten]] Vec3 to_tank(const Vec3& point) const { return position + rotation * point; }
   Nearest nearest(const Vec3& point) const;
   /// The signed distance, or `reach` if that is less.
   double distance(const Vec3& point, double reach) const;

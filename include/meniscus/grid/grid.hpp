@@ -86,12 +86,21 @@ class Grid {
     return cell;
   }
 
+  // Without a value these clear the memory in one sweep.
   template <class Value = double>
-  CellField<Value> cell_field(Value value = {}) const {
-    return {std::vector<Value>(size_, value)};
+  CellField<Value> cell_field() const {
+    return {std::vector<Value>(size_)};
   }
   template <class Value = double>
-  FaceField<Value> face_field(Value value = {}) const {
+  FaceField<Value> face_field() const {
+    return {std::vector<Value>(3 * static_cast<std::size_t>(size_))};
+  }
+  template <class Value>
+  CellField<Value> cell_field(Value value) const {
+    return {std::vector<Value>(size_, value)};
+  }
+  template <class Value>
+  FaceField<Value> face_field(Value value) const {
     return {std::vector<Value>(3 * static_cast<std::size_t>(size_), value)};
   }
 

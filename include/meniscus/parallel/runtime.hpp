@@ -19,6 +19,7 @@ class Runtime {
   // PETSc keeps pointers into its arguments until it ends.
   std::vector<std::string> words_;
   std::vector<char*> arguments_;
+  MPI_Comm petsc_world_ = MPI_COMM_NULL;  ///< held, or PETSc would make its own copy anew for every solve
 };
 
 /// Those from the command line and from PETSC_OPTIONS, as they would be typed.

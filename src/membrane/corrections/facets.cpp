@@ -2,9 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace meniscus::membrane {
 namespace {
+
+// On a smooth solid each side sags by an eighth of its length times the turn of the normal along it, and the mean of
+// the three sags is the mean height of a parabolic cap.
+std::optional<double> smooth_sliver_volume(const std::vector<Freedom>& freedoms, const Index3& corners,
+                                           const Corners& x) {
+  constexpr double gentle = 0.6;  // the cosine of that turn
+  const Vec3 area = area_vector(x);
+  double sags = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3& normal = freedoms[corners[i]].solid_normal;
+    const Vec3& next = freedoms[corners[(i + 1) % 3]].solid_normal;
+    if (freedoms[corners[i]].on_sharp_edge || normal.dot(next) < gentle || normal.dot(area) >= 0.0) return std::nullopt;
+    sags += (next - normal).dot(x[(i + 1) % 3] - x[i]) / 8.0;
+  }
+  return area.norm() * sags / 3.0;
+}
 
 // Under a parabolic cap it is 3/4 of the area times the depth of the facet's centre. A facet that cuts off an edge has
 // a ridge over it, whose height is sampled at the centres of nine equal parts.
@@ -66,7 +83,8 @@ FacetForces find_facet_forces(const Configuration& at, const Kinematics& kinemat
     if (!triangle.solid.is_body()) continue;
     const RigidBody& body = at.scene.bodies[triangle.solid.body()];
     const Corners x = kinematics.mesh().positions(triangle);
-    const Vec3 buoyancy = -sliver_volume(body, x) * at.setup.liquid.density * at.loads.gravity;
+    const std::optional<double> smooth = smooth_sliver_volume(kinematics.freedoms, triangle.corners, x);
+    const Vec3 buoyancy = -(smooth ? *smooth : sliver_volume(body, x)) * at.setup.liquid.density * at.loads.gravity;
     facets.on_bodies[triangle.solid.body()] += body.outline_wrench(buoyancy, centroid(x));
   }
   return facets;

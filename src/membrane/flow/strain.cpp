@@ -107,7 +107,7 @@ inline double Strain::shear_volume(const Index3& cell, int index, int axis) cons
 }
 
 // The dissipation in a volume is 2 mu (du_a/da)^2 along each axis, and mu (du_a/db + du_b/da)^2 about each.
-void Strain::add_cell(const Index3& cell, int index) {
+[[gnu::flatten]] void Strain::add_cell(const Index3& cell, int index) {
   if (stacks_.empty() || index >= stacks_.back().index + Stack::height) {
     const auto per_height = [&](int lane) { return metric_[2].per_gap(cell[2] + lane); };
     stacks_.push_back({index,

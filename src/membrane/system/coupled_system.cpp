@@ -79,7 +79,7 @@ void CoupledSystem::tie_slivers() {
   }
 }
 
-void CoupledSystem::add_projection() {
+[[gnu::flatten]] void CoupledSystem::add_projection() {
   system_.reserve(pressure_block, pressure_block, problem_.coupling.links.size());
   for (std::size_t l = 0; l < problem_.coupling.links.size(); ++l) {
     const Link& link = problem_.coupling.links[l];
@@ -178,7 +178,7 @@ void CoupledSystem::add_inertia() {
   }
 }
 
-void CoupledSystem::add_fluxes() {
+[[gnu::flatten]] void CoupledSystem::add_fluxes() {
   system_.reserve(SurfaceUnknowns::surface_block, pressure_block, problem_.coupling.fluxes.count());
   for (const int v : scene_.surface.owned_vertices()) {
     const Vec3 direction = unknowns_.freedom(v).direction;

@@ -56,6 +56,7 @@ void free_on_solids(Freedom& freedom, const Vertex& vertex, const Borders& borde
     if (contact.solids[s] == SolidId::of_body(contact.body())) main = s;
   }
   freedom.solid_normal = nearest[main].normal;
+  freedom.on_sharp_edge = nearest[main].curvature.norm() * vertex.edge_length > 2.0;
   if (!contact.free || count == 3) return;
 
   freedom.direction = spreading.normalized();

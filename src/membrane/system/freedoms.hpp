@@ -21,6 +21,7 @@ struct Freedom {
   double curvature = 0.0;               ///< of that solid along `direction`
   double line_length = 0.0;             ///< its share of the contact line
   ShortList<double, 3> wetting;         ///< for each solid, the area wetted by a unit move along `direction`
+  bool on_sharp_edge = false;           ///< whether that solid turns much within an edge's length
 
   bool has_speed() const { return !direction.isZero(0.0); }
 };
