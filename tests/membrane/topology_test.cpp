@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "support/study.hpp"
 
 namespace meniscus {
@@ -135,6 +137,28 @@ time: {end: 0.15}
   const double rim = study.body.back().position.z() - 12.71 * mm;
   const double wall = 2.0 * pi * 12 * mm * (study.last("max_z") - rim);
   EXPECT_LT(study.body_column("wetted_area"), 1.1 * (pi * (144 - 100) * mm * mm + wall));
+}
+
+/// A dam of 8 cells breaks against a block.
+Study dam_against_block(double cell, double tension, const Vec3& size, double height) {
+  return Study(
+      fmt::format("liquid: {{surface_tension: {}}}\ndomain: {{size: [{}], spacing: {}}}\n"
+                  "initial: [{{box: {{min: [0, 0, 0], max: [{}]}}}}]\ntime: {{end: {}}}\n"
+                  "bodies: [{{name: block, shape: {{box: {{size: [{}]}}}}, lock: all, position: [{}]}}]",
+                  tension, fmt::join(Vec3(cell * Vec3(26, 11, 16)), ", "), cell,
+                  fmt::join(Vec3(cell * Vec3(7.1, 11, 8.1)), ", "), 6.0 * std::sqrt(cell / g),
+                  fmt::join(Vec3(cell * size), ", "), fmt::join(Vec3(cell * Vec3(15, 5.5, height)), ", ")));
+}
+
+TEST(Splashing, OneCautiousStepDoesNotCallForTheNext) {
+  const Study study = dam_against_block(4 * mm, sigma, {4.9, 3.67, 3.48}, 1.74);
+  EXPECT_LT(study.last("rejected_steps"), 0.2 * static_cast<double>(study.time.size()));
+}
+
+TEST(Splashing, ALineWithNoTensionRunsUpABlock) {
+  const Study study = dam_against_block(2 * mm, 0.0, {5.92, 4.44, 4.84}, 1.45);
+  EXPECT_GT(study.body.back().force.x(), 0.0);
+  EXPECT_LT(study.volume_drift(), 1e-9);
 }
 
 }  // namespace

@@ -17,4 +17,8 @@ struct FlowSummary {
 FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vector<double>& velocities,
                       const FaceField<>& velocity, double density);
 
+/// What the kinetic energy of a field, for each density, gains as the liquid comes to fill other volumes. Collective.
+double energy_gained_by_move(const Grid& grid, const FaceField<>& velocity, const CutVolumes& from,
+                             const CutVolumes& to);
+
 }  // namespace meniscus::membrane

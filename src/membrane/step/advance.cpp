@@ -55,6 +55,15 @@ double check_distortion(const Step& step, const Surface& predicted, const Surfac
   return most;
 }
 
+/// A cautious step cuts the cells where the surface starts. Its kinetic energy would so lack that of a running front,
+/// and the next step would seem to make it.
+void catch_up(FlowSummary& summary, const Step& step, const Coupling& coupling, const Scene& moved, const Flow& flow) {
+  const CutVolumes volumes = cut_volumes(step.grid, moved.surface, step.setup.domain);
+  const double gain =
+      step.setup.liquid.density * energy_gained_by_move(step.grid, flow.velocity, coupling.volumes, volumes);
+  summary.kinetic_energy = std::max(summary.kinetic_energy + gain, 0.0);
+}
+
 /// This rank's part of the kinetic energy of the droplets and of a membrane with mass.
 double kinetic_energy_off_grid(const Scene& scene, const Case& setup) {
   double twice = 0.0;
@@ -141,7 +150,8 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   Flow flow = extend_flow(equations, answer, wary ? HUGE_VAL : flow_time_scale(setup, dt, state.summary.crossing_rate));
 
   // Account.
-  const FlowSummary summary = summarise(state.grid, coupling, answer.velocities, flow.velocity, setup.liquid.density);
+  FlowSummary summary = summarise(state.grid, coupling, answer.velocities, flow.velocity, setup.liquid.density);
+  if (manner == Manner::cautious) catch_up(summary, step, coupling, scene, flow);
   const Ledger ledger = close_books(step, state, scene, summary, answer.viscous_power, account);
   Activity activity = measure_activity(equations, answer, bodies, state.last_step);
   activity.dissipation += account.line_power;

@@ -29,7 +29,8 @@ CoupledSystem::Layer CoupledSystem::layer_at(int v) const {
   // Under a lighter surface the pressure's block would be so far from diagonal that smoothing it rank by rank fails.
   const double mass = std::max(rho_ * depth * area + inertia.mass + tau_ * inertia.beach, 0.02 * rho_ * cell * area);
   const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
-  return {area * cosine, rho_ * depth * area * square(cosine), mass * square(cosine) + held,
+  const double lent = rho_ * std::max(depth, 1e-4 * cell) * area;  // without tension a line may have no other pivot
+  return {area * cosine, lent * square(cosine), mass * square(cosine) + held,
           depth + setup.membrane.thickness > cell / 3.0};
 }
 
