@@ -44,12 +44,8 @@ void Remesher::split_long_edges(int v) {
     contact.add(editor_.triangle(edge.left).solid);
     contact.add(editor_.triangle(edge.right).solid);
     Vertex middle = mean_vertex(editor_.vertex(v), editor_.vertex(other));
-    middle.position = curved_middle(edge);
+    middle.position = middle_before_wall(editor_, surroundings_, edge).value_or(curved_middle(edge));
     surroundings_.place(middle, contact);
-    if (const std::optional<Vec3> near_side = way_round_wall(editor_, surroundings_, edge, middle.position)) {
-      middle.position = *near_side;
-      surroundings_.place(middle, contact);
-    }
     // Across a crease or a thin part of a solid the middle may land beside one end, and splitting would never stop.
     const auto reach = [&](int end) { return (middle.position - editor_.position(end)).norm(); };
     if (std::max(reach(v), reach(other)) > 0.9 * length(editor_, v, other)) return false;

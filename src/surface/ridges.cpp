@@ -30,19 +30,17 @@ std::optional<Vec3> ridge_between(const Editor& editor, const Surroundings& surr
   return one.point + 0.5 * chord + 0.5 * rise / (1.0 - square(cosine));
 }
 
-std::optional<Vec3> way_round_wall(const Editor& editor, const Surroundings& surroundings, const Edge& edge,
-                                   const Vec3& middle) {
+std::optional<Vec3> middle_before_wall(const Editor& editor, const Surroundings& surroundings, const Edge& edge) {
   const SolidId solid = std::max(editor.triangle(edge.left).solid, editor.triangle(edge.right).solid);
   if (!solid.is_body()) return std::nullopt;
-  Vec3 to_liquid = Vec3::Zero();
-  for (const int t : {edge.left, edge.right}) {
-    if (editor.triangle(t).solid == solid) to_liquid -= area_vector(editor.mesh().positions(editor.triangle(t)));
-  }
-  const auto normal = [&](const Vec3& point) -> Vec3 { return surroundings.nearest(solid, point).normal; };
-  const Vec3& a = editor.position(edge.from);
-  const Vec3& b = editor.position(edge.to);
-  if (normal(middle).dot(to_liquid) >= 0.0 || normal(a).dot(normal(b)) > 0.5) return std::nullopt;
-  return 0.5 * (a + b + (b - a).norm() * to_liquid.normalized());
+  const Nearest one = surroundings.nearest(solid, editor.position(edge.from));
+  const Nearest other = surroundings.nearest(solid, editor.position(edge.to));
+  if (one.normal.dot(other.normal) > -0.5) return std::nullopt;
+  const bool first_is_astray = vertex_normal(editor, edge.from, solid).dot(one.normal) > 0.0;
+  const bool second_is_astray = vertex_normal(editor, edge.to, solid).dot(other.normal) > 0.0;
+  if (first_is_astray == second_is_astray) return std::nullopt;
+  const Nearest& near = first_is_astray ? other : one;
+  return near.point + tangential(0.5 * (one.point + other.point) - near.point, near.normal);
 }
 
 void leave_vertex_on_ridge(Editor& editor, const Surroundings& surroundings, int v) {

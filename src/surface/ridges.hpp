@@ -19,9 +19,8 @@ std::optional<Vec3> ridge_between(const Editor& editor, const Surroundings& surr
 /// Splits a chord from a vertex of a contact line to the wet surface behind it, where that cuts off a ridge.
 void leave_vertex_on_ridge(Editor& editor, const Surroundings& surroundings, int v);
 
-/// The `middle` of a wet edge that cuts through a wall may have landed on the far side, where the mesh would lie inside
-/// out. If so, a point from which it lands on the liquid's side.
-std::optional<Vec3> way_round_wall(const Editor& editor, const Surroundings& surroundings, const Edge& edge,
-                                   const Vec3& middle);
+/// If a wet edge passes through a wall to a vertex that has strayed to the far side, its middle on the liquid's side.
+/// The nearest place might be on either, and strays would breed.
+std::optional<Vec3> middle_before_wall(const Editor& editor, const Surroundings& surroundings, const Edge& edge);
 
 }  // namespace meniscus

@@ -44,6 +44,9 @@ class Untangler {
         }
       }
       if (round >= gentle_rounds) coarsen(folds);
+      for (const int v : vertices) {
+        if (round >= gentle_rounds) let_go(v);
+      }
       for (const int v : loose) remesher_.smooth(v);
       for (const int v : vertices) wet_triangles(editor_, surroundings_, v);
       for (const int v : vertices) cross_crease(editor_, surroundings_, v);
@@ -103,6 +106,18 @@ class Untangler {
     moved.position += 0.04 * moved.edge_length * surroundings_.nearest(solid, moved.position).normal;
     surroundings_.place(moved, editor_.contact(v));
     editor_.set_vertex(v, moved);
+  }
+
+  /// Where the lines on the two sides of a wet strip have passed each other, the liquid has come off its solid.
+  void let_go(int v) {
+    if (!editor_.is_editable(v)) return;
+    const auto is_on_line = [&](int corner) { return editor_.is_editable(corner) && editor_.contact(corner).free; };
+    for (const int t : editor_.fan(v)) {
+      const Triangle triangle = editor_.triangle(t);
+      if (triangle.is_free() || !std::ranges::all_of(triangle.corners, is_on_line)) continue;
+      const Corners x = editor_.mesh().positions(triangle);
+      if (soundness(x, into_solid(surroundings_, triangle.solid, x)) < 0.3) editor_.set_solid(t, no_solid);
+    }
   }
 
   void coarsen(const std::vector<TrianglePair>& pairs) {

@@ -139,6 +139,20 @@ time: {end: 0.15}
   EXPECT_LT(study.body_column("wetted_area"), 1.1 * (pi * (144 - 100) * mm * mm + wall));
 }
 
+TEST(Dipping, ASheetWithNoTensionComesOffTheRimOfATube) {
+  const Study study(R"(
+liquid: {surface_tension: 0}
+domain: {size: [30 mm, 30 mm, 48 mm], spacing: 2 mm}
+initial: [{pool: {level: 20.2 mm}}]
+bodies:
+  - {name: tube, shape: {tube: {inner_radius: 4.7 mm, outer_radius: 5.9 mm, length: 6.2 mm}}, lock: all,
+     position: [15 mm, 14.8 mm, 15 mm], velocity: [0, 0, 0.125]}
+time: {end: 0.12}
+)");
+  EXPECT_LT(study.last("max_z"), study.body.back().position.z());
+  EXPECT_LT(study.volume_drift(), 1e-6);
+}
+
 /// A dam of 8 cells breaks against a block.
 Study dam_against_block(double cell, double tension, const Vec3& size, double height) {
   return Study(
