@@ -78,6 +78,7 @@ Correction solve_by_krylov(ScaledMatrix& matrix, BlockPreconditioner& preconditi
                            const std::vector<double>& residual, const SolverSettings& settings, double negligible) {
   constexpr PetscInt most_iterations = 600;
   constexpr PetscInt restart = 100;
+  constexpr Unknown many_unknowns = 100'000;
   const Numbering& numbering = matrix.numbering();
   const bool wants_entries = has_petsc_options(settings.prefix + "pc_") || has_petsc_options(settings.prefix + "ksp_");
   const OwnedMat operator_matrix = wants_entries ? matrix.to_petsc() : make_shell(matrix);
@@ -86,8 +87,10 @@ Correction solve_by_krylov(ScaledMatrix& matrix, BlockPreconditioner& preconditi
   check(KSPCreate(numbering.ranks().handle(), solver.address()));
   check(KSPSetOptionsPrefix(solver, settings.prefix.c_str()));
   check(KSPSetOperators(solver, operator_matrix, operator_matrix));
-  // A change of type would lose the restart, so `-ksp_type gmres` must find its own.
-  check(KSPSetType(solver, has_petsc_options(settings.prefix + "ksp_type") ? KSPGMRES : KSPFGMRES));
+  // The flexible kind saves one cycle, and keeps twice the vectors. A change of type would lose the restart, so
+  // `-ksp_type gmres` must find its own.
+  const bool is_flexible = numbering.total() < many_unknowns && !has_petsc_options(settings.prefix + "ksp_type");
+  check(KSPSetType(solver, is_flexible ? KSPFGMRES : KSPGMRES));
   check(KSPGMRESSetRestart(solver, restart));
   check(KSPSetTolerances(solver, settings.tolerance, negligible, PETSC_DEFAULT, most_iterations));
   PC shell = nullptr;
