@@ -141,6 +141,9 @@ time: {{end: 7 ms}}{3})",
                                   height, 0.25 * pi * square(mm), height + 2 * mm, carrier));
     EXPECT_NEAR(study.probes.back()[2] / (carrier.empty() ? 1.0 : 1.05), 1.0, 0.12) << height;
     EXPECT_NEAR(study.probes.back()[3] / (0.25 * pi * square(mm)), 1.0, 0.15) << height;
+    if (!carrier.empty()) {
+      EXPECT_NEAR(study.body_column("wetted_area") / (0.25 * pi * square(mm)), 1.0, 0.04);
+    }
     EXPECT_LE(study.last("rejected_steps"), 1.0);  // at the sudden start
   }
 }

@@ -29,6 +29,7 @@ class ContactLines {
   double dissipation(int v, double speed, const std::vector<Vec6>& velocities) const;
   /// In N: the part of `force` that comes from easing the angles.
   double easing(int v) const { return sliders_[v].easing; }
+  bool is_over_nozzle(int v) const { return angles_.depth_in_nozzle(v) > 0.0; }
   /// The torque of the friction on a vertex's body, about its axes of symmetry.
   Vec6 torque(int v, double speed, const std::vector<Vec6>& velocities) const;
 

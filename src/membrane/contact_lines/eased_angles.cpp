@@ -17,12 +17,14 @@ EasedAngles::EasedAngles(const Kinematics& kinematics, const Case& setup, const 
                                             : HUGE_VAL),
       ports_(find_ports(setup, kinematics.scene.bodies)) {}
 
-bool EasedAngles::is_at_nozzle(const Vertex& vertex, SolidId solid) const {
-  constexpr double margin = 0.1;  // edges
-  return std::ranges::any_of(ports_, [&](const Port& port) {
-    return port.solid == solid && port.kind != Port::Kind::reservoir &&
-           (vertex.position - port.centre).norm() < port.radius + margin * vertex.edge_length;
-  });
+double EasedAngles::depth_in_nozzle(int v) const {
+  const Vertex& vertex = kinematics_.mesh().vertices[v];
+  double depth = -HUGE_VAL;
+  for (const Port& port : ports_) {
+    if (port.kind == Port::Kind::reservoir || !kinematics_.freedoms[v].contact.solids.contains(port.solid)) continue;
+    depth = std::max(depth, (port.radius - (vertex.position - port.centre).norm()) / vertex.edge_length);
+  }
+  return depth;
 }
 
 // Over a length L the surface curves by about 1 / L, so its first chord turns by h / L. The least angle falls more
@@ -44,8 +46,12 @@ ContactAngles EasedAngles::at(int v, SolidId solid) const {
   const Vertex& vertex = kinematics_.mesh().vertices[v];
   const ContactAngles own = loads_.angles_on(solid);
   constexpr double round_off = 1e-9;
+  // A nozzle's rim pins a line. Remeshing would still wear it inwards, so from there it is drawn back.
+  constexpr double rim = 0.1;  // edges
+  const double depth = depth_in_nozzle(v);
+  const double drawn = depth < 1.0 ? std::clamp(depth / rim, 0.0, 1.0) * own.advancing : 0.0;
   double raise = 0.0;
-  double lower = is_at_nozzle(vertex, solid) ? pi : 0.0;
+  double lower = depth > -rim ? pi : 0.0;
   for (const Crease& crease : kinematics_.solids.creases_near(solid, vertex.position, reach * vertex.edge_length)) {
     const ContactAngles other = loads_.angles_on(crease.solid);
     const double closeness = std::min(2.0 - 2.0 * crease.distance / (reach * vertex.edge_length), 1.0);
@@ -55,7 +61,7 @@ ContactAngles EasedAngles::at(int v, SolidId solid) const {
     raise = std::max(raise, easing(pi - crease.opening - own.advancing - other.advancing));
     lower = std::max(lower, easing(own.receding + other.receding - pi - crease.opening));
   }
-  return {std::clamp(own.advancing + raise, least(v), pi), std::max(own.receding - lower, least(v))};
+  return {std::clamp(own.advancing + raise - drawn, least(v), pi), std::max(own.receding - lower, least(v))};
 }
 
 }  // namespace meniscus::membrane

@@ -16,10 +16,10 @@ class EasedAngles {
   double least(int v) const;
   /// Those with which an owned vertex moves over one of its solids.
   ContactAngles at(int v, SolidId solid) const;
+  /// In edges, from the rim of a nozzle on one of the vertex's solids; negative outside.
+  double depth_in_nozzle(int v) const;
 
  private:
-  bool is_at_nozzle(const Vertex& vertex, SolidId solid) const;
-
   const Kinematics& kinematics_;
   const Loads& loads_;
   double capillary_length_;

@@ -60,7 +60,11 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
       account.soap_power -= vertex.surface_pressure / equations.step.loads.tension_at(vertex) *
                             forces.conservative().along_solids[v] * speed;
     }
-    account.book(Correction::eased_angles, {dt * forces.lines().easing(v) * speed});
+    if (forces.lines().is_over_nozzle(v)) {
+      account.port_power += forces.lines().easing(v) * speed;  // E takes the bore for a solid, though it is liquid
+    } else {
+      account.book(Correction::eased_angles, {dt * forces.lines().easing(v) * speed});
+    }
   }
   for (std::size_t p = 0; p < transports.size(); ++p) {
     account.book(Correction::facets,
