@@ -43,9 +43,9 @@ class Untangler {
           }
         }
       }
-      if (round >= gentle_rounds) coarsen(folds);
-      for (const int v : vertices) {
-        if (round >= gentle_rounds) let_go(v);
+      if (round >= gentle_rounds) {
+        coarsen(folds);
+        for (const int v : vertices) let_go(v);
       }
       for (const int v : loose) remesher_.smooth(v);
       for (const int v : vertices) wet_triangles(editor_, surroundings_, v);

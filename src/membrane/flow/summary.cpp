@@ -26,18 +26,14 @@ FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vec
 double energy_gained_by_move(const Grid& grid, const FaceField<>& velocity, const CutVolumes& from,
                              const CutVolumes& to) {
   double twice = 0.0;
-  for (int i = grid.mine().begin[0]; i < grid.mine().end[0]; ++i) {
-    for (int j = grid.mine().begin[1]; j < grid.mine().end[1]; ++j) {
-      for (Index3 cell = {i, j, 0}; cell[2] < grid.cells(2); ++cell[2]) {
-        for (int axis = 0; axis < 3; ++axis) {
-          const int face = grid.face(axis, grid.index(cell));
-          if (to.face[face] == from.face[face] || !grid.has_inner_face(cell, axis)) continue;
-          const double whole = grid.metric().section(cell, axis) * grid.metric()[axis].gap(cell[axis]);
-          twice += (to.face[face] - from.face[face]) * whole * square(velocity[face]);
-        }
-      }
+  grid.for_each_cell([&](const Index3& cell, int index) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int face = grid.face(axis, index);
+      if (to.face[face] == from.face[face] || !grid.has_inner_face(cell, axis)) continue;
+      const double whole = grid.metric().section(cell, axis) * grid.metric()[axis].gap(cell[axis]);
+      twice += (to.face[face] - from.face[face]) * whole * square(velocity[face]);
     }
-  }
+  });
   return 0.5 * grid.ranks().sum(twice);
 }
 
