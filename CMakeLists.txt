@@ -28,6 +28,8 @@ function(meniscus_layer folder)
 endfunction()
 
 meniscus_layer(core Eigen3::Eigen fmt::fmt ICU::uc)
+# Loading two numbers of a Vec3 at once stalls on the stores that have just written them singly.
+target_compile_definitions(meniscus_core PUBLIC EIGEN_UNALIGNED_VECTORIZE=0)
 meniscus_layer(geometry meniscus_core)
 meniscus_layer(mesh_files meniscus_geometry)
 meniscus_layer(map_files meniscus_core PNG::PNG ${CMAKE_DL_LIBS})

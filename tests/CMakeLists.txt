@@ -10,6 +10,11 @@ set(mpi_environment
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1
     MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=20)
 
+set(test_seconds 900)
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  set(test_seconds 36000)
+endif()
+
 # Builds tests/<folder>/*.cpp into test_<folder>, and runs it on each of the given rank counts.
 function(meniscus_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -33,7 +38,7 @@ function(meniscus_tests folder)
     add_test(NAME ${folder}.ranks${ranks}
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_${folder}>)
     set_tests_properties(${folder}.ranks${ranks} PROPERTIES
-                         TIMEOUT 900 PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
+                         TIMEOUT ${test_seconds} PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
   endforeach()
 endfunction()
 

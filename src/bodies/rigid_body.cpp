@@ -70,6 +70,11 @@ double RigidBody::distance(const Vec3& point, double reach) const {
   return shape->bounds().squaredExteriorDistance(local) > square(reach) ? reach : shape->distance(local, reach);
 }
 
+bool RigidBody::comes_within(const Vec3& point, double reach) const {
+  const Vec3 local = to_body(point);
+  return shape->bounds().squaredExteriorDistance(local) <= square(reach) && shape->comes_within(local, reach);
+}
+
 void RigidBody::displace(const Vec6& displacement) {
   position += displacement.head<3>();
   const double angle = displacement.tail<3>().norm();

@@ -93,6 +93,7 @@ class Lathe final : public Shape {
   double local_radius(const Vec3& point) const override {
     return std::min(mass_.feature_radius(), 0.5 * std::max(bore_, point.head<2>().norm()));
   }
+  double least_local_radius() const override { return local_radius(Vec3::Zero()); }
   Bounds bounds() const override { return bounds_; }
   const std::vector<Ball>& contact_balls() const override { return balls_; }
 

@@ -41,6 +41,10 @@ class MeshShape final : public Shape {
     return foot ? std::min(foot->distance - offset_, reach) : reach;
   }
 
+  bool comes_within(const Vec3& point, double reach) const override {
+    return core_.foot_within(point, reach + offset_).has_value();
+  }
+
   const MassProperties& mass_properties() const override { return mass_; }
   Bounds bounds() const override { return grown(core_.bounds(), offset_); }
   const std::vector<Ball>& contact_balls() const override { return balls_; }

@@ -73,17 +73,52 @@ struct Item {
   int triangle;
 };
 
-/// Parts some items at the middle of their longest extent, leaving whole leaves in the first half.
+double half_area(const Bounds& box) {
+  const Vec3 sides = box.sizes();
+  return sides.x() * sides.y() + sides.y() * sides.z() + sides.z() * sides.x();
+}
+
+/// Parts some items by their centres, where the boxes' areas times their counts are least (MacDonald and Booth 1990).
+/// It tries a few planes across each axis, and leaves whole leaves and an eighth of the items at least on either side.
 std::array<std::span<Item>, 2> halve(std::span<Item> items) {
+  constexpr int bins = 12;
   if (items.size() <= width) return {items, {}};
   Bounds centres;
   for (const Item& item : items) centres.extend(item.box.center());
-  int axis = 0;
-  centres.sizes().maxCoeff(&axis);
-  const std::size_t half = (items.size() / 2 + width - 1) / width * width;
-  std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {},
-                           [axis](const Item& item) { return item.box.min()[axis] + item.box.max()[axis]; });
-  return {items.first(half), items.subspan(half)};
+  int best_axis = 0;
+  centres.sizes().maxCoeff(&best_axis);
+  std::size_t first_half = items.size() / 2;
+  double least = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (centres.sizes()[axis] == 0.0) continue;
+    const double scale = bins / centres.sizes()[axis];
+    std::array<Bounds, bins> boxes;
+    std::array<std::size_t, bins> counts = {};
+    for (const Item& item : items) {
+      const int bin = std::min(static_cast<int>(scale * (item.box.center()[axis] - centres.min()[axis])), bins - 1);
+      boxes[bin].extend(item.box);
+      ++counts[bin];
+    }
+    std::array<Bounds, bins> beyond = boxes;
+    for (int bin = bins - 2; bin > 0; --bin) beyond[bin].extend(beyond[bin + 1]);
+    Bounds before;
+    std::size_t count = 0;
+    for (int bin = 1; bin < bins; ++bin) {
+      before.extend(boxes[bin - 1]);
+      count += counts[bin - 1];
+      if (8 * std::min(count, items.size() - count) < items.size()) continue;
+      const double cost = half_area(before) * static_cast<double>(count) +
+                          half_area(beyond[bin]) * static_cast<double>(items.size() - count);
+      if (cost >= least) continue;
+      least = cost;
+      best_axis = axis;
+      first_half = count;
+    }
+  }
+  first_half = std::clamp<std::size_t>((first_half + width / 2) / width, 1, (items.size() - 1) / width) * width;
+  std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(first_half), {},
+                           [=](const Item& item) { return item.box.min()[best_axis] + item.box.max()[best_axis]; });
+  return {items.first(first_half), items.subspan(first_half)};
 }
 
 /// Returns -1 if no triangle is within the squared `reach`. The root is the last branch.
@@ -93,36 +128,38 @@ int search(std::span<const Branch> branches, const Leaf* leaves, const Vec3& pla
     double squared_distance;
   };
   const Vectors point{Quad::all(place.x()), Quad::all(place.y()), Quad::all(place.z())};
-  std::array<Pending, 64> stack;  // each branch quarters the triangles, so the tree is at most 16 deep
+  std::array<Pending, 256> stack;  // a branch has at most (7/8)^2 of its parent's triangles, and leaves three here
   int size = 0;
-  stack[size++] = {static_cast<int>(branches.size()) - 1, 0.0};
   int best = -1;
-  while (size > 0) {
-    const Pending top = stack[--size];
-    if (top.squared_distance > reach) continue;
-    if (top.child < 0) {
-      const Leaf& leaf = leaves[~top.child];
+  for (int child = static_cast<int>(branches.size()) - 1;;) {
+    if (child < 0) {
+      const Leaf& leaf = leaves[~child];
       const Quad distances = leaf.squared_distances(point);
       for (int lane = 0; lane < width; ++lane) {
         best = distances[lane] <= reach ? leaf.triangles[lane] : best;
         reach = std::min(reach, distances[lane]);
       }
-      continue;
+    } else {
+      const Branch& branch = branches[child];
+      const Quad distances = branch.squared_distances(point);
+      const int low = distances[1] < distances[0] ? 1 : 0;
+      const int high = distances[3] < distances[2] ? 3 : 2;
+      const double low_distance = std::min(distances[0], distances[1]);
+      const double high_distance = std::min(distances[2], distances[3]);
+      const int nearest = low + (high - low) * static_cast<int>(high_distance < low_distance);
+      if (std::min(low_distance, high_distance) <= reach) {
+        for (int lane = 0; lane < branch.count; ++lane) {
+          stack[size] = {branch.children[lane], distances[lane]};
+          size += static_cast<int>(distances[lane] <= reach) & static_cast<int>(lane != nearest);
+        }
+        child = branch.children[nearest];
+        continue;
+      }
     }
-    const Branch& branch = branches[top.child];
-    const Quad distances = branch.squared_distances(point);
-    const int first = size;
-    int nearest = first;
-    double least = HUGE_VAL;
-    for (int lane = 0; lane < branch.count; ++lane) {
-      stack[size] = {branch.children[lane], distances[lane]};
-      nearest = distances[lane] < least ? size : nearest;
-      least = std::min(least, distances[lane]);
-      size += distances[lane] <= reach ? 1 : 0;
-    }
-    if (size > first) std::swap(stack[nearest], stack[size - 1]);
+    while (size > 0 && stack[size - 1].squared_distance > reach) --size;
+    if (size == 0) return best;
+    child = stack[--size].child;
   }
-  return best;
 }
 
 }  // namespace
@@ -148,6 +185,7 @@ class TriangleTree::Parts {
   // These two return the box round their items.
   Bounds add_branch(const TriangleMesh& mesh, std::span<Item> items) {
     Branch branch = {};
+    branch.low.x = Quad::all(HUGE_VAL);  // so that a spare lane is never the nearest
     Bounds whole;
     for (const std::span<Item> half : halve(items)) {
       for (const std::span<Item> quarter : halve(half)) {

@@ -33,6 +33,12 @@ class Union final : public Shape {
     return radius;
   }
 
+  double least_local_radius() const override {
+    double least = mass_.feature_radius();
+    for (const Part& part : parts()) least = std::min(least, part.shape->least_local_radius());
+    return least;
+  }
+
   Bounds bounds() const override { return surface_.bounds(); }
   const std::vector<Ball>& contact_balls() const override { return balls_; }
 

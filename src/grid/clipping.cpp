@@ -154,8 +154,7 @@ class Clipper {
   void slice(const Polygon& polygon) {
     if (polygon.size < 3) return;
     if constexpr (axis == 3) {
-      Fragment& fragment = fragments_.emplace_back();
-      fragment.dual_cell = dual_cell_;
+      Fragment& fragment = fragments_.emplace_back(dual_cell_);
       const Vec3 scale = metric_.per_gaps(dual_cell_);
       const Frame local{scale.cwiseProduct(frame_.origin - metric_.centre(dual_cell_)),
                         scale.asDiagonal() * frame_.sides, scale.x() * scale.y() * frame_.shadow};

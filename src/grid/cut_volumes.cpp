@@ -7,6 +7,7 @@ namespace meniscus {
 namespace {
 
 constexpr int uncut = -1;
+constexpr int no_top = -2;             // of an empty column
 constexpr double least_volume = 1e-9;  // of a cell: less than this is round-off
 
 double tidied(double volume) { return volume < least_volume ? 0.0 : std::min(volume, 1.0); }
@@ -38,13 +39,12 @@ void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVo
   const int sx = grid.stride(0);
   const int sy = grid.stride(1);
   const int lowest = volumes.support.min()[2];
-  const int height = volumes.support.sizes()[2] + 1;
   for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
     const std::array<Eigen::Vector2d, 2> basis = {basis_in_tank(i, grid.cells(0)), basis_in_tank(j, grid.cells(1))};
     const Vec3 widths(basis[0].sum(), basis[1].sum(), 0.0);
     const Eigen::Vector2d x = shares_of(grid.metric()[0], i);
     const Eigen::Vector2d y = shares_of(grid.metric()[1], j);
-    for (int n = 0; n < height; ++n) {
+    for (int n = 0; lowest + n <= volumes.tops[grid.column(i, j)]; ++n) {
       const int index = bottom + n;
       const auto count = [&](int step) { return full[index - step] + full[index - step - 1]; };
       if (count(0) + count(sy) + count(sx) + count(sx + sy) == 0) continue;
@@ -56,8 +56,8 @@ void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVo
       const auto add = [&](int axis, const Eigen::Vector2d& own_basis, double section, double edge) {
         const int face = grid.face(axis, index);
         volumes.face[face] += own_basis.sum() * section;
-        volumes.centroid[face] += own_basis[1] * section;
-        volumes.edge[face] += edge;
+        volumes.moments.centroid[face] += own_basis[1] * section;
+        volumes.moments.edge[face] += edge;
       };
       const auto across_x = [&](int step) { return y[0] * along(z, 1, step) + y[1] * along(z, 1, step + sy); };
       volumes.cell[index] += x[0] * across_x(0) + x[1] * across_x(sx);
@@ -71,8 +71,8 @@ void add_full_cells(const Grid& grid, const CellField<std::uint8_t>& full, CutVo
 /// Finds the misfit, turns the centroids' moments into places, and clears round-off away.
 void tidy(const Grid& grid, CutVolumes& volumes) {
   const int lowest = volumes.support.min()[2];
-  const int height = volumes.support.sizes()[2] + 1;
   for_each_column(grid, volumes.support, [&](int i, int j, int bottom) {
+    const int height = volumes.tops[grid.column(i, j)] - lowest + 1;
     for (int n = 0; n < height && grid.mine().contains(i, j); ++n) {
       const double misfit = std::abs(volumes.cell[bottom + n] - 0.5) - 0.5;
       if (misfit > volumes.misfit) {
@@ -85,10 +85,11 @@ void tidy(const Grid& grid, CutVolumes& volumes) {
       for (int face = grid.face(axis, bottom), end = face + height; face < end; ++face) {
         const double volume = volumes.face[face];
         if (volume != 1.0) {
-          volumes.centroid[face] = volume < least_volume ? 0.5 : std::clamp(volumes.centroid[face] / volume, 0.0, 1.0);
+          volumes.moments.centroid[face] =
+              volume < least_volume ? 0.5 : std::clamp(volumes.moments.centroid[face] / volume, 0.0, 1.0);
           volumes.face[face] = tidied(volume);
         }
-        volumes.edge[face] = tidied(volumes.edge[face]);
+        volumes.moments.edge[face] = tidied(volumes.moments.edge[face]);
       }
     }
   });
@@ -97,7 +98,10 @@ void tidy(const Grid& grid, CutVolumes& volumes) {
 }  // namespace
 
 VolumeIntegrator::VolumeIntegrator(const Grid& grid)
-    : grid_(grid), dual_columns_{grid.mine().padded(1).begin, grid.mine().end}, cut_at_(grid.cell_field(uncut)) {}
+    : grid_(grid),
+      dual_columns_{grid.mine().padded(1).begin, grid.mine().end},
+      cut_at_(grid.cell_field(uncut)),
+      cut_tops_(grid.columns(), no_top) {}
 
 void VolumeIntegrator::add(const Fragment& fragment) {
   const Index3& dual = fragment.dual_cell;
@@ -107,6 +111,8 @@ void VolumeIntegrator::add(const Fragment& fragment) {
     slot = static_cast<int>(cuts_.size());
     cuts_.emplace_back();
     cut_box_.extend(Eigen::Vector3i(dual[0], dual[1], dual[2]));
+    int& top = cut_tops_[grid_.column(dual[0], dual[1])];
+    top = std::max(top, dual[2]);
   }
   const CornerVolumes basis = fragment.basis.rowwise().sum();
   cuts_[slot].prism += fragment.prism;
@@ -132,7 +138,7 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
     step[axis] = {dual < 0 ? stride : 0, is_last ? 0 : stride};
     scale[axis] = {dual < 0 ? upper : lower, is_last ? lower : upper};
     for (int s = 0; s < 2; ++s)
-      volumes.twist[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * twists(axis, s);
+      volumes.moments.twist[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * twists(axis, s);
   }
   for (int c = 0; c < 8; ++c) {
     const auto [x, y, z] = corner_of({0, 0, 0}, c);
@@ -148,10 +154,11 @@ void VolumeIntegrator::spread(const Index3& dual_cell, const CornerVolumes& corn
       const int face = grid_.face(axis, base + step[a][side & 1] + step[b][side >> 1]);
       const double section = scale[a][side & 1] * scale[b][side >> 1];
       volumes.face[face] += section * (corners[lower] + corners[upper]);
-      volumes.centroid[face] += section * corners[upper];
+      volumes.moments.centroid[face] += section * corners[upper];
       ends = {ends[0] + corners[lower], ends[1] + corners[upper]};
     }
-    for (int s = 0; s < 2; ++s) volumes.edge[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * ends[s];
+    for (int s = 0; s < 2; ++s)
+      volumes.moments.edge[grid_.face(axis, base + step[axis][s])] += scale[axis][s] * ends[s];
   }
 }
 
@@ -166,7 +173,7 @@ void VolumeIntegrator::descend(int i, int j, VisitPartial visit_partial, VisitFu
   Twists cover_twists = Twists::Zero();
   bool empty = true;
   bool full = false;
-  for (int k = cut_box_.max()[2], index = grid_.index({i, j, k}); k >= -1; --k, --index) {
+  for (int k = cut_tops_[grid_.column(i, j)], index = grid_.index({i, j, k}); k >= -1; --k, --index) {
     const int slot = cut_at_[index];
     if (slot == uncut && empty) continue;
     const std::array<double, 2> height = basis_integrals(1.0, k);
@@ -189,26 +196,26 @@ void VolumeIntegrator::descend(int i, int j, VisitPartial visit_partial, VisitFu
   }
 }
 
-void VolumeIntegrator::for_each_dual_cell(
-    const std::function<void(const Index3&, const CornerVolumes&, const Twists&)>& visit) const {
-  const Twists none = Twists::Zero();
-  for_each_column(grid_, cut_box_, [&](int i, int j, int) {
-    descend(i, j, std::cref(visit),
-            [&](const Index3& dual, const CornerVolumes& corners) { visit(dual, corners, none); });
-  });
+void VolumeIntegrator::for_each_dual_cell(const Column& column,
+                                          const std::function<void(const Index3&, const CornerVolumes&)>& visit) const {
+  const auto visit_partial = [&](const Index3& dual, const CornerVolumes& corners, const Twists&) {
+    visit(dual, corners);
+  };
+  descend(column[0], column[1], visit_partial, std::cref(visit));
 }
 
 CutVolumes VolumeIntegrator::finish() const {
-  CutVolumes volumes{grid_.cell_field(), grid_.face_field(), grid_.face_field(0.5), grid_.face_field(),
-                     grid_.face_field()};
+  CutVolumes volumes{
+      grid_.cell_field(), grid_.face_field(), {grid_.face_field(), grid_.face_field(), grid_.face_field()}};
   if (!cut_box_.isEmpty()) {
     const Eigen::Vector3i last(grid_.cells(0) - 1, grid_.cells(1) - 1, grid_.cells(2) - 1);
     volumes.support = {Eigen::Vector3i(cut_box_.min()[0], cut_box_.min()[1], -1),
                        Eigen::Vector3i((cut_box_.max() + Eigen::Vector3i::Ones()).cwiseMin(last))};
-    for_each_column(grid_, volumes.support, [&](int, int, int bottom) {
-      for (int axis = 0; axis < 3; ++axis) {
-        std::fill_n(&volumes.centroid[grid_.face(axis, bottom)], volumes.support.sizes()[2] + 1, 0.0);
-      }
+    volumes.tops.assign(grid_.columns(), no_top);
+    for_each_column(grid_, volumes.support, [&](int i, int j, int) {
+      const auto top = [&](int di, int dj) { return cut_tops_[grid_.column(i - di, j - dj)]; };
+      const int highest = std::max({top(0, 0), top(0, 1), top(1, 0), top(1, 1)});
+      if (highest != no_top) volumes.tops[grid_.column(i, j)] = std::min(highest + 1, last[2]);
     });
     CellField<std::uint8_t> full = grid_.cell_field<std::uint8_t>();
     int lowest = cut_box_.min()[2];
@@ -225,9 +232,7 @@ CutVolumes VolumeIntegrator::finish() const {
     tidy(grid_, volumes);
     volumes.support.min()[2] = lowest;
   }
-  grid_.fill_halo(volumes.cell);
-  grid_.fill_halo(volumes.face);
-  grid_.fill_halo(volumes.centroid);
+  grid_.fill_halos(volumes.cell, volumes.face, volumes.moments.centroid);
   return volumes;
 }
 

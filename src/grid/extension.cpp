@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "meniscus/core/vector_instructions.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -31,6 +33,7 @@ Extension<layers>::Extension(const Grid& grid, const Field<double, layers>& amou
   for (int layer = 0; layer < layers; ++layer) {
     Index3 ends = grid.lattice().cells;
     if (layers > 1) --ends[layer];
+    ends[2] = std::min(ends[2], grid.stored_layers());
     const Rectangle area = grid.mine().padded(Grid::halo) & Rectangle{{0, 0}, {ends[0], ends[1]}};
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       for (int j = area.begin[1]; j < area.end[1]; ++j) {
@@ -62,11 +65,13 @@ void Extension<layers>::grow(Ring ring) {
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       const int start = grid_.face(layer, grid_.index({i, area.begin[1], 0}));
       Ring* slab = &rings_[start];
-      for (int n = 0; n < length; ++n) {
-        const Ring known = (slab[n - sx] < ring) + (slab[n + sx] < ring) + (slab[n - sy] < ring) +
-                           (slab[n + sy] < ring) + (slab[n - 1] < ring) + (slab[n + 1] < ring);
-        counts[n] = slab[n] == unreached ? known : 0;
-      }
+      vectorised([=] {
+        for (int n = 0; n < length; ++n) {
+          const Ring known = (slab[n - sx] < ring) + (slab[n + sx] < ring) + (slab[n - sy] < ring) +
+                             (slab[n + sy] < ring) + (slab[n - 1] < ring) + (slab[n + 1] < ring);
+          counts[n] = slab[n] == unreached ? known : 0;
+        }
+      });
       for (int first = 0; first < length; first += word_bytes) {
         static_assert(std::endian::native == std::endian::little);
         for (std::uint64_t word = word_at(counts + first); word != 0;) {
@@ -142,16 +147,7 @@ void Extension<layers>::clear_unknown(Field<double, layers>& field) const {
 template <int layers>
 void Extension<layers>::apply(Field<double, layers>& field, Order order) const {
   clear_unknown(field);
-  fill_rings(field, order);
-}
-
-template <int layers>
-void Extension<layers>::fill_rings(Field<double, layers>& field, Order order, double steepest) const {
-  grid_.fill_halo(field);
-  for (Ring ring = 1; ring <= all_rings; ++ring) {
-    fill(field, ring, order, steepest);
-    if (ring == near_rings || ring == all_rings) grid_.fill_halo(field);
-  }
+  fill_rings(HUGE_VAL, Job{field, order});
 }
 
 template class Extension<1>;

@@ -25,7 +25,7 @@ class Membrane : public Model {
       : setup_(setup), even_partition_(ranks, lattice_of(setup_.domain)), timers_(timers) {}
 
   void start(const StopCheck& stop_if_asked) override;
-  void load(const StateReader& reader) override { state_ = load_state(reader, setup_, even_partition_.ranks()); }
+  void load(const StateReader& reader) override;
   void save(StateWriter& writer) const override { save_state(*state_, writer); }
 
   double suggested_step(double time) const override {
@@ -39,31 +39,45 @@ class Membrane : public Model {
  private:
   /// Throws StepError if neither manner gives a step that can be kept.
   Outcome guarded_step(double time, double dt);
-  /// The most cells that the liquid, or a point of a body, crosses in a second. Collective.
-  double top_crossing_rate() const;
+  /// Finds the crossing rate, and fits the grid to the surface's height. Collective.
+  void take_stock();
 
   const Case& setup_;
   Partition even_partition_;
   Timers& timers_;
   std::optional<State> state_;
+  double crossing_rate_ = 0.0;  ///< the most cells that the liquid, or a point of a body, crosses in a second
 };
 
 void Membrane::start(const StopCheck& stop_if_asked) {
   const auto starting = timers_.time("start");
-  const Grid grid(even_partition_);
   const Case primed = with_nozzles_primed(setup_);
-  state_ = State{grid, Flow(grid), make_scene(primed, even_partition_), StepControl(setup_, 0.0)};
+  Scene scene = make_scene(primed, even_partition_);
+  const double top = even_partition_.ranks().max(top_of(scene.surface));
+  const Grid grid(even_partition_, layers_to_store(even_partition_.lattice(), top));
+  state_ = State{grid, Flow(grid), std::move(scene), StepControl(setup_, 0.0)};
   rebalance(*state_);
-  if (setup_.time.settle) settle(state_->scene, setup_, stop_if_asked, timers_);
+  if (setup_.time.settle) {
+    // The grid must hold the surface even if it runs away, for the frame that shows where.
+    fit_height(*state_, setup_.domain.bounds().max().z());
+    settle(state_->scene, setup_, stop_if_asked, timers_);
+    take_stock();
+  }
   set_going(*state_, primed, timers_);
-  state_->control = StepControl(setup_, top_crossing_rate());
+  take_stock();
+  state_->control = StepControl(setup_, crossing_rate_);
+}
+
+void Membrane::load(const StateReader& reader) {
+  state_ = load_state(reader, setup_, even_partition_.ranks());
+  take_stock();
 }
 
 /// But for its count of rejected steps, the state changes only once nothing can fail.
 void Membrane::advance(double time, double dt) {
   const auto stepping = timers_.time("surface");
   State& state = *state_;
-  if (const double cells = dt * top_crossing_rate(); cells > longest_trace) {
+  if (const double cells = dt * crossing_rate_; cells > longest_trace) {
     throw StepError(fmt::format("the flow crosses more than {} cells in a step ({:.3g})", longest_trace, cells));
   }
   rebalance(state);
@@ -77,7 +91,8 @@ void Membrane::advance(double time, double dt) {
   state.last_step = dt;
   state.smooth_history = outcome.smooth_history;
   state.ledger = outcome.ledger;
-  outcome.activity.crossing_rate = top_crossing_rate();
+  take_stock();
+  outcome.activity.crossing_rate = crossing_rate_;
   state.control.record(setup_, time, dt, outcome.activity);
 }
 
@@ -102,14 +117,17 @@ Outcome Membrane::guarded_step(double time, double dt) {
   return outcome;
 }
 
-double Membrane::top_crossing_rate() const {
+void Membrane::take_stock() {
   const Domain& domain = setup_.domain;
   double rate = state_->summary.crossing_rate;
   for (const Droplet& droplet : state_->scene.droplets) {
     rate = std::max(rate, droplet.velocity.norm() / domain.resolution(droplet.position));
   }
   for (const RigidBody& body : state_->scene.bodies) rate = std::max(rate, crossing_rate(body, body.velocity, domain));
-  return state_->grid.ranks().max(rate);
+  std::array most = {rate, top_of(state_->scene.surface)};
+  state_->grid.ranks().max_each(most);
+  crossing_rate_ = most[0];
+  fit_height(*state_, most[1]);
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
   const RoomKeeper keeper(scene, setup.domain);
   const std::vector<RigidBody> before = std::exchange(scene.bodies, std::move(moved_bodies));
   const Carrier carrier(setup, before, scene.bodies);
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   std::optional<std::string> finding;
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     const Contact& contact = contacts[v];
@@ -145,7 +145,7 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
 }
 
 void redistribute(Scene& scene, const Partition& partition) {
-  scene.surface = Surface(partition, scene.surface.owned_part());
+  scene.surface.redistribute(partition);
   if (partition.ranks().any(!scene.droplets.empty())) redistribute_droplets(scene);
 }
 

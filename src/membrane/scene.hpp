@@ -41,18 +41,24 @@ void move_scene(Scene& scene, const Case& setup, std::vector<RigidBody> moved_bo
                 const std::function<Vec3(int, Vertex&)>& displacement, double duration = 0.0);
 
 /// The most by which `motion(vertex)` differs between the ends of one of this rank's edges, over their target length.
-template <class Motion>
-double distortion(const Surface& surface, Motion motion) {
+/// `weight(triangle, edge, difference)` is the share of that which counts.
+template <class Motion, class Weight>
+double distortion(const Surface& surface, Motion motion, Weight weight) {
   const Mesh& mesh = surface.mesh();
   double most = 0.0;
   for (const int t : surface.owned_triangles()) {
     const Index3& v = mesh.triangles[t].corners;
+    const Corners motions = {motion(v[0]), motion(v[1]), motion(v[2])};
     for (int i = 0; i < 3; ++i) {
-      const Vec3 difference = motion(v[i]) - motion(v[(i + 1) % 3]);
-      most = std::max(most, difference.squaredNorm() / square(mesh.vertices[v[i]].edge_length));
+      const Vertex& from = mesh.vertices[v[i]];
+      const Vec3 difference = motions[(i + 1) % 3] - motions[i];
+      if (difference.squaredNorm() <= square(most * from.edge_length)) continue;
+      const double share =
+          weight(mesh.triangles[t], mesh.vertices[v[(i + 1) % 3]].position - from.position, difference);
+      most = std::max(most, share * difference.norm() / from.edge_length);
     }
   }
-  return std::sqrt(most);
+  return most;
 }
 
 /// Gives each vertex and droplet to the rank that now holds its column under `partition`. Collective.

@@ -37,6 +37,7 @@ Solids::Solids(const Case& setup, const std::vector<RigidBody>& bodies)
   std::vector<Bounds> boxes;
   for (const RigidBody& body : bodies) {
     edges_per_radius_.push_back(edges_per_radius(*body.shape));
+    least_radii_.push_back(body.shape->least_local_radius());
     boxes.push_back(body.bounds(0.0));
   }
   if (boxes.empty()) return;
@@ -194,7 +195,8 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
   };
   vertex.edge_length = open;
   visit_bodies(vertex.position, open / grading, [&](int b) {
-    const double reach = vertex.edge_length / grading;
+    const double shortest = edge_length_for(least_radii_[b], edges_per_radius_[b], vertex.position, setup_);
+    const double reach = std::max((vertex.edge_length - shortest) / grading, skin(bodies_[b]) + touch);
     const double distance = contact.body() == b ? 0.0 : this->distance(b, vertex.position, reach);
     if (distance >= reach) return;
     const double graded = edge_length_near(b, vertex.position) + grading * std::max(distance, 0.0);
@@ -216,7 +218,7 @@ void Solids::place(Vertex& vertex, const Contact& contact) const {
 // Each advance is as long as the distance to the deepest place allowed, and so cannot pass it.
 Vec3 Solids::stopped_by(int body, const Vec3& from, const Vec3& to) const {
   const double length = (to - from).norm();
-  if (bodies_[body].distance(from, length) >= length) return to;
+  if (!bodies_[body].comes_within(from, length)) return to;
   const double depth = 0.5 * edge_length_near(body, from);
   for (double way = 0.0; way < length;) {
     Vec3 point = from + way / length * (to - from);

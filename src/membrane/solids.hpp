@@ -32,6 +32,12 @@ inline bool repels(const Wetting& wetting) {
 /// Whether the liquid sticks to a solid.
 inline bool holds_liquid(const Wetting& wetting) { return !wetting.slip && !repels(wetting); }
 
+/// Whether a vertex is on a contact line along which the liquid slips freely: on one plane that does not hold it.
+inline bool slides_along_line(const Contact& contact, const Case& setup) {
+  return contact.free && contact.solids.size() == 1 && setup.domain.is_plane(contact.solids[0]) &&
+         !holds_liquid(setup.wetting(contact.solids[0]));
+}
+
 /// Where another solid meets the one that a point is on.
 struct Crease {
   SolidId solid;
@@ -87,6 +93,7 @@ class Solids {
   const std::vector<RigidBody>& bodies_;
   Bounds tank_;
   std::vector<double> edges_per_radius_;
+  std::vector<double> least_radii_;
   std::optional<BoxTree> tree_;
   std::vector<std::vector<SolidId>> neighbours_;  ///< by body: the solids that it may touch
 };

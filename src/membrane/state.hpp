@@ -31,10 +31,14 @@ inline GridBlock block_of(const Grid& grid) {
   return {grid.lattice().cells, {mine.begin[0], mine.begin[1], 0}, {mine.end[0], mine.end[1], grid.cells(2)}};
 }
 
-/// Calls visit(index) for this rank's cells in the files' order: x fastest, z slowest.
+inline std::size_t cells_in_block(const Grid& grid) {
+  return std::size_t{1} * grid.mine().width(0) * grid.mine().width(1) * grid.cells(2);
+}
+
+/// Calls visit(index) for this rank's stored cells in the files' order: x fastest, z slowest. The rest would follow.
 template <class Visit>
 void for_each_in_block(const Grid& grid, Visit visit) {
-  for (int k = 0; k < grid.cells(2); ++k) {
+  for (int k = 0; k < grid.stored_layers(); ++k) {
     for (int j = grid.mine().begin[1]; j < grid.mine().end[1]; ++j) {
       for (int i = grid.mine().begin[0]; i < grid.mine().end[0]; ++i) visit(grid.index({i, j, k}));
     }
@@ -48,5 +52,14 @@ State load_state(const StateReader& reader, const Case& setup, const Communicato
 
 /// Moves the ranks' rectangles if one rank has a fifth more than its share of the work. Collective.
 void rebalance(State& state);
+
+/// The height of this rank's highest vertex.
+double top_of(const Surface& surface);
+/// Enough for a step from a surface that reaches up to `top` on some rank.
+int layers_to_store(const Lattice& lattice, double top);
+/// Has the grid store so many. Collective.
+void fit_height(State& state, double top);
+/// Throws StepError if the surface has come too near the last of them. Collective.
+void require_headroom(const Grid& grid, const Surface& surface);
 
 }  // namespace meniscus::membrane

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <limits>
@@ -18,7 +19,29 @@ int message_size(std::size_t count) {
 }
 
 void reduce(std::span<double> values, MPI_Op operation, MPI_Comm handle) {
+  if (values.empty()) return;
   check(MPI_Allreduce(MPI_IN_PLACE, values.data(), message_size(values.size()), MPI_DOUBLE, operation, handle));
+}
+
+struct SumAndMax {
+  double sum = 0.0;
+  double max = 0.0;
+};
+
+void reduce(std::vector<SumAndMax>& values, MPI_Comm handle) {
+  const auto combine = [](void* more, void* totals, int* count, MPI_Datatype*) {
+    const auto* from = static_cast<const SumAndMax*>(more);
+    auto* to = static_cast<SumAndMax*>(totals);
+    for (int i = 0; i < *count; ++i) to[i] = {to[i].sum + from[i].sum, std::max(to[i].max, from[i].max)};
+  };
+  MPI_Datatype pair = MPI_DATATYPE_NULL;
+  MPI_Op operation = MPI_OP_NULL;
+  check(MPI_Type_contiguous(2, MPI_DOUBLE, &pair));
+  check(MPI_Type_commit(&pair));
+  check(MPI_Op_create(combine, 1, &operation));
+  check(MPI_Allreduce(MPI_IN_PLACE, values.data(), message_size(values.size()), pair, operation, handle));
+  check(MPI_Op_free(&operation));
+  check(MPI_Type_free(&pair));
 }
 
 constexpr int trade_tag = 100;
@@ -85,6 +108,15 @@ void Communicator::sum_each(std::span<double> values) const { reduce(values, MPI
 void Communicator::min_each(std::span<double> values) const { reduce(values, MPI_MIN, handle_); }
 void Communicator::max_each(std::span<double> values) const { reduce(values, MPI_MAX, handle_); }
 
+void Communicator::sum_and_max_each(std::span<double> sums, std::span<double> maxima) const {
+  std::vector<SumAndMax> values(std::max(sums.size(), maxima.size()));
+  for (std::size_t i = 0; i < sums.size(); ++i) values[i].sum = sums[i];
+  for (std::size_t i = 0; i < maxima.size(); ++i) values[i].max = maxima[i];
+  reduce(values, handle_);
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = values[i].sum;
+  for (std::size_t i = 0; i < maxima.size(); ++i) maxima[i] = values[i].max;
+}
+
 std::int64_t Communicator::offset(std::int64_t count) const {
   std::int64_t through_mine = 0;
   check(MPI_Scan(&count, &through_mine, 1, MPI_INT64_T, MPI_SUM, handle_));
@@ -105,10 +137,16 @@ std::optional<std::string> Communicator::first_finding(const std::optional<std::
   return broadcast(finding.value_or(""), finder);
 }
 
+std::vector<int> Communicator::gather_counts(std::span<const int> mine) const {
+  const int count = message_size(mine.size());
+  std::vector<int> all(mine.size() * size_);
+  check(MPI_Allgather(mine.data(), count, MPI_INT, all.data(), count, MPI_INT, handle_));
+  return all;
+}
+
 Communicator::Bytes Communicator::gather_bytes(std::span<const std::byte> mine) const {
   const int count = message_size(mine.size());
-  std::vector<int> counts(size_);
-  check(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, handle_));
+  const std::vector<int> counts = gather_counts({&count, 1});
   Bytes all(message_size(std::accumulate(counts.begin(), counts.end(), std::size_t{0})));
   std::vector<int> starts(size_);
   std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
@@ -118,8 +156,7 @@ Communicator::Bytes Communicator::gather_bytes(std::span<const std::byte> mine) 
 
 // The non-blocking consensus of Hoefler, Siebert and Lumsdaine (2010): a rank joins a barrier once its synchronous
 // sends have been received, and goes on receiving until the barrier completes.
-std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
-    const std::map<int, std::span<const std::byte>>& parcels) const {
+std::map<int, Communicator::Bytes> Communicator::exchange_bytes(const Parcels& parcels) const {
   std::map<int, Bytes> inbox;
   if (size_ == 1) return inbox;
   const int tag = next_exchange_tag(handle_);
@@ -132,13 +169,7 @@ std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
     int waiting = 0;
     MPI_Status status;
     check(MPI_Iprobe(MPI_ANY_SOURCE, tag, handle_, &waiting, &status));
-    if (waiting != 0) {
-      int count = 0;
-      check(MPI_Get_count(&status, MPI_BYTE, &count));
-      Bytes& bytes = inbox[status.MPI_SOURCE];
-      bytes.resize(count);
-      check(MPI_Recv(bytes.data(), count, MPI_BYTE, status.MPI_SOURCE, tag, handle_, MPI_STATUS_IGNORE));
-    }
+    if (waiting != 0) inbox[status.MPI_SOURCE] = receive(status);
     if (sent != 0) {
       check(MPI_Test(&consensus, &done, MPI_STATUS_IGNORE));
     } else {
@@ -147,6 +178,29 @@ std::map<int, Communicator::Bytes> Communicator::exchange_bytes(
     }
   }
   return inbox;
+}
+
+std::map<int, Communicator::Bytes> Communicator::exchange_bytes(const Parcels& parcels,
+                                                                std::span<const int> senders) const {
+  std::vector<MPI_Request> sends;
+  for (const auto& [rank, bytes] : parcels) start_sending(rank, bytes, sends);
+  std::map<int, Bytes> inbox;
+  for (const int sender : senders) {
+    if (sender == rank_) continue;
+    MPI_Status status;
+    check(MPI_Probe(sender, trade_tag, handle_, &status));
+    inbox[sender] = receive(status);
+  }
+  wait_for(sends);
+  return inbox;
+}
+
+Communicator::Bytes Communicator::receive(const MPI_Status& waiting) const {
+  int count = 0;
+  check(MPI_Get_count(&waiting, MPI_BYTE, &count));
+  Bytes bytes(count);
+  check(MPI_Recv(bytes.data(), count, MPI_BYTE, waiting.MPI_SOURCE, waiting.MPI_TAG, handle_, MPI_STATUS_IGNORE));
+  return bytes;
 }
 
 void Communicator::start_receiving(int rank, std::span<std::byte> bytes, std::vector<MPI_Request>& requests) const {

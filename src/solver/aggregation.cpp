@@ -8,9 +8,8 @@
 namespace meniscus {
 namespace {
 
-/// Whether each row's negative entries come near enough to its diagonal that its error can be smooth.
-std::vector<char> find_smooth_rows(const SymmetricMatrix& matrix) {
-  constexpr double least_share = 0.4;
+/// Whether each row's negative entries come to the `least_share` of its diagonal, so that its error can be smooth.
+std::vector<char> find_smooth_rows(const SymmetricMatrix& matrix, double least_share) {
   std::vector<double> ties(matrix.rows(), 0.0);
   matrix.lower().for_each([&](int row, int column, double value) {
     ties[row] -= std::min(value, 0.0);
@@ -32,7 +31,7 @@ Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<I
                               const Coarsening& coarsening) {
   std::vector<Index3> coarse(cells.size());
   std::ranges::transform(cells, coarse.begin(), [&](const Index3& cell) { return coarsening.coarse(cell); });
-  const std::vector<char> smooth = find_smooth_rows(matrix);
+  const std::vector<char> smooth = find_smooth_rows(matrix, 0.4);
   DisjointSets sets(matrix.rows());
   matrix.lower().for_each([&](int row, int column, double value) {
     if (value < 0.0 && share_a_cell(coarse[row], coarse[column]) && smooth[row] && smooth[column])
@@ -50,7 +49,7 @@ Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<I
 
 Aggregates aggregate_by_strength(const SymmetricMatrix& matrix) {
   constexpr double strong = 0.25;  // of the strongest entry in the row
-  const std::vector<char> smooth = find_smooth_rows(matrix);
+  const std::vector<char> smooth = find_smooth_rows(matrix, 0.55);
   std::vector<double> strongest(matrix.rows(), 0.0);
   matrix.lower().for_each([&](int row, int column, double value) {
     strongest[row] = std::max(strongest[row], -value);

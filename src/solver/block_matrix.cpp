@@ -7,34 +7,6 @@
 namespace meniscus {
 namespace {
 
-struct CouplingEntry {
-  Numbering::Place row;
-  Numbering::Place column;  ///< in an earlier block
-  double value;
-};
-
-/// Takes the diagonal blocks' entries and delivers them. The foreign ones between blocks go to `couplings`. Collective.
-std::vector<SymmetricEntries> take_diagonal_blocks(BlockEntries& entries, const Numbering& numbering,
-                                                   std::vector<CouplingEntry>& couplings) {
-  std::vector<SymmetricEntries> blocks;
-  for (int i = 0; i < numbering.blocks(); ++i) {
-    const auto first = entries.diagonal().begin() + (numbering.first(i) - numbering.first());
-    blocks.push_back({{first, first + numbering.count(i)}, std::move(entries.between(i, i)), {}});
-  }
-  for (const MatrixEntry& entry : entries.foreign()) {
-    Numbering::Place row = numbering.place(entry.row);
-    Numbering::Place column = numbering.place(entry.column);
-    if (row.block < column.block) std::swap(row, column);
-    if (row.block == column.block) {
-      blocks[row.block].foreign.push_back({row.index, column.index, entry.value});
-    } else {
-      couplings.push_back({row, column, entry.value});
-    }
-  }
-  for (int i = 0; i < numbering.blocks(); ++i) blocks[i].deliver(Stretches(numbering, i));
-  return blocks;
-}
-
 void negate(SymmetricEntries& entries) {
   for (double& value : entries.diagonal) value = -value;
   for (LocalEntry& entry : entries.lower) entry.value = -entry.value;
@@ -43,30 +15,34 @@ void negate(SymmetricEntries& entries) {
 
 }  // namespace
 
-BlockMatrix::BlockMatrix(const Numbering& numbering, BlockEntries entries, BlockEntries extra,
-                         std::vector<double> signs)
-    : numbering_(numbering), signs_(std::move(signs)) {
-  std::vector<CouplingEntry> foreign;
-  std::vector<SymmetricEntries> own = take_diagonal_blocks(entries, numbering, foreign);
-  extra_ = take_diagonal_blocks(extra, numbering, foreign);
-  std::vector<std::vector<Unknown>> wanted(blocks());
-  for (const CouplingEntry& entry : foreign) {
-    for (const Numbering::Place& place : {entry.row, entry.column}) wanted[place.block].push_back(place.index);
+BlockMatrix::BlockMatrix(const Numbering& numbering, DeliveredBlocks delivered, std::vector<double> signs)
+    : numbering_(numbering), signs_(std::move(signs)), extra_(std::move(delivered.extra)) {
+  std::vector<std::vector<Unknown>> coupled(blocks());
+  for (const CouplingEntry& entry : delivered.couplings) {
+    for (const Numbering::Place& place : {entry.row, entry.column}) coupled[place.block].push_back(place.index);
   }
   for (int i = 0; i < blocks(); ++i) {
-    own[i].list_columns(wanted[i]);
-    extra_[i].list_columns(wanted[i]);
-    if (signs_[i] < 0.0) negate(own[i]);
-    diagonal_.emplace_back(std::move(own[i]),
-                           std::make_shared<const Ghosts>(Stretches(numbering, i), std::move(wanted[i])));
+    SymmetricEntries& own = delivered.diagonal[i];
+    std::vector<Unknown> wanted = coupled[i];
+    own.list_columns(wanted);
+    extra_[i].list_columns(wanted);
+    if (signs_[i] < 0.0) negate(own);
+    diagonal_.emplace_back(std::move(own), std::make_shared<const Ghosts>(Stretches(numbering, i), std::move(wanted)));
+    Mail<int> borrowed;
+    for (const Unknown number : coupled[i]) {
+      const int place = ghosts(i).place(number);
+      if (place >= ghosts(i).owned()) borrowed[ghosts(i).owner(place)].push_back(place);
+    }
+    coupling_routes_.emplace_back(numbering.ranks(), std::move(delivered.lent[i]), std::move(borrowed));
+    routes_.push_back(coupling_routes_[i].joined(diagonal_[i].route()));
   }
-  for (const auto& [row, column, value] : foreign) {
-    entries.between(row.block, column.block)
+  for (const auto& [row, column, value] : delivered.couplings) {
+    delivered.rest.between(row.block, column.block)
         .push_back({ghosts(row.block).place(row.index), ghosts(column.block).place(column.index), value});
   }
   for (int i = 0; i < blocks(); ++i) {
     for (int j = 0; j < i; ++j) {
-      couplings_.emplace_back(std::exchange(entries.between(i, j), {}), ghosts(i).size(), ghosts(j).size());
+      couplings_.emplace_back(std::exchange(delivered.rest.between(i, j), {}), ghosts(i).size(), ghosts(j).size());
     }
   }
 }
@@ -85,15 +61,14 @@ void BlockMatrix::subtract_coupling(int i, int j, std::span<const double> x, std
   }
 }
 
-void BlockMatrix::multiply(BlockVector& x, BlockVector& y) const {
+void BlockMatrix::multiply(const BlockVector& x, BlockVector& y) const {
   for (int i = 0; i < blocks(); ++i) {
-    ghosts(i).fill(x[i]);
     diagonal_[i].multiply(x[i], y[i]);
     std::fill(y[i].begin() + ghosts(i).owned(), y[i].end(), 0.0);
     if (signs_[i] < 0.0) std::ranges::transform(y[i], y[i].begin(), std::negate());
     for (int j = 0; j < i; ++j) coupling(i, j).add_both_products(x[i], x[j], y[i], y[j]);
   }
-  for (int i = 0; i < blocks(); ++i) ghosts(i).collect(y[i]);
+  for (int i = 0; i < blocks(); ++i) coupling_routes_[i].collect(y[i]);
 }
 
 OwnedMat BlockMatrix::to_petsc() const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "symmetric_matrix.hpp"
+#include "delivery.hpp"
 
 namespace meniscus {
 
@@ -13,14 +13,18 @@ using BlockVector = std::vector<std::vector<double>>;
 /// blocks stays on the rank that added it, so the owner of a body's rows never sees the surface that the body wets.
 class BlockMatrix {
  public:
-  /// `extra` lies within the diagonal blocks, and is kept apart. Collective.
-  BlockMatrix(const Numbering& numbering, BlockEntries entries, BlockEntries extra, std::vector<double> signs);
+  /// The `extra` entries are kept apart.
+  BlockMatrix(const Numbering& numbering, DeliveredBlocks delivered, std::vector<double> signs);
 
   const Numbering& numbering() const { return numbering_; }
   int blocks() const { return numbering_.blocks(); }
   /// Where a block starts among this rank's unknowns.
   int offset(int block) const { return static_cast<int>(numbering_.first(block) - numbering_.first()); }
   const Ghosts& ghosts(int block) const { return diagonal_[block].ghosts(); }
+  /// To the ghosts that the entries between blocks have.
+  const Route& coupling_route(int block) const { return coupling_routes_[block]; }
+  /// To those that any entry has.
+  const Route& route(int block) const { return routes_[block]; }
   BlockVector make_vector() const;
 
   /// The block's sign times A_ii, plus its part of `extra`. It can be taken once.
@@ -28,8 +32,8 @@ class BlockMatrix {
 
   /// y -= A_ij x for two different blocks. The ghosts of x are filled, and those of y are left to be collected.
   void subtract_coupling(int i, int j, std::span<const double> x, std::span<double> y) const;
-  /// y = A x. Collective.
-  void multiply(BlockVector& x, BlockVector& y) const;
+  /// y = A x. The ghosts of x are filled. Collective.
+  void multiply(const BlockVector& x, BlockVector& y) const;
   /// Collective.
   OwnedMat to_petsc() const;
 
@@ -41,6 +45,8 @@ class BlockMatrix {
   std::vector<SymmetricMatrix> diagonal_;  ///< times their signs
   std::vector<SymmetricEntries> extra_;
   std::vector<LocalMatrix> couplings_;  ///< below them
+  std::vector<Route> coupling_routes_;
+  std::vector<Route> routes_;
 };
 
 }  // namespace meniscus

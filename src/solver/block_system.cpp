@@ -14,6 +14,29 @@ bool all_finite(const std::vector<double>& values) {
   return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
 }
 
+struct Sizes {
+  double right_side;
+  double residual;  ///< of the guess as it was
+};
+
+/// Adds the best multiple of the `hint` to the `guess`. `residual` comes as the right side. Collective.
+Sizes improve_guess(ScaledSystem& system, std::vector<double>& guess, const std::vector<double>& hint,
+                    std::vector<double>& residual) {
+  const auto as_vector = [](auto& values) { return Eigen::Map<Eigen::VectorXd>(values.data(), std::ssize(values)); };
+  auto r = as_vector(residual);
+  Eigen::VectorXd product(r.size());
+  const double right_side = r.squaredNorm();
+  system.multiply(guess.data(), product.data());
+  r -= product;
+  system.multiply(hint.data(), product.data());
+  std::array sums = {right_side, r.squaredNorm(), r.dot(product), product.squaredNorm()};
+  system.numbering().ranks().sum_each(sums);
+  const double share = sums[3] > 0.0 ? sums[2] / sums[3] : 0.0;
+  r -= share * product;
+  for (std::size_t row = 0; row < guess.size(); ++row) guess[row] += share * hint[row];
+  return {std::sqrt(sums[0]), std::sqrt(sums[1])};
+}
+
 }  // namespace
 
 BlockSystem::BlockSystem(Numbering numbering)
@@ -22,8 +45,8 @@ BlockSystem::BlockSystem(Numbering numbering)
       matrix_(numbering_),
       extra_(numbering_),
       right_side_(numbering_.count(), 0.0),
-      inverse_(numbering_.count(), 0.0),
       guess_(numbering_.count(), 0.0),
+      hint_(numbering_.count(), 0.0),
       cells_(numbering_.count()) {}
 
 Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
@@ -31,36 +54,36 @@ Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
   if (numbering_.total() == 0) return {};
   const Communicator& ranks = numbering_.ranks();
   const auto assembling = timers.time("assemble");
-  send_to_row_owners(foreign_right_side_, numbering_);
-  for (const MatrixEntry& entry : foreign_right_side_) right_side_[entry.row - first_] += entry.value;
   std::vector<double> signs;
   for (const BlockMethod& method : settings.blocks) signs.push_back(method.sign);
-  BlockMatrix matrix(numbering_, std::move(matrix_), std::move(extra_), std::move(signs));
+  BlockMatrix matrix(numbering_,
+                     deliver(numbering_, std::move(matrix_), std::move(extra_), foreign_right_side_, right_side_),
+                     std::move(signs));
 
   const auto solving = timers.time("solve");
-  BlockPreconditioner preconditioner(matrix, settings, std::move(inverse_));
-  const std::vector<double>& scale = preconditioner.scale();
-  ScaledMatrix scaled(matrix, scale);
-  Solution solution{std::move(guess_)};
-  for (std::size_t row = 0; row < scale.size(); ++row) solution.values[row] /= scale[row];
-  std::vector<double> residual(scale.size());
-  scaled.apply(solution.values.data(), residual.data());
-  double size = 0.0;
+  ScaledSystem system(matrix, settings, std::move(inverse_));
+  const std::vector<double>& scale = system.scale();
   for (std::size_t row = 0; row < scale.size(); ++row) {
-    size += square(scale[row] * right_side_[row]);
-    residual[row] = scale[row] * right_side_[row] - residual[row];
+    guess_[row] /= scale[row];
+    hint_[row] /= scale[row];
+    right_side_[row] *= scale[row];
   }
+  std::vector<double> residual = std::move(right_side_);
+  const Sizes sizes = improve_guess(system, guess_, std::exchange(hint_, {}), residual);
   // The residual has met every entry of the system and the scale.
-  size = std::sqrt(ranks.sum(all_finite(residual) ? size : NAN));
-  if (!std::isfinite(size)) throw StepError("the linear system holds values that are not finite");
+  if (!std::isfinite(sizes.residual)) throw StepError("the linear system holds values that are not finite");
 
-  preconditioner.set_up(std::exchange(cells_, {}));
-  const Correction correction = solve_by_krylov(scaled, preconditioner, residual, settings, round_off * size);
-  solution.iterations = correction.iterations;
+  system.set_up(std::exchange(cells_, {}));
+  const bool is_users = has_petsc_options(settings.prefix + "ksp_rtol");
+  const double enough = std::max(round_off * sizes.right_side, is_users ? 0.0 : settings.tolerance * sizes.residual);
+  Solution solution = solve_by_krylov(system, residual, settings, enough);
   for (std::size_t row = 0; row < scale.size(); ++row) {
-    solution.values[row] = (solution.values[row] + correction.values[row]) * scale[row];
+    solution.values[row] = (solution.values[row] + guess_[row]) * scale[row];
   }
-  if (ranks.any(!all_finite(solution.values))) throw StepError("the linear solve's answer is not finite");
+  // The Krylov solve has measured its answer, unless the user chose one that does not.
+  if (has_petsc_options(settings.prefix + "ksp_") && ranks.any(!all_finite(solution.values))) {
+    throw StepError("the linear solve's answer is not finite");
+  }
   return solution;
 }
 

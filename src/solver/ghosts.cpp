@@ -3,6 +3,39 @@
 #include <utility>
 
 namespace meniscus {
+namespace {
+
+template <class Number>
+void sort_without_repeats(std::vector<Number>& numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
+/// Tidies the lists of `places`, and returns room for their values.
+Mail<double> make_parcels(Mail<int>& places) {
+  Mail<double> parcels;
+  for (auto& [rank, list] : places) {
+    sort_without_repeats(list);
+    parcels[rank].resize(list.size());
+  }
+  return parcels;
+}
+
+/// Calls visit(place, its value in the parcel).
+template <class Visit>
+void for_each_value(const Mail<int>& places, Mail<double>& parcels, Visit visit) {
+  for (auto& [rank, parcel] : parcels) {
+    const std::vector<int>& list = places.at(rank);
+    for (std::size_t i = 0; i < list.size(); ++i) visit(list[i], parcel[i]);
+  }
+}
+
+Mail<int> both(Mail<int> one, const Mail<int>& other) {
+  for (const auto& [rank, list] : other) one[rank].insert(one[rank].end(), list.begin(), list.end());
+  return one;
+}
+
+}  // namespace
 
 Stretches::Stretches(const Communicator& ranks, const std::vector<int>& counts) : ranks_(ranks) {
   for (const int count : counts) starts_.push_back(starts_.back() + count);
@@ -17,17 +50,7 @@ Stretches::Stretches(const Numbering& numbering, int block) : ranks_(numbering.r
 Ghosts::Ghosts(Stretches stretches, std::vector<Unknown> wanted)
     : stretches_(std::move(stretches)), numbers_(std::move(wanted)) {
   std::erase_if(numbers_, [&](Unknown number) { return stretches_.is_mine(number); });
-  std::sort(numbers_.begin(), numbers_.end());
-  numbers_.erase(std::unique(numbers_.begin(), numbers_.end()), numbers_.end());
-  if (stretches_.total() == 0) return;
-  Mail<Unknown> requests;
-  for (const Unknown number : numbers_) requests[stretches_.owner(number)].push_back(number);
-  for (const auto& [rank, numbers] : requests) ghost_values_[rank].resize(numbers.size());
-  for (const auto& [rank, numbers] : stretches_.ranks().exchange(std::move(requests))) {
-    std::vector<int>& places = lent_[rank];
-    for (const Unknown number : numbers) places.push_back(place(number));
-    lent_values_[rank].resize(numbers.size());
-  }
+  sort_without_repeats(numbers_);
 }
 
 int Ghosts::place(Unknown number) const {
@@ -35,26 +58,27 @@ int Ghosts::place(Unknown number) const {
   return owned() + static_cast<int>(std::lower_bound(numbers_.begin(), numbers_.end(), number) - numbers_.begin());
 }
 
-void Ghosts::fill(std::span<double> values) const {
-  for (auto& [rank, parcel] : lent_values_) {
-    std::ranges::transform(lent_.at(rank), parcel.begin(), [&](int place) { return values[place]; });
-  }
-  stretches_.ranks().trade(lent_values_, ghost_values_);
-  auto next = values.begin() + owned();
-  for (const auto& [rank, parcel] : ghost_values_) next = std::copy(parcel.begin(), parcel.end(), next);
+Route::Route(const Communicator& ranks, Mail<int> lent, Mail<int> borrowed)
+    : ranks_(ranks),
+      lent_(std::move(lent)),
+      borrowed_(std::move(borrowed)),
+      lent_values_(make_parcels(lent_)),
+      borrowed_values_(make_parcels(borrowed_)) {}
+
+Route Route::joined(const Route& other) const {
+  return {ranks_, both(lent_, other.lent_), both(borrowed_, other.borrowed_)};
 }
 
-void Ghosts::collect(std::span<double> values) const {
-  auto next = values.begin() + owned();
-  for (auto& [rank, parcel] : ghost_values_) {
-    std::copy_n(next, parcel.size(), parcel.begin());
-    next += std::ssize(parcel);
-  }
-  stretches_.ranks().trade(ghost_values_, lent_values_);
-  for (const auto& [rank, parcel] : lent_values_) {
-    const std::vector<int>& places = lent_.at(rank);
-    for (std::size_t i = 0; i < places.size(); ++i) values[places[i]] += parcel[i];
-  }
+void Route::fill(std::span<double> values) const {
+  for_each_value(lent_, lent_values_, [&](int place, double& sent) { sent = values[place]; });
+  ranks_.trade(lent_values_, borrowed_values_);
+  for_each_value(borrowed_, borrowed_values_, [&](int place, double arrived) { values[place] = arrived; });
+}
+
+void Route::collect(std::span<double> values) const {
+  for_each_value(borrowed_, borrowed_values_, [&](int place, double& sent) { sent = values[place]; });
+  ranks_.trade(borrowed_values_, lent_values_);
+  for_each_value(lent_, lent_values_, [&](int place, double arrived) { values[place] += arrived; });
 }
 
 }  // namespace meniscus

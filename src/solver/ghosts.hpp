@@ -32,13 +32,10 @@ class Stretches {
   std::vector<Unknown> starts_ = {0};
 };
 
-/// Lays out a rank's part of a vector: its own values, and then ghosts of other ranks'. Only the ranks that have ghosts
-/// of each other's values take part in an exchange.
+/// Lays out a rank's part of a vector: its own values, and then ghosts of other ranks'.
 class Ghosts {
  public:
-  /// With no ghosts on any rank.
-  explicit Ghosts(Stretches stretches) : stretches_(std::move(stretches)) {}
-  /// `wanted` may hold repeats, and this rank's own numbers. Collective.
+  /// `wanted` may hold repeats, and this rank's own numbers.
   Ghosts(Stretches stretches, std::vector<Unknown> wanted);
 
   const Stretches& stretches() const { return stretches_; }
@@ -46,6 +43,23 @@ class Ghosts {
   int size() const { return owned() + static_cast<int>(numbers_.size()); }
   int place(Unknown number) const;
   Unknown number(int place) const { return place < owned() ? stretches_.first() + place : numbers_[place - owned()]; }
+  int owner(int place) const { return stretches_.owner(number(place)); }
+
+ private:
+  Stretches stretches_;
+  std::vector<Unknown> numbers_;  ///< of the ghosts, rising
+};
+
+/// The way between some of a vector's ghosts and their owners' values. Only the ranks that it names take part in an
+/// exchange.
+class Route {
+ public:
+  /// `lent` has this rank's own places, by the rank that has ghosts of them, and `borrowed` the ghosts' places by their
+  /// owner. They are taken in rising order, without repeats.
+  Route(const Communicator& ranks, Mail<int> lent, Mail<int> borrowed);
+
+  /// Both in one.
+  Route joined(const Route& other) const;
 
   /// Copies the owners' values to their ghosts.
   void fill(std::span<double> values) const;
@@ -53,11 +67,11 @@ class Ghosts {
   void collect(std::span<double> values) const;
 
  private:
-  Stretches stretches_;
-  std::vector<Unknown> numbers_;  ///< of the ghosts, rising
-  Mail<int> lent_;                ///< places, by the rank that has ghosts of them
+  Communicator ranks_;
+  Mail<int> lent_;
+  Mail<int> borrowed_;
   mutable Mail<double> lent_values_;
-  mutable Mail<double> ghost_values_;
+  mutable Mail<double> borrowed_values_;
 };
 
 }  // namespace meniscus

@@ -3,47 +3,54 @@
 #include <fmt/format.h>
 #include <petscksp.h>
 
+#include <utility>
+
 #include "meniscus/core/error.hpp"
 #include "petsc_vector.hpp"
 
 namespace meniscus {
 namespace {
 
-/// A PETSc vector over `values`, which must outlive it. Collective.
-OwnedVec view(const std::vector<double>& values, const Numbering& numbering) {
-  OwnedVec vector;
-  MPI_Comm handle = numbering.ranks().handle();
-  if (numbering.ranks().size() == 1) {
-    check(VecCreateSeqWithArray(handle, 1, numbering.count(), values.data(), vector.address()));
+constexpr PetscInt most_iterations = 600;
+constexpr PetscInt long_cycle = 100;  // iterations between restarts
+
+/// What PETSc's shells work on.
+struct Shell {
+  ScaledSystem& system;
+  Vec correction = nullptr;  ///< that the preconditioner has just made, which GMRES multiplies next
+};
+
+PetscErrorCode apply_matrix(Mat matrix, Vec x, Vec y) {
+  Shell* shell = nullptr;
+  check(MatShellGetContext(matrix, &shell));
+  if (std::exchange(shell->correction, nullptr) == x) {
+    shell->system.multiply_correction(ValuesToWrite(y).data());
   } else {
-    check(VecCreateMPIWithArray(handle, 1, numbering.count(), numbering.total(), values.data(), vector.address()));
+    shell->system.multiply(ValuesToRead(x).data(), ValuesToWrite(y).data());
   }
-  return vector;
-}
-
-PetscErrorCode apply_matrix(Mat shell, Vec x, Vec y) {
-  ScaledMatrix* matrix = nullptr;
-  check(MatShellGetContext(shell, &matrix));
-  matrix->apply(ValuesToRead(x).data(), ValuesToWrite(y).data());
   return 0;
 }
 
-PetscErrorCode apply_preconditioner(PC shell, Vec residual, Vec correction) {
-  BlockPreconditioner* preconditioner = nullptr;
-  check(PCShellGetContext(shell, &preconditioner));
-  preconditioner->apply(ValuesToRead(residual).data(), ValuesToWrite(correction).data());
+PetscErrorCode apply_preconditioner(PC method, Vec residual, Vec correction) {
+  Shell* shell = nullptr;
+  check(PCShellGetContext(method, &shell));
+  shell->system.precondition(ValuesToRead(residual).data(), ValuesToWrite(correction).data());
+  shell->correction = correction;
   return 0;
 }
 
-OwnedMat make_shell(ScaledMatrix& matrix) {
-  const Numbering& numbering = matrix.numbering();
-  OwnedMat shell;
-  check(MatCreateShell(numbering.ranks().handle(), numbering.count(), numbering.count(), numbering.total(),
-                       numbering.total(), &matrix, shell.address()));
-  for (const MatOperation product : {MATOP_MULT, MATOP_MULT_TRANSPOSE}) {
-    check(MatShellSetOperation(shell, product, reinterpret_cast<void (*)()>(apply_matrix)));
-  }
-  return shell;
+/// It shares the layout of a `vector`, which spares the ranks from telling each other their sizes again.
+OwnedMat make_matrix(Shell& shell, Vec vector) {
+  PetscLayout layout = nullptr;
+  check(VecGetLayout(vector, &layout));
+  OwnedMat matrix;
+  check(MatCreate(shell.system.numbering().ranks().handle(), matrix.address()));
+  check(MatSetLayouts(matrix, layout, layout));
+  check(MatSetType(matrix, MATSHELL));
+  check(MatShellSetContext(matrix, &shell));
+  check(MatSetUp(matrix));
+  check(MatShellSetOperation(matrix, MATOP_MULT, reinterpret_cast<void (*)()>(apply_matrix)));
+  return matrix;
 }
 
 bool is_gmres(KSP solver) {
@@ -52,68 +59,84 @@ bool is_gmres(KSP solver) {
   return same == PETSC_TRUE;
 }
 
+struct Progress {
+  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+  PetscInt iterations = 0;
+  double residual = 0.0;
+};
+
+Progress solve(KSP solver, Vec right_side, Vec x, PetscInt earlier_iterations = 0) {
+  check(KSPSolve(solver, right_side, x));
+  Progress progress;
+  check(KSPGetConvergedReason(solver, &progress.reason));
+  check(KSPGetIterationNumber(solver, &progress.iterations));
+  check(KSPGetResidualNorm(solver, &progress.residual));
+  progress.iterations += earlier_iterations;
+  return progress;
+}
+
+// GMRES keeps a vector for each iteration. Restarting it often loses little while each cycle gains two digits.
+Progress solve_in_short_cycles(KSP solver, Vec right_side, Vec x) {
+  constexpr PetscInt short_cycle = 10;
+  const auto allow = [&](PetscInt cycle, PetscInt iterations) {
+    double relative = 0.0;
+    double absolute = 0.0;
+    check(KSPGetTolerances(solver, &relative, &absolute, nullptr, nullptr));
+    check(KSPSetTolerances(solver, relative, absolute, PETSC_DEFAULT, iterations));
+    check(KSPGMRESSetRestart(solver, cycle));
+  };
+  allow(short_cycle, short_cycle);
+  Progress progress;
+  check(VecNorm(right_side, NORM_2, &progress.residual));
+  do {
+    const double before = progress.residual;
+    progress = solve(solver, right_side, x, progress.iterations);
+    check(KSPSetInitialGuessNonzero(solver, PETSC_TRUE));
+    if (!(progress.residual < 0.01 * before)) allow(long_cycle, most_iterations - progress.iterations);
+  } while (progress.reason == KSP_DIVERGED_ITS && progress.iterations < most_iterations);
+  return progress;
+}
+
 }  // namespace
 
-void ScaledMatrix::apply(const double* x, double* y) {
-  for (int block = 0; block < matrix_.blocks(); ++block) {
-    const int offset = matrix_.offset(block);
-    for (int i = 0, n = numbering().count(block); i < n; ++i) x_[block][i] = scale_[offset + i] * x[offset + i];
-  }
-  matrix_.multiply(x_, y_);
-  for (int block = 0; block < matrix_.blocks(); ++block) {
-    const int offset = matrix_.offset(block);
-    for (int i = 0, n = numbering().count(block); i < n; ++i) y[offset + i] = scale_[offset + i] * y_[block][i];
-  }
-}
-
-OwnedMat ScaledMatrix::to_petsc() const {
-  OwnedMat matrix = matrix_.to_petsc();
-  const OwnedVec scale = view(scale_, numbering());
-  check(MatDiagonalScale(matrix, scale, scale));
-  check(MatSetOption(matrix, MAT_SYMMETRIC, PETSC_TRUE));
-  return matrix;
-}
-
-Correction solve_by_krylov(ScaledMatrix& matrix, BlockPreconditioner& preconditioner,
-                           const std::vector<double>& residual, const SolverSettings& settings, double negligible) {
-  constexpr PetscInt most_iterations = 600;
-  constexpr PetscInt restart = 100;
+Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residual, const SolverSettings& settings,
+                         double negligible) {
   constexpr Unknown many_unknowns = 100'000;
-  const Numbering& numbering = matrix.numbering();
-  const bool wants_entries = has_petsc_options(settings.prefix + "pc_") || has_petsc_options(settings.prefix + "ksp_");
-  const OwnedMat operator_matrix = wants_entries ? matrix.to_petsc() : make_shell(matrix);
+  const Numbering& numbering = system.numbering();
+  const bool is_users = has_petsc_options(settings.prefix + "pc_") || has_petsc_options(settings.prefix + "ksp_");
+  Shell shell{system};
+  const OwnedVec right_side = view(residual, numbering);
+  const OwnedMat matrix = is_users ? system.to_petsc() : make_matrix(shell, right_side);
 
   Owned<KSP, KSPDestroy> solver;
   check(KSPCreate(numbering.ranks().handle(), solver.address()));
   check(KSPSetOptionsPrefix(solver, settings.prefix.c_str()));
-  check(KSPSetOperators(solver, operator_matrix, operator_matrix));
+  check(KSPSetOperators(solver, matrix, matrix));
   // The flexible kind saves one cycle, and keeps twice the vectors. A change of type would lose the restart, so
   // `-ksp_type gmres` must find its own.
-  const bool is_flexible = numbering.total() < many_unknowns && !has_petsc_options(settings.prefix + "ksp_type");
-  check(KSPSetType(solver, is_flexible ? KSPFGMRES : KSPGMRES));
-  check(KSPGMRESSetRestart(solver, restart));
+  const bool is_large = numbering.total() / numbering.ranks().size() >= many_unknowns;
+  check(KSPSetType(solver, is_large || has_petsc_options(settings.prefix + "ksp_type") ? KSPGMRES : KSPFGMRES));
+  check(KSPGMRESSetRestart(solver, long_cycle));
   check(KSPSetTolerances(solver, settings.tolerance, negligible, PETSC_DEFAULT, most_iterations));
-  PC shell = nullptr;
-  check(KSPGetPC(solver, &shell));
-  check(PCSetType(shell, PCSHELL));
-  check(PCShellSetName(shell, "block Gauss-Seidel"));
-  check(PCShellSetContext(shell, &preconditioner));
-  check(PCShellSetApply(shell, apply_preconditioner));
+  PC method = nullptr;
+  check(KSPGetPC(solver, &method));
+  check(PCSetType(method, PCSHELL));
+  check(PCShellSetName(method, "block Gauss-Seidel"));
+  check(PCShellSetContext(method, &shell));
+  check(PCShellSetApply(method, apply_preconditioner));
   check(KSPSetFromOptions(solver));
   if (is_gmres(solver)) check(KSPSetPCSide(solver, PC_RIGHT));  // so that it measures the true residual
 
-  Correction correction{std::vector<double>(residual.size(), 0.0)};
-  check(KSPSolve(solver, view(residual, numbering), view(correction.values, numbering)));
-  KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
-  PetscInt iterations = 0;
-  check(KSPGetConvergedReason(solver, &reason));
-  check(KSPGetIterationNumber(solver, &iterations));
-  if (reason < 0) {
-    throw StepError(
-        fmt::format("the linear solve failed after {} iterations ({})", iterations, KSPConvergedReasons[reason]));
+  OwnedVec correction;
+  check(VecDuplicate(right_side, correction.address()));
+  const Progress progress = is_large && !is_users ? solve_in_short_cycles(solver, right_side, correction)
+                                                  : solve(solver, right_side, correction);
+  if (progress.reason < 0) {
+    throw StepError(fmt::format("the linear solve failed after {} iterations ({})", progress.iterations,
+                                KSPConvergedReasons[progress.reason]));
   }
-  correction.iterations = static_cast<int>(iterations);
-  return correction;
+  const ValuesToRead values(correction);
+  return {{values.data(), values.data() + residual.size()}, static_cast<int>(progress.iterations)};
 }
 
 }  // namespace meniscus

@@ -44,33 +44,52 @@ LocalMatrix::LocalMatrix(const std::vector<LocalEntry>& entries, int rows, int w
   values.shrink_to_fit();
 }
 
-void LocalMatrix::subtract_product(std::span<const double> x, std::span<double> y) const {
-  for (int row = 0, e = 0; row < rows(); ++row) {
-    double sum = 0.0;
-    for (const int end = starts[row + 1]; e < end; ++e) sum += values[e] * x[columns[e]];
-    y[row] -= sum;
+LocalMatrix LocalMatrix::plus(const LocalMatrix& other, int width) const {
+  LocalMatrix sum;
+  sum.starts.reserve(starts.size());
+  sum.columns.reserve(columns.size() + other.columns.size());
+  sum.values.reserve(sum.columns.capacity());
+  std::vector<int> last_seen(width, -1);
+  for (int r = 0; r < rows(); ++r) {
+    for (const LocalRow<int>& part : {other.row(r), row(r)}) {
+      for (int e = 0; e < part.count; ++e) {
+        int& seen = last_seen[part.columns[e]];
+        if (seen >= sum.starts.back()) {
+          sum.values[seen] += part.values[e];
+        } else {
+          seen = static_cast<int>(sum.columns.size());
+          sum.columns.push_back(part.columns[e]);
+          sum.values.push_back(part.values[e]);
+        }
+      }
+    }
+    sum.starts.push_back(static_cast<int>(sum.columns.size()));
   }
+  return sum;
+}
+
+void LocalMatrix::subtract_product(std::span<const double> x, std::span<double> y) const {
+  for (int r = 0, end = rows(); r < end; ++r) y[r] -= row(r).dot(x.data());
 }
 
 void LocalMatrix::subtract_transposed_product(std::span<const double> x, std::span<double> y) const {
-  for (int row = 0, e = 0; row < rows(); ++row) {
-    const double factor = x[row];
-    for (const int end = starts[row + 1]; e < end; ++e) y[columns[e]] -= values[e] * factor;
-  }
+  for (int r = 0, end = rows(); r < end; ++r) row(r).add_to(y.data(), -x[r]);
 }
 
 void LocalMatrix::add_both_products(std::span<const double> x_rows, std::span<const double> x_columns,
                                     std::span<double> y_rows, std::span<double> y_columns) const {
-  for (int row = 0, e = 0; row < rows(); ++row) {
-    const double factor = x_rows[row];
-    double sum = 0.0;
-    for (const int end = starts[row + 1]; e < end; ++e) {
-      const int column = columns[e];
-      const double value = values[e];
-      sum += value * x_columns[column];
-      y_columns[column] += value * factor;
-    }
-    y_rows[row] += sum;
+  for (int r = 0, end = rows(); r < end; ++r) {
+    with_row(r, [&](const auto& entries) {
+      const double factor = x_rows[r];
+      double sum = 0.0;
+      for (int e = 0; e < entries.count; ++e) {
+        const int column = entries.columns[e];
+        const double value = entries.values[e];
+        sum += value * x_columns[column];
+        y_columns[column] += value * factor;
+      }
+      y_rows[r] += sum;
+    });
   }
 }
 

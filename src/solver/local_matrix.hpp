@@ -1,11 +1,36 @@
 #pragma once
 
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "meniscus/solver/block_entries.hpp"
 
 namespace meniscus {
+
+/// The entries of one row. `Count` is an int, or a constant.
+template <class Count>
+struct LocalRow {
+  const int* columns;
+  const double* values;
+  Count count;
+
+  /// In two sums, so that each addition need not wait for the last. The last entry comes last: in a sweep its unknown
+  /// is mostly the newest.
+  double dot(const double* x) const {
+    double even = 0.0;
+    double odd = 0.0;
+    int e = 0;
+    for (; e + 1 < count; e += 2) {
+      even += values[e] * x[columns[e]];
+      odd += values[e + 1] * x[columns[e + 1]];
+    }
+    return e < count ? even + odd + values[e] * x[columns[e]] : even + odd;
+  }
+  void add_to(double* y, double factor) const {
+    for (int e = 0; e < count; ++e) y[columns[e]] += values[e] * factor;
+  }
+};
 
 /// Compressed rows between a rank's places.
 struct LocalMatrix {
@@ -19,6 +44,17 @@ struct LocalMatrix {
 
   int rows() const { return static_cast<int>(starts.size()) - 1; }
 
+  LocalRow<int> row(int r) const {
+    return {columns.data() + starts[r], values.data() + starts[r], starts[r + 1] - starts[r]};
+  }
+  /// Calls visit(row). One of a seven-point matrix is worth unrolling, and gets a type of its own.
+  template <class Visit>
+  [[gnu::always_inline]] void with_row(int r, Visit visit) const {
+    const LocalRow<int> entries = row(r);
+    if (entries.count != 3) return visit(entries);
+    visit(LocalRow<std::integral_constant<int, 3>>{entries.columns, entries.values, {}});
+  }
+
   /// Calls visit(row, column, value).
   template <class Visit>
   void for_each(Visit visit) const {
@@ -26,6 +62,9 @@ struct LocalMatrix {
       for (int e = starts[row]; e < starts[row + 1]; ++e) visit(row, columns[e], values[e]);
     }
   }
+
+  /// For another of as many rows.
+  LocalMatrix plus(const LocalMatrix& other, int width) const;
 
   /// y -= A x.
   void subtract_product(std::span<const double> x, std::span<double> y) const;

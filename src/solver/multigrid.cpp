@@ -12,43 +12,39 @@ namespace {
 
 /// x = (D + L)^-1 b, and r = b - A x but for the border.
 void sweep_forward(const LocalMatrix& lower, const double* inverse, const double* b, double* x, double* r) {
-  const int* columns = lower.columns.data();
-  const double* values = lower.values.data();
   for (int row = 0, rows = lower.rows(); row < rows; ++row) {
-    const int begin = lower.starts[row];
-    const int end = lower.starts[row + 1];
-    const auto relax = [&](int count) {
-      double sum = b[row];
-      for (int e = begin; e < begin + count; ++e) sum -= values[e] * x[columns[e]];
-      const double solved = x[row] = sum * inverse[row];
+    lower.with_row(row, [&](const auto& entries) {
+      const double solved = x[row] = (b[row] - entries.dot(x)) * inverse[row];
       r[row] = 0.0;
-      for (int e = begin; e < begin + count; ++e) r[columns[e]] -= values[e] * solved;
-    };
-    end - begin == 3 ? relax(3) : relax(end - begin);  // a seven-point row is worth unrolling
+      entries.add_to(r, -solved);
+    });
   }
 }
 
 /// x = (D + L^T)^-1 (b - L x). Uses b up.
 void sweep_backward(const LocalMatrix& lower, const double* inverse, double* b, double* x) {
-  const int* columns = lower.columns.data();
-  const double* values = lower.values.data();
   for (int row = lower.rows() - 1; row >= 0; --row) {
-    const int begin = lower.starts[row];
-    const int end = lower.starts[row + 1];
-    const auto relax = [&](int count) {
-      double sum = 0.0;
-      for (int e = begin; e < begin + count; ++e) sum += values[e] * x[columns[e]];
-      const double solved = x[row] = (b[row] - sum) * inverse[row];
-      for (int e = begin; e < begin + count; ++e) b[columns[e]] -= values[e] * solved;
-    };
-    end - begin == 3 ? relax(3) : relax(end - begin);
+    lower.with_row(row, [&](const auto& entries) {
+      const double solved = x[row] = (b[row] - entries.dot(x)) * inverse[row];
+      entries.add_to(b, -solved);
+    });
+  }
+}
+
+/// Both in turn, with no level between them: x = (D + L^T)^-1 D (D + L)^-1 b, which takes half the products.
+void sweep_both_ways(const LocalMatrix& lower, const double* inverse, const double* b, double* x) {
+  for (int row = 0, rows = lower.rows(); row < rows; ++row) x[row] = (b[row] - lower.row(row).dot(x)) * inverse[row];
+  for (int row = lower.rows() - 1; row >= 0; --row) {
+    for (int e = lower.starts[row]; e < lower.starts[row + 1]; ++e) {
+      x[lower.columns[e]] -= inverse[lower.columns[e]] * lower.values[e] * x[row];
+    }
   }
 }
 
 /// Halves the negative entries and keeps the rows' sums. The Galerkin product takes the whole difference between two
 /// aggregates across one fine spacing, where a smooth error spreads it over two, so its Laplacian is twice too stiff.
 /// A border between ranks cuts about half of the aggregates short, so those across it are one and a half spacings
-/// apart. The entries have been delivered, and this rank's rows are numbered from `first`.
+/// apart. This rank's rows are numbered from `first`.
 void weaken_ties(SymmetricEntries& entries, Unknown first) {
   std::vector<double> losses(entries.diagonal.size(), 0.0);
   for (auto& [row, column, value] : entries.lower) {
@@ -79,8 +75,14 @@ std::vector<double> find_laplacian_rows(const SymmetricMatrix& matrix) {
   });
   for (const LocalEntry& entry : matrix.border()) sums[entry.row] += std::abs(entry.value);
   for (int row = 0; row < matrix.rows(); ++row) sums[row] = sums[row] <= allowance * matrix.diagonal()[row] ? 1.0 : 0.0;
-  matrix.ghosts().fill(sums);
+  matrix.route().fill(sums);
   return sums;
+}
+
+std::vector<int> places(Unknown first, Unknown end) {
+  std::vector<int> all(end - first);
+  std::iota(all.begin(), all.end(), static_cast<int>(first));
+  return all;
 }
 
 struct Level {
@@ -93,8 +95,8 @@ struct Level {
   std::vector<double> work;
 
   // The way to the next level, if there is one.
-  std::optional<Ghosts> transfer;  ///< its ghosts are this rank's aggregates, if another rank has taken them over
-  std::vector<int> parents;        ///< places in `transfer`; one past them all for no aggregate
+  std::optional<Route> transfer;  ///< to the rank that takes this one's aggregates over, if any does
+  std::vector<int> parents;       ///< by row: its place in these two, or their last for no aggregate
   std::vector<double> coarse_b;
   std::vector<double> coarse_x;
 };
@@ -118,32 +120,35 @@ class Multigrid : public BlockInverse {
     Level& fine = levels_.back();
     Aggregates aggregates =
         cells_ ? aggregate_by_cells(fine.matrix, *cells_, coarsening_) : aggregate_by_strength(fine.matrix);
-    const std::vector<int> counts = ranks_.gather_all(std::vector{aggregates.count});
+    const std::vector<int> counts = gather_counts(aggregates.count);
     const Stretches made(ranks_, counts);
     if (made.total() == 0) return false;
     const int earlier_team = team_;
     const Stretches held(ranks_, merge_ranks(counts, made.total(), fine.matrix.ghosts().stretches().total()));
 
-    std::vector<Unknown> numbers(aggregates.count);
-    std::iota(numbers.begin(), numbers.end(), made.first());
-    fine.transfer = team_ == earlier_team ? Ghosts(held) : Ghosts(held, std::move(numbers));
-    const int first = fine.transfer->place(made.first());
-    fine.parents = aggregates.of;
-    for (int& parent : fine.parents) parent = parent == Aggregates::none ? fine.transfer->size() : first + parent;
-
     SymmetricEntries entries = galerkin_product(fine.matrix, aggregates, made.first());
-    if (team_ != earlier_team) hand_over(entries, aggregates, made.first(), held);
-    entries.deliver(held);
+    fine.transfer = team_ == earlier_team ? Route(ranks_, {}, {}) : hand_over(entries, aggregates.cells, made, held);
     if (!coarsening_.is_graded()) weaken_ties(entries, held.first());
     std::vector<Unknown> columns;
     entries.list_columns(columns);
     SymmetricMatrix coarse(std::move(entries), std::make_shared<const Ghosts>(held, std::move(columns)));
-    fine.coarse_b.resize(std::max(fine.transfer->size() + 1, coarse.ghosts().size()));
-    fine.coarse_x.resize(fine.coarse_b.size());
+    const int nowhere = std::max(aggregates.count, coarse.ghosts().size());
+    fine.parents = std::move(aggregates.of);
+    std::ranges::replace(fine.parents, Aggregates::none, nowhere);
+    fine.coarse_b.resize(nowhere + 1);
+    fine.coarse_x.resize(nowhere + 1);
     if (cells_) cells_ = std::move(aggregates.cells);
     coarsening_.descend();
     levels_.emplace_back(std::move(coarse));
     return true;
+  }
+
+  /// Once the first rank holds everything, it goes on alone.
+  std::vector<int> gather_counts(int mine) const {
+    if (team_ < ranks_.size()) return ranks_.gather_counts({&mine, 1});
+    std::vector<int> counts(ranks_.size(), 0);
+    counts.front() = mine;
+    return counts;
   }
 
   /// Every rank's count of the next level's unknowns. When they get few, or the ranks' borders keep them from getting
@@ -190,12 +195,11 @@ class Multigrid : public BlockInverse {
         entries.lower.push_back({high, low, value + lost});
       }
     });
-    matrix.ghosts().fill(numbers);
+    matrix.route().fill(numbers);
     for (const auto& [row, column, value] : matrix.border()) {
       if (numbers[column] == Aggregates::none || numbers[row] == Aggregates::none) continue;
       const double lost = 2.0 / 3.0 * loss(row, column, value);
       losses[aggregates.of[row]] += lost;
-      if (numbers[row] < numbers[column]) continue;
       entries.foreign.push_back(
           {static_cast<Unknown>(numbers[row]), static_cast<Unknown>(numbers[column]), value + lost});
     }
@@ -211,48 +215,65 @@ class Multigrid : public BlockInverse {
     std::vector<double> along(cells.size());
     for (int axis = 0; axis < 3; ++axis) {
       for (int row = 0; row < matrix.rows(); ++row) along[row] = (*cells_)[row][axis];
-      matrix.ghosts().fill(along);
+      matrix.route().fill(along);
       for (std::size_t row = 0; row < cells.size(); ++row) cells[row][axis] = static_cast<int>(along[row]);
     }
     return cells;
   }
 
-  /// Readies the aggregates' entries and cells for the first rank of the team. Collective.
-  void hand_over(SymmetricEntries& entries, Aggregates& aggregates, Unknown first, const Stretches& held) const {
-    for (int row = 0; row < aggregates.count; ++row) {
-      entries.foreign.push_back({first + row, first + row, entries.diagonal[row]});
+  /// Gives the entries and cells of the aggregates that the ranks have `made` to the first rank of each team. Returns
+  /// the way that their values take.
+  Route hand_over(SymmetricEntries& entries, std::vector<Index3>& cells, const Stretches& made,
+                  const Stretches& held) const {
+    const int leader = ranks_.rank() - ranks_.rank() % team_;
+    Mail<int> lent;
+    std::vector<int> members;
+    for (int rank = leader; ranks_.rank() == leader && rank < std::min(leader + team_, ranks_.size()); ++rank) {
+      if (rank == leader || made.first(rank) == made.first(rank + 1)) continue;
+      members.push_back(rank);
+      lent[rank] = places(made.first(rank) - held.first(), made.first(rank + 1) - held.first());
     }
-    for (const auto& [row, column, value] : std::exchange(entries.lower, {})) {
-      entries.foreign.push_back({first + row, first + column, value});
+    Mail<MatrixEntry> outbox;
+    std::vector<MatrixEntry>& all = outbox[leader] = std::move(entries.foreign);
+    for (int row = 0; row < made.count(); ++row) {
+      all.push_back({made.first() + row, made.first() + row, entries.diagonal[row]});
     }
-    entries.diagonal.assign(held.count(), 0.0);
-    if (!cells_) return;
-    Mail<Index3> outbox;
-    outbox[ranks_.rank() - ranks_.rank() % team_].swap(aggregates.cells);
-    for (const auto& [rank, cells] : ranks_.exchange(std::move(outbox))) {
-      aggregates.cells.insert(aggregates.cells.end(), cells.begin(), cells.end());
+    for (const auto& [row, column, value] : entries.lower) {
+      all.push_back({made.first() + row, made.first() + column, value});
     }
+    entries = {std::vector<double>(held.count(), 0.0), {}, {}};
+    for (const auto& [rank, arrived] : ranks_.exchange(std::move(outbox), members)) {
+      for (const MatrixEntry& entry : arrived) {
+        if (entry.column <= entry.row || !held.is_mine(entry.column)) entries.add(entry, held);  // not both images
+      }
+    }
+    if (cells_) {
+      for (const auto& [rank, arrived] : ranks_.exchange(Mail<Index3>{{leader, std::exchange(cells, {})}}, members)) {
+        cells.insert(cells.end(), arrived.begin(), arrived.end());
+      }
+    }
+    if (ranks_.rank() == leader) return {ranks_, std::move(lent), {}};
+    return {ranks_, {}, {{leader, places(0, made.count())}}};
   }
 
   void cycle(std::size_t depth, std::span<const double> b, std::span<double> x) {
     Level& level = levels_[depth];
     const SymmetricMatrix& matrix = level.matrix;
+    if (!level.transfer) return sweep_both_ways(matrix.lower(), level.inverse.data(), b.data(), x.data());
     std::vector<double>& work = level.work;
     const auto subtract_border = [&] {
-      matrix.ghosts().fill(x);
       for (const auto& [row, column, value] : matrix.border()) work[row] -= value * x[column];
     };
     sweep_forward(matrix.lower(), level.inverse.data(), b.data(), x.data(), work.data());
-    if (level.transfer) {
-      subtract_border();
-      std::ranges::fill(level.coarse_b, 0.0);
-      for (int row = 0; row < matrix.rows(); ++row) level.coarse_b[level.parents[row]] += work[row];
-      level.transfer->collect(level.coarse_b);
-      cycle(depth + 1, level.coarse_b, level.coarse_x);
-      level.transfer->fill(level.coarse_x);
-      level.coarse_x[level.transfer->size()] = 0.0;
-      for (int row = 0; row < matrix.rows(); ++row) x[row] += level.coarse_x[level.parents[row]];
-    }
+    matrix.route().fill(x);
+    subtract_border();
+    std::ranges::fill(level.coarse_b, 0.0);
+    for (int row = 0; row < matrix.rows(); ++row) level.coarse_b[level.parents[row]] += work[row];
+    level.transfer->collect(level.coarse_b);
+    cycle(depth + 1, level.coarse_b, level.coarse_x);
+    level.transfer->fill(level.coarse_x);
+    for (int row = 0; row < matrix.rows(); ++row) x[row] += level.coarse_x[level.parents[row]];
+    matrix.route().fill(x);
     // A second sweep costs little on a coarse level, and keeps the iterations from growing with the levels.
     for (int sweeps = depth == 0 ? 1 : 2; sweeps > 0; --sweeps) {
       std::copy_n(b.begin(), matrix.rows(), work.begin());

@@ -9,7 +9,7 @@ namespace meniscus {
 
 Numbering::Numbering(const Communicator& ranks, const std::vector<int>& counts)
     : ranks_(ranks), blocks_(static_cast<int>(counts.size())), starts_{0}, totals_(counts.size(), 0) {
-  for (const int count : ranks.gather_all(counts)) {
+  for (const int count : ranks.gather_counts(counts)) {
     if (count > std::numeric_limits<Unknown>::max() - starts_.back()) {
       throw RunError("there are more unknowns than this PETSc can number; build it --with-64-bit-indices");
     }

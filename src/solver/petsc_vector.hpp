@@ -3,6 +3,7 @@
 #include <petscvec.h>
 
 #include "meniscus/parallel/communicator.hpp"
+#include "meniscus/solver/numbering.hpp"
 #include "meniscus/solver/owned.hpp"
 
 namespace meniscus {
@@ -27,5 +28,17 @@ class VecValues {
 
 using ValuesToRead = VecValues<const double, VecGetArrayRead, VecRestoreArrayRead>;
 using ValuesToWrite = VecValues<double, VecGetArrayWrite, VecRestoreArrayWrite>;
+
+/// A PETSc vector over `values`, which must outlive it. Collective.
+inline OwnedVec view(const std::vector<double>& values, const Numbering& numbering) {
+  OwnedVec vector;
+  MPI_Comm handle = numbering.ranks().handle();
+  if (numbering.ranks().size() == 1) {
+    check(VecCreateSeqWithArray(handle, 1, numbering.count(), values.data(), vector.address()));
+  } else {
+    check(VecCreateMPIWithArray(handle, 1, numbering.count(), numbering.total(), values.data(), vector.address()));
+  }
+  return vector;
+}
 
 }  // namespace meniscus

@@ -4,26 +4,15 @@
 
 namespace meniscus {
 
-void SymmetricEntries::deliver(const Stretches& stretches) {
-  if (stretches.total() == 0) return;
-  Mail<MatrixEntry> outbox;
-  for (const MatrixEntry& entry : std::exchange(foreign, {})) {
-    const int row_owner = stretches.owner(entry.row);
-    const int column_owner = stretches.owner(entry.column);
-    outbox[row_owner].push_back(entry);
-    if (column_owner != row_owner) outbox[column_owner].push_back({entry.column, entry.row, entry.value});
-  }
+void SymmetricEntries::add(const MatrixEntry& entry, const Stretches& stretches) {
   const auto place = [&](Unknown number) { return static_cast<int>(number - stretches.first()); };
-  for (const auto& [rank, arrived] : stretches.ranks().exchange(std::move(outbox))) {
-    for (const auto& [row, column, value] : arrived) {
-      if (row == column) {
-        diagonal[place(row)] += value;
-      } else if (stretches.is_mine(column)) {
-        lower.push_back({place(std::max(row, column)), place(std::min(row, column)), value});
-      } else {
-        foreign.push_back({row, column, value});
-      }
-    }
+  const auto& [row, column, value] = entry;
+  if (row == column) {
+    diagonal[place(row)] += value;
+  } else if (stretches.is_mine(column)) {
+    lower.push_back({place(std::max(row, column)), place(std::min(row, column)), value});
+  } else {
+    foreign.push_back(entry);
   }
 }
 
@@ -31,17 +20,27 @@ void SymmetricEntries::list_columns(std::vector<Unknown>& numbers) const {
   for (const MatrixEntry& entry : foreign) numbers.push_back(entry.column);
 }
 
-SymmetricMatrix::SymmetricMatrix(SymmetricEntries entries, std::shared_ptr<const Ghosts> ghosts)
+// By symmetry a rank knows which of its rows the others have ghosts of, and need not be asked.
+SymmetricMatrix::SymmetricMatrix(SymmetricEntries entries, std::shared_ptr<const Ghosts> ghosts,
+                                 const LocalMatrix* more)
     : ghosts_(std::move(ghosts)), diagonal_(std::move(entries.diagonal)) {
-  Rest rest{LocalMatrix(entries.lower, rows(), rows()), {}};
-  rest.lower.starts.resize(rows() + 1, 0);
+  LocalMatrix lower(std::exchange(entries.lower, {}), rows(), rows());
+  lower.starts.resize(rows() + 1, 0);
+  if (more != nullptr) lower = more->plus(lower, rows());
+  std::vector<LocalEntry> border;
   for (const auto& [row, column, value] : entries.foreign) {
-    rest.border.push_back({ghosts_->place(row), ghosts_->place(column), value});
+    border.push_back({ghosts_->place(row), ghosts_->place(column), value});
   }
-  LocalMatrix(std::exchange(rest.border, {}), rows(), ghosts_->size()).for_each([&](int row, int column, double value) {
-    rest.border.push_back({row, column, value});
+  Mail<int> lent;
+  Mail<int> borrowed;
+  LocalMatrix(std::exchange(border, {}), rows(), ghosts_->size()).for_each([&](int row, int column, double value) {
+    border.push_back({row, column, value});
+    const int owner = ghosts_->owner(column);
+    lent[owner].push_back(row);
+    borrowed[owner].push_back(column);
   });
-  rest_ = std::make_shared<const Rest>(std::move(rest));
+  Route route(ghosts_->stretches().ranks(), std::move(lent), std::move(borrowed));
+  rest_ = std::make_shared<const Rest>(Rest{std::move(lower), std::move(border), std::move(route)});
 }
 
 SymmetricMatrix SymmetricMatrix::plus(SymmetricEntries more) const {
@@ -51,11 +50,10 @@ SymmetricMatrix SymmetricMatrix::plus(SymmetricEntries more) const {
     sum.diagonal_ = std::move(more.diagonal);
     return sum;
   }
-  lower().for_each([&](int row, int column, double value) { more.lower.push_back({row, column, value}); });
   for (const auto& [row, column, value] : border()) {
     more.foreign.push_back({ghosts_->number(row), ghosts_->number(column), value});
   }
-  return {std::move(more), ghosts_};
+  return {std::move(more), ghosts_, &lower()};
 }
 
 void SymmetricMatrix::scale_diagonal(double factor) {

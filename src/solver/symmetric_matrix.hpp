@@ -9,23 +9,22 @@
 
 namespace meniscus {
 
-/// One rank's additions to a symmetric matrix. An entry off the diagonal stands for its mirror image too.
+/// One rank's rows of a symmetric matrix, in which entries may repeat.
 struct SymmetricEntries {
   std::vector<double> diagonal;      ///< by place
   std::vector<LocalEntry> lower;     ///< by place, below the diagonal
-  std::vector<MatrixEntry> foreign;  ///< by number
+  std::vector<MatrixEntry> foreign;  ///< by number, in the columns of other ranks, which have their mirror images
 
-  /// Moves each foreign entry to the owners of its row and its column. Those that are left then join one of this
-  /// rank's rows to another rank's column. Collective.
-  void deliver(const Stretches& stretches);
+  /// By number, in one of this rank's rows. Between two of them it stands for its mirror image too.
+  void add(const MatrixEntry& entry, const Stretches& stretches);
   void list_columns(std::vector<Unknown>& numbers) const;
 };
 
 /// A rank's rows of a symmetric matrix. Copies share all but the diagonal.
 class SymmetricMatrix {
  public:
-  /// The entries have been delivered, and `ghosts` has their columns.
-  SymmetricMatrix(SymmetricEntries entries, std::shared_ptr<const Ghosts> ghosts);
+  /// `ghosts` has the entries' columns. There may be `more` below the diagonal.
+  SymmetricMatrix(SymmetricEntries entries, std::shared_ptr<const Ghosts> ghosts, const LocalMatrix* more = nullptr);
 
   int rows() const { return static_cast<int>(diagonal_.size()); }
   const Ghosts& ghosts() const { return *ghosts_; }
@@ -34,6 +33,8 @@ class SymmetricMatrix {
   const LocalMatrix& lower() const { return rest_->lower; }
   /// The entries in the ghosts' columns.
   const std::vector<LocalEntry>& border() const { return rest_->border; }
+  /// To the ghosts that those have.
+  const Route& route() const { return rest_->route; }
 
   /// This plus entries as for the constructor.
   SymmetricMatrix plus(SymmetricEntries more) const;
@@ -47,6 +48,7 @@ class SymmetricMatrix {
   struct Rest {
     LocalMatrix lower;
     std::vector<LocalEntry> border;
+    Route route;
   };
 
   std::shared_ptr<const Ghosts> ghosts_;

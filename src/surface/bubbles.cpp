@@ -35,7 +35,7 @@ struct Sheet {
 bool hold_back_bubbles(Surface& surface, double dt, const std::function<bool(const Vertex&)>& holds_gas) {
   const Mesh& mesh = surface.mesh();
   const Components components = find_components(surface, is_off_the_tank);
-  const std::vector<Contact> contacts = mesh.contacts();
+  const std::vector<Contact>& contacts = surface.contacts();
   const Vec3 apex = tank_centre(surface);
   std::vector<Vec3> areas(mesh.vertices.size(), Vec3::Zero());
   for (const Triangle& triangle : mesh.triangles) {

@@ -49,7 +49,7 @@ bool is_squeezed(const Editor& editor, int t, SolidId from, SolidId onto) {
     return false;
   }
   return area_vector(editor.mesh().positions(triangle)).norm() <
-         0.1 * square(editor.vertex(triangle.corners[0]).edge_length);
+         squeezed_area * square(editor.vertex(triangle.corners[0]).edge_length);
 }
 
 /// How many of a triangle's sides border on a surface.

@@ -13,6 +13,22 @@ struct Facet {
   bool on_plane;  ///< of the tank, which nothing can pass
 };
 
+/// Some facets, with the box and the sum of the normals of those that are on no plane.
+struct Group {
+  std::vector<int> facets;
+  std::vector<int> on_planes;
+  Bounds box;
+  Vec3 normals = Vec3::Zero();
+
+  std::size_t size() const { return facets.size() + on_planes.size(); }
+  void add(int index, const Facet& facet) {
+    if (facet.on_plane) return on_planes.push_back(index);
+    facets.push_back(index);
+    box.extend(facet.box);
+    normals += facet.normal;
+  }
+};
+
 /// For a point in their plane.
 bool holds(const Corners& corners, const Vec3& normal, const Vec3& point, double graze) {
   const auto is_inside = [&](int a, int b) {
@@ -41,13 +57,16 @@ bool is_pierced(const Corners& corners, const Vec3& normal, const Corners& other
 class CrossingSearch {
  public:
   CrossingSearch(const Mesh& mesh, const std::vector<int>& chosen) : mesh_(mesh) {
-    std::vector<int> all;
+    Group all;
     facets_.reserve(chosen.size());
+    all.facets.reserve(chosen.size());
     for (const int t : chosen) {
       const Corners x = mesh.positions(mesh.triangles[t]);
       const Bounds box(x[0].cwiseMin(x[1]).cwiseMin(x[2]), x[0].cwiseMax(x[1]).cwiseMax(x[2]));
-      all.push_back(static_cast<int>(facets_.size()));
-      facets_.push_back({box, area_vector(x).normalized(), t, is_on_plane(mesh, mesh.triangles[t])});
+      const Vec3 area = area_vector(x);
+      const double size = area.norm();
+      facets_.push_back({box, size > 0.0 ? Vec3(1.0 / size * area) : area, t, is_on_plane(mesh, mesh.triangles[t])});
+      all.add(static_cast<int>(facets_.size()) - 1, facets_.back());
     }
     search(all, Bounds(Vec3::Constant(-HUGE_VAL), Vec3::Constant(HUGE_VAL)));
   }
@@ -60,37 +79,28 @@ class CrossingSearch {
 
  private:
   /// Halves the region around the facets that could cross, until few are left or they all belong to one sheet.
-  void search(const std::vector<int>& inside, const Bounds& limits) {
+  void search(Group& group, const Bounds& limits) {
     constexpr std::size_t few = 48;
-    Bounds region;
-    for (const int f : inside) {
-      if (!facets_[f].on_plane) region.extend(facets_[f].box);
-    }
-    region.clamp(limits);
+    const Bounds region = group.box.intersection(limits);
     if (region.isEmpty()) return;
-    Vec3 mean = Vec3::Zero();
-    std::vector<int> present;
-    present.reserve(inside.size());
-    for (const int f : inside) {
-      if (!facets_[f].box.intersects(region)) continue;
-      present.push_back(f);
-      if (!facets_[f].on_plane) mean += facets_[f].normal;
-    }
-    mean.normalize();
+    std::vector<int>& present = group.facets;
+    std::erase_if(group.on_planes, [&](int f) { return !facets_[f].box.intersects(region); });
+    present.insert(present.end(), group.on_planes.begin(), group.on_planes.end());
+    const Vec3 mean = group.normals.normalized();
     if (std::ranges::all_of(present, [&](int f) { return fits_sheet(facets_[f], mean); })) return;
 
     int axis = 0;
     const double width = region.sizes().maxCoeff(&axis);
-    const double middle = region.center()[axis];
-    std::array<std::vector<int>, 2> halves;
-    for (std::vector<int>& half : halves) half.reserve(present.size());
-    for (const int f : present) {
-      if (facets_[f].box.min()[axis] <= middle) halves[0].push_back(f);
-      if (facets_[f].box.max()[axis] >= middle) halves[1].push_back(f);
-    }
-    const bool parts_them = 2 * (halves[0].size() + halves[1].size()) < 3 * present.size();
     const double edge = mesh_.vertices[mesh_.triangles[facets_[present.front()].triangle].corners[0]].edge_length;
-    if (present.size() <= few || !parts_them || !(width > edge)) return compare(present);
+    if (present.size() <= few || !(width > edge)) return compare(present);
+    const double middle = region.center()[axis];
+    std::array<Group, 2> halves;
+    for (Group& half : halves) half.facets.reserve(present.size());
+    for (const int f : present) {
+      if (facets_[f].box.min()[axis] <= middle) halves[0].add(f, facets_[f]);
+      if (facets_[f].box.max()[axis] >= middle) halves[1].add(f, facets_[f]);
+    }
+    if (2 * (halves[0].size() + halves[1].size()) >= 3 * present.size()) return compare(present);
     std::array<Bounds, 2> regions = {region, region};
     regions[0].max()[axis] = regions[1].min()[axis] = middle;
     for (const int half : {0, 1}) search(halves[half], regions[half]);
@@ -106,16 +116,19 @@ class CrossingSearch {
     return std::abs(cosine) < upright && facet.normal.dot(mesh_.triangles[facet.triangle].solid.inward()) < 0.0;
   }
 
-  void compare(std::vector<int>& present) {
-    std::sort(present.begin(), present.end(),
-              [&](int a, int b) { return facets_[a].box.min().x() < facets_[b].box.min().x(); });
-    for (auto one = present.begin(); one != present.end(); ++one) {
-      const Facet& a = facets_[*one];
-      for (auto other = one + 1; other != present.end() && facets_[*other].box.min().x() <= a.box.max().x(); ++other) {
-        const Facet& b = facets_[*other];
-        if (a.box.intersects(b.box) && clash(a, b)) {
+  void compare(const std::vector<int>& present) {
+    std::vector<std::pair<double, int>> order;
+    order.reserve(present.size());
+    for (const int f : present) order.emplace_back(facets_[f].box.min().x(), f);
+    std::sort(order.begin(), order.end());
+    for (auto one = order.begin(); one != order.end(); ++one) {
+      const Facet& a = facets_[one->second];
+      for (auto other = one + 1; other != order.end() && other->first <= a.box.max().x(); ++other) {
+        const Facet& b = facets_[other->second];
+        // One comparison, in place of four that would each be hard to predict.
+        const double gap = (a.box.min().cwiseMax(b.box.min()) - a.box.max().cwiseMin(b.box.max())).tail<2>().maxCoeff();
+        if (gap <= 0.0 && clash(a, b))
           pairs_.push_back({std::min(a.triangle, b.triangle), std::max(a.triangle, b.triangle)});
-        }
       }
     }
   }

@@ -12,17 +12,21 @@ namespace meniscus {
 
 Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     : mesh_(std::move(mesh)),
-      fans_(mesh_.vertices.size()),
+      room_(100 * mesh_.vertices.size() + 1),
+      fans_(mesh_.vertices.size(), &room_),
+      contacts_(mesh_.vertices.size()),
       tiles_(mesh_.vertices.size()),
       editable_(mesh_.vertices.size(), 1),
       changed_(mesh_.vertices.size()) {
-  for (std::vector<int>& fan : fans_) fan.reserve(8);
+  for (std::pmr::vector<int>& fan : fans_) fan.reserve(8);
   // Around a closed fan each neighbour comes once after the vertex and once before it, so the hashes cancel.
   std::vector<std::uint64_t> openings(mesh_.vertices.size(), 0);
   for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
-    for (const int v : triangle(t).corners) {
-      const Index3 corners = triangle(t).from(v);
-      openings[v] += static_cast<std::uint64_t>(hashed_id(corners[1]) - hashed_id(corners[2]));
+    const Index3& corners = triangle(t).corners;
+    const std::array hashes = {hashed_id(corners[0]), hashed_id(corners[1]), hashed_id(corners[2])};
+    for (int i = 0; i < 3; ++i) {
+      const int v = corners[i];
+      openings[v] += static_cast<std::uint64_t>(hashes[(i + 1) % 3] - hashes[(i + 2) % 3]);
       if (!fans_[v].empty() && tiles_[v] != tiles[t]) editable_[v] = 0;
       tiles_[v] = tiles[t];
       fans_[v].push_back(t);
@@ -49,8 +53,7 @@ Mesh Editor::finish() && {
     bool& inspected = mesh_.vertices[v].inspected;
     // The work there is not finished. On a wet solid with fine features it might never be, and need not.
     if (editable_[v] != 0 && changed_[v] != 0 && contact(static_cast<int>(v)).free) mesh_.vertices[v].travel = 1.0F;
-    // Other tiles hold copies of a vertex that is not editable, and all copies must agree.
-    inspected = editable_[v] != 0 && changed_[v] == 0 && (inspected || sheltered[v] != 0);
+    inspected = changed_[v] == 0 && (inspected || sheltered[v] != 0);
   }
   return mesh_.part(kept);
 }
@@ -58,13 +61,13 @@ Mesh Editor::finish() && {
 std::vector<int> Editor::take_changed() {
   std::vector<int> changed;
   for (int v = 0; v < static_cast<int>(changed_.size()); ++v) {
-    if (std::exchange(changed_[v], 0) != 0 && is_editable(v)) changed.push_back(v);
+    if (is_editable(v) && std::exchange(changed_[v], 0) != 0) changed.push_back(v);
   }
   return changed;
 }
 
-Contact Editor::contact(int v) const {
-  Contact contact;
+Contact Editor::find_contact(int v) const {
+  Contact& contact = contacts_[v].emplace();
   for (const int t : fan(v)) contact.add(triangle(t).solid);
   return contact;
 }
@@ -104,7 +107,8 @@ std::optional<int> Editor::third_neighbour(const Edge& edge) const {
 
 int Editor::add_vertex(const Vertex& vertex, Id tile) {
   mesh_.vertices.push_back(vertex);
-  fans_.emplace_back();
+  fans_.emplace_back().reserve(8);
+  contacts_.emplace_back();
   tiles_.push_back(tile);
   // The id that it comes with is a parent's. That parent may have many children, but not at one place in one turn.
   Vertex& added = mesh_.vertices.back();
@@ -117,7 +121,10 @@ int Editor::add_vertex(const Vertex& vertex, Id tile) {
 }
 
 void Editor::mark_changed(int t) {
-  for (const int v : triangle(t).corners) changed_[v] = 1;
+  for (const int v : triangle(t).corners) {
+    changed_[v] = 1;
+    contacts_[v].reset();
+  }
 }
 
 void Editor::add_triangle(const Index3& corners, SolidId solid) {
@@ -138,7 +145,7 @@ void Editor::replace_corner(int t, int old_vertex, int new_vertex) {
   std::replace(mesh_.triangles[t].corners.begin(), mesh_.triangles[t].corners.end(), old_vertex, new_vertex);
   std::erase(fans_[old_vertex], t);
   fans_[new_vertex].push_back(t);
-  changed_[new_vertex] = 1;
+  mark_changed(t);
 }
 
 void Editor::set_vertex(int v, const Vertex& vertex) {
@@ -211,7 +218,8 @@ void Editor::split(const Edge& edge, const Vertex& middle) {
 }
 
 void Editor::collapse(const Edge& edge) {
-  std::vector<int> around = fan(edge.to);  // all of these, since the free triangles of `from` may be the two that go
+  // All of those at `to`, since the free triangles of `from` may be the two that go.
+  std::vector<int> around(fan(edge.to).begin(), fan(edge.to).end());
   for (const int t : fan(edge.from)) {
     if (t != edge.left && t != edge.right) around.push_back(t);
   }
@@ -233,7 +241,7 @@ void Editor::flip(const Edge& edge) {
 
 void Editor::extrude(int v, const Vertex& moved, SolidId solid) {
   const int twin = add_vertex(moved, tile(v));
-  std::vector<int> free = fan(v);
+  std::vector<int> free(fan(v).begin(), fan(v).end());
   std::erase_if(free, [&](int t) { return !triangle(t).is_free(); });
   std::vector<Index3> patches;
   for (const int t : free) {

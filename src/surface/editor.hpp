@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "meniscus/surface/transfer.hpp"
@@ -28,7 +30,8 @@ class Editor {
  public:
   /// `tiles` names the tile of each triangle.
   Editor(Mesh mesh, const std::vector<Id>& tiles);
-  /// Marks as inspected the vertices that are unchanged since `take_changed`, and have only editable neighbours.
+  /// Marks as inspected the vertices that are unchanged since `take_changed`, and are editable with all their
+  /// neighbours.
   Mesh finish() &&;
 
   const Mesh& mesh() const { return mesh_; }
@@ -36,7 +39,7 @@ class Editor {
   const Vec3& position(int v) const { return vertex(v).position; }
   const Triangle& triangle(int t) const { return mesh_.triangles[t]; }
   /// The triangles at a vertex, in no order.
-  const std::vector<int>& fan(int v) const { return fans_[v]; }
+  std::span<const int> fan(int v) const { return fans_[v]; }
   bool is_editable(int v) const { return editable_[v] != 0; }
   /// That of an editable vertex.
   Id tile(int v) const { return tiles_[v]; }
@@ -47,7 +50,7 @@ class Editor {
   bool has_changed_topology() const { return changed_topology_; }
 
   // These take an editable vertex as their first argument.
-  Contact contact(int v) const;
+  Contact contact(int v) const { return contacts_[v] ? *contacts_[v] : find_contact(v); }
   std::optional<Edge> edge(int from, int to) const;
   bool are_neighbours(int v, int other) const;
   /// A common neighbour of an edge's ends other than its tips. An edge that has one cannot collapse.
@@ -89,12 +92,15 @@ class Editor {
   void remove_triangle(int t);
   void replace_corner(int t, int old_vertex, int new_vertex);
   void mark_changed(int t);
+  Contact find_contact(int v) const;
   /// The triangle that holds the directed edge, or -1.
   int triangle_along(int v, int to) const;
   SolidId common_solid(const Index3& triangles) const;
 
   Mesh mesh_;
-  std::vector<std::vector<int>> fans_;
+  std::pmr::monotonic_buffer_resource room_;  ///< for the fans
+  std::pmr::vector<std::pmr::vector<int>> fans_;
+  mutable std::vector<std::optional<Contact>> contacts_;  ///< as far as they have been asked for
   std::vector<Id> tiles_;
   std::map<Id, int> births_;  ///< how many vertices each tile has added
   std::vector<char> editable_;

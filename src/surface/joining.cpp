@@ -2,22 +2,13 @@
 #include <cmath>
 #include <optional>
 #include <set>
-#include <unordered_map>
 
+#include "fronts.hpp"
 #include "local_shape.hpp"
 #include "topology.hpp"
 
 namespace meniscus {
 namespace {
-
-constexpr double opposed = -0.7;  // the cosine between two fronts that face each other
-
-/// A vertex where the liquid ends smoothly, and the way that it would advance.
-struct Front {
-  int vertex;
-  SolidId solid;  ///< that its contact line lies on, if it has one
-  Vec3 direction;
-};
 
 std::optional<Front> front_at(const Editor& editor, const Surroundings& surroundings, int v) {
   const Contact contact = editor.contact(v);
@@ -37,62 +28,6 @@ bool is_flat(const Editor& editor, const Front& front) {
     return !is_seam(editor, edge) || tangential(along, front.direction).norm() > flat;
   });
 }
-
-/// Fronts by place. Most bins hold fronts that all point much the same way, and are passed over whole.
-class FrontBins {
- public:
-  FrontBins(const Editor& editor, double reach) : editor_(editor), reach_(reach) {}
-
-  void add(const Front& front) {
-    Bin& bin = bins_[key(editor_.position(front.vertex))];
-    bin.fronts.push_back(front);
-    bin.directions[front.solid == no_solid ? 0 : 1].extend(front.direction);
-  }
-
-  /// The nearest front that faces this one across a gap, or an overlap, of under 0.3 edges.
-  std::optional<Front> partner(const Front& front) const {
-    const Vec3& here = editor_.position(front.vertex);
-    const double edge = editor_.vertex(front.vertex).edge_length;
-    std::optional<Front> best;
-    double nearest = square(edge);
-    for (int corner = 0; corner < 8; ++corner) {
-      const Vec3 side(corner % 2, corner / 2 % 2, corner / 4 % 2);
-      const auto found = bins_.find(key(here + reach_ * (2.0 * side - Vec3::Ones())));
-      if (found == bins_.end() || !may_oppose(found->second, front)) continue;
-      for (const Front& other : found->second.fronts) {
-        if (other.direction.dot(front.direction) > opposed || other.solid != front.solid) continue;
-        if (editor_.tile(other.vertex) != editor_.tile(front.vertex)) continue;
-        const Vec3 apart = editor_.position(other.vertex) - here;
-        const double gap = apart.dot((front.direction - other.direction).normalized());
-        if (apart.squaredNorm() >= nearest || gap > 0.3 * edge || gap < -0.5 * edge) continue;
-        nearest = apart.squaredNorm();
-        best = other;
-      }
-    }
-    return best;
-  }
-
- private:
-  struct Bin {
-    std::vector<Front> fronts;
-    std::array<Bounds, 2> directions;  ///< of the dry fronts, and of the contact lines
-  };
-
-  static bool may_oppose(const Bin& bin, const Front& front) {
-    const Bounds& range = bin.directions[front.solid == no_solid ? 0 : 1];
-    const Vec3& d = front.direction;
-    return !range.isEmpty() && d.cwiseProduct(range.min()).cwiseMin(d.cwiseProduct(range.max())).sum() <= opposed;
-  }
-
-  Id key(const Vec3& point) const {
-    const auto along = [&](int axis) { return static_cast<Id>(std::floor(point[axis] / (2.0 * reach_))); };
-    return hashed_id(along(0), along(1), along(2));
-  }
-
-  const Editor& editor_;
-  double reach_;
-  std::unordered_map<Id, Bin> bins_;
-};
 
 /// Fronts within a few edges of each other belong to one crease, which closes by collapses.
 bool are_far_apart_on_mesh(const Editor& editor, int a, int b) {
@@ -192,17 +127,16 @@ bool join_if_facing(Editor& editor, const Surroundings& surroundings, int v, int
 
 void join_facing_surfaces(Editor& editor, const Surroundings& surroundings, double longest_target) {
   std::vector<Front> fronts;
-  FrontBins bins(editor, longest_target);
   for (int v = 0; v < static_cast<int>(editor.mesh().vertices.size()); ++v) {
     if (!editor.is_editable(v)) continue;
-    if (const std::optional<Front> front = front_at(editor, surroundings, v)) {
-      bins.add(*front);
-      if (!editor.vertex(v).inspected) fronts.push_back(*front);
-    }
+    if (const std::optional<Front> front = front_at(editor, surroundings, v)) fronts.push_back(*front);
   }
-  for (const Front& front : fronts) {
+  const FrontBins bins(editor.mesh(), std::move(fronts), longest_target);
+  for (const Front& front : bins.fronts()) {
+    if (editor.vertex(front.vertex).inspected) continue;
     open_dry_patch(editor, surroundings, front);
-    const std::optional<Front> partner = bins.partner(front);
+    const std::optional<Front> partner =
+        bins.partner(front, [&](int other) { return editor.tile(other) == editor.tile(front.vertex); });
     if (!partner || !is_flat(editor, front) || !is_flat(editor, *partner)) continue;
     const Vec3 approach = editor.vertex(front.vertex).mean_velocity - editor.vertex(partner->vertex).mean_velocity;
     const double gap =

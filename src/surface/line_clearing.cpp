@@ -55,7 +55,7 @@ void Remesher::clear_contact_line(int v) {
   const Contact contact = editor_.contact(v);
   if (contact.on_contact_line()) return;
   const SolidId entered = editor_.vertex(v).touching;
-  const std::vector<int>& fan = editor_.fan(v);
+  const std::span<const int> fan = editor_.fan(v);
   const bool in_the_way = std::any_of(fan.begin(), fan.end(), [&](int t) {
     const Index3 corners = editor_.triangle(t).from(v);
     return is_in_the_way(editor_.position(v), contact, editor_.triangle(t).solid, corners[1], corners[2]);

@@ -4,6 +4,29 @@
 #include <utility>
 
 namespace meniscus {
+namespace {
+
+/// By their first two corners. Counting sorts them by the first, and leaves only a few for each insertion to pass.
+void sort_triangles(std::vector<Triangle>& triangles, std::size_t vertices) {
+  const auto earlier = [](const Triangle& a, const Triangle& b) {
+    return a.corners[0] != b.corners[0] ? a.corners[0] < b.corners[0] : a.corners[1] < b.corners[1];
+  };
+  if (std::is_sorted(triangles.begin(), triangles.end(), earlier)) return;
+  std::vector<int> starts(vertices + 1, 0);
+  for (const Triangle& triangle : triangles) ++starts[triangle.corners[0] + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> ends = starts;
+  std::vector<Triangle> sorted(triangles.size());
+  for (const Triangle& triangle : triangles) {
+    const int first = starts[triangle.corners[0]];
+    int place = ends[triangle.corners[0]]++;
+    for (; place > first && earlier(triangle, sorted[place - 1]); --place) sorted[place] = sorted[place - 1];
+    sorted[place] = triangle;
+  }
+  triangles = std::move(sorted);
+}
+
+}  // namespace
 
 std::vector<Contact> Mesh::contacts() const {
   std::vector<Contact> contacts(vertices.size());
@@ -53,6 +76,7 @@ void Mesh::make_canonical() {
     merged.reserve(vertices.size());
     for (const auto& [id, v] : by_id) {
       if (merged.empty() || merged.back().id != id) merged.push_back(vertices[v]);
+      merged.back().inspected &= vertices[v].inspected;
       new_index[v] = static_cast<int>(merged.size()) - 1;
     }
     vertices = std::move(merged);
@@ -63,12 +87,7 @@ void Mesh::make_canonical() {
   for (Triangle& triangle : triangles) {
     triangle.corners = triangle.from(*std::min_element(triangle.corners.begin(), triangle.corners.end()));
   }
-  const auto earlier = [](const Triangle& a, const Triangle& b) {
-    return a.corners[0] != b.corners[0] ? a.corners[0] < b.corners[0] : a.corners[1] < b.corners[1];
-  };
-  if (!std::is_sorted(triangles.begin(), triangles.end(), earlier)) {
-    std::stable_sort(triangles.begin(), triangles.end(), earlier);
-  }
+  sort_triangles(triangles, vertices.size());
 }
 
 Sounding sound(const Mesh& mesh, const Vec3& point) {

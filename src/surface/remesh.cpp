@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "flaws.hpp"
+#include "fronts.hpp"
 #include "remesher.hpp"
 #include "ridges.hpp"
 #include "tiling.hpp"
@@ -34,27 +36,58 @@ void improve(Editor& editor, const Surroundings& surroundings, const RemeshLimit
   }
 }
 
-// Tiles must be many edges wide, and yet small enough to spread over the ranks. So where the lengths vary, the seeds
-// are taken in classes, from the finest.
-bool remesh_around(Surface& surface, const std::function<bool(const Vertex&)>& is_seed,
-                   const Surroundings& surroundings, const RemeshLimits& limits, const OpenLengths& lengths) {
+/// Where an edit may find work.
+struct Seeds {
+  std::vector<char> flags;
+  bool any = true;
+  bool may_join = true;
+};
+
+/// Keeps those around the `moved` vertices at which the surface is flawed, touches a solid or faces itself. Collective.
+Seeds sift(const Surface& surface, std::vector<char> moved, const Surroundings& surroundings,
+           const RemeshLimits& limits, double target) {
+  const Mesh& mesh = surface.mesh();
+  std::vector<char> meetings = find_facing(surface, moved, surroundings, target);
+  for (const int v : surface.owned_vertices()) {
+    if (moved[v] != 0 && mesh.vertices[v].touching != no_solid) meetings[v] = 1;
+  }
+  spread_on_mesh(surface, moved);
+  std::vector<char> flaws = find_flaws(surface, moved, surroundings, limits);
+  std::array<double, 2> found = {0.0, 0.0};
+  for (const int v : surface.owned_vertices()) found = {found[0] + flaws[v], found[1] + meetings[v]};
+  surface.ranks().sum_each(found);
+  if (found[0] + found[1] == 0.0) return {{}, false, false};
+  surface.share(flaws);
+  if (found[1] > 0.0) {
+    surface.share(meetings);
+    spread_in_space(surface, meetings);
+    std::ranges::transform(flaws, meetings, flaws.begin(), std::bit_or<char>());
+  }
+  return {std::move(flaws), true, found[1] > 0.0};
+}
+
+// Tiles must be many edges wide, and yet small enough to spread over the ranks. So where the lengths vary, the vertices
+// are taken in classes, from the finest. `choose(flags, longest target)` gives the Seeds among those of a class.
+template <class Choose>
+bool remesh_by_class(Surface& surface, float least_travel, const Surroundings& surroundings, const RemeshLimits& limits,
+                     const OpenLengths& lengths, Choose choose) {
   constexpr double class_ratio = 3.0;
   bool changed_topology = false;
   double target = lengths.longest;
   while (target > 1.5 * class_ratio * lengths.shortest) target /= class_ratio;
   for (bool is_last = false; !is_last; target *= class_ratio) {
     is_last = target * std::sqrt(class_ratio) > lengths.longest;
-    std::vector<char> seeds;
-    seeds.reserve(surface.mesh().vertices.size());
-    for (const Vertex& vertex : surface.mesh().vertices) {
-      seeds.push_back(is_seed(vertex) && (is_last || vertex.edge_length <= target) ? 1 : 0);
-    }
-    if (lengths.shortest < lengths.longest && !surface.ranks().any(std::ranges::count(seeds, 1) > 0)) continue;
-    surface.change_vertices([&](int v, Vertex& vertex) {
-      if (seeds[v] != 0) vertex.travel = 0.0F;
+    std::vector<char> moved(surface.mesh().vertices.size(), 0);
+    surface.change_copies([&](int v, Vertex& vertex) {
+      if ((!is_due(vertex) && vertex.travel <= least_travel) || (!is_last && vertex.edge_length > target)) return;
+      moved[v] = 1;
+      vertex.travel = 0.0F;
     });
-    changed_topology |= edit_in_tiles(surface, std::move(seeds), target, [&](Editor& editor) {
-      if (limits.repairs) join_facing_surfaces(editor, surroundings, target);
+    if (lengths.shortest < lengths.longest && !surface.ranks().any(std::ranges::count(moved, 1) > 0)) continue;
+    Seeds seeds = choose(std::move(moved), target);
+    if (!seeds.any) continue;
+    changed_topology |= edit_in_tiles(surface, std::move(seeds.flags), target, [&](Editor& editor) {
+      if (limits.repairs && seeds.may_join) join_facing_surfaces(editor, surroundings, target);
       improve(editor, surroundings, limits);
     });
   }
@@ -65,8 +98,11 @@ bool remesh_around(Surface& surface, const std::function<bool(const Vertex&)>& i
 
 bool remesh(Surface& surface, const Surroundings& surroundings, const RemeshLimits& limits,
             const OpenLengths& lengths) {
-  surface.change_vertices([](int, Vertex& vertex) { vertex.travel = 1.0F; });
-  return remesh_around(surface, is_due, surroundings, limits, lengths);
+  surface.change_copies([](int, Vertex& vertex) { vertex.travel = 1.0F; });
+  return remesh_by_class(surface, far, surroundings, limits, lengths, [&](std::vector<char> moved, double) {
+    spread_in_space(surface, moved);
+    return Seeds{std::move(moved)};
+  });
 }
 
 bool is_due_for_remeshing(const Surface& surface) {
@@ -74,9 +110,13 @@ bool is_due_for_remeshing(const Surface& surface) {
 }
 
 bool remesh_where_moved(Surface& surface, const Surroundings& surroundings, const OpenLengths& lengths) {
+  static constexpr RemeshLimits limits = RemeshLimits::running();
+  const auto choose = [&](std::vector<char> moved, double target) {
+    return sift(surface, std::move(moved), surroundings, limits, target);
+  };
+  surface.redistribute(surface.partition());
   // Those that will soon be due come along, so that a slow motion is remeshed seldom.
-  const auto is_seed = [](const Vertex& vertex) { return is_due(vertex) || vertex.travel > 0.5F * far; };
-  return remesh_around(surface, is_seed, surroundings, RemeshLimits::running(), lengths);
+  return remesh_by_class(surface, 0.5F * far, surroundings, limits, lengths, choose);
 }
 
 }  // namespace meniscus

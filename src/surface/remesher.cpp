@@ -11,15 +11,27 @@ namespace {
 
 constexpr double gentle_fold = 0.88;  // the cosine of the sharpest fold that a flip may make
 
-double angle_at(const Vec3& tip, const Vec3& a, const Vec3& b) {
-  return std::atan2((a - tip).cross(b - tip).norm(), (a - tip).dot(b - tip));
-}
-
 bool share_a_solid(const Contact& a, const Contact& b) {
   return std::any_of(a.solids.begin(), a.solids.end(), [&](SolidId solid) { return b.solids.contains(solid); });
 }
 
 }  // namespace
+
+// An angle is the argument of a complex number, and the sum of two is that of their product.
+bool has_wide_angles(const std::array<Vec3, 2>& ends, const Vec3& tip, const Vec3& other_tip,
+                     const RemeshLimits& limits) {
+  const auto cosine = [&](const Vec3& at) { return (ends[0] - at).dot(ends[1] - at); };
+  const auto sine = [&](const Vec3& at) { return (ends[0] - at).cross(ends[1] - at).norm(); };
+  const double first = cosine(tip);
+  const double second = cosine(other_tip);
+  if (first >= 0.0 && second >= 0.0) return false;
+  const double first_sine = sine(tip);
+  const double second_sine = sine(other_tip);
+  const double imaginary = first_sine * second + first * second_sine;
+  const double real = first * second - first_sine * second_sine;
+  if (imaginary >= 0.0) return imaginary == 0.0 && real > 0.0;
+  return std::atan2(-imaginary, -real) > limits.angle_excess;
+}
 
 // The middle of the cubic that leaves each end at right angles to a normal: x + ((d . n_b) n_b - (d . n_a) n_a) / 8.
 Vec3 Remesher::curved_middle(const Edge& edge) const {
@@ -152,10 +164,7 @@ bool Remesher::should_flip(const Edge& edge) const {
     return !contact.is_dry() && share_a_solid(contact, editor_.contact(other));
   };
   const bool must = spans_solid(edge.from, edge.to) || (solid != no_solid && left.dot(right) < 0.0);
-  if (!must) {
-    if ((a - c).dot(b - c) >= 0.0 && (a - d).dot(b - d) >= 0.0) return false;
-    if (angle_at(c, a, b) + angle_at(d, a, b) <= pi + limits_.angle_excess) return false;
-  }
+  if (!must && !has_wide_angles({a, b}, c, d, limits_)) return false;
   const bool left_is_known = editor_.is_editable(edge.left_tip);
   if (!left_is_known && !editor_.is_editable(edge.right_tip)) return false;
   if (left_is_known ? editor_.are_neighbours(edge.left_tip, edge.right_tip)

@@ -5,6 +5,12 @@
 
 namespace meniscus {
 
+inline constexpr double crowded = 0.25;  ///< in target lengths: nothing on a solid may stay closer than this
+
+/// Whether the angles at the two tips over an edge are wide enough for a flip.
+bool has_wide_angles(const std::array<Vec3, 2>& ends, const Vec3& tip, const Vec3& other_tip,
+                     const RemeshLimits& limits);
+
 /// The serial part of remeshing: splits, collapses, flips and smoothing, each at one vertex.
 class Remesher {
  public:
@@ -26,7 +32,6 @@ class Remesher {
 
  private:
   static constexpr double sound_enough = 0.5;  ///< the soundness below which a change is refused unless it is forced
-  static constexpr double crowded = 0.25;      ///< in target lengths: nothing on a solid may stay closer than this
 
   Vec3 curved_middle(const Edge& edge) const;
 

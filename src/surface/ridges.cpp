@@ -12,20 +12,24 @@ bool is_on_ridge(const Editor& editor, const Surroundings& surroundings, int v, 
          surroundings.nearest(solid, editor.position(v)).curvature.trace() * editor.vertex(v).edge_length > sharp;
 }
 
-// Each end lies under the other's tangent plane, by more than the solid's curvature there explains.
 std::optional<Vec3> ridge_between(const Editor& editor, const Surroundings& surroundings, int a, int b, SolidId solid) {
+  if (!solid.is_body()) return std::nullopt;
+  return ridge_between(surroundings.nearest(solid, editor.position(a)), surroundings.nearest(solid, editor.position(b)),
+                       target_length(editor, a, b));
+}
+
+// Each end lies under the other's tangent plane, by more than the solid's curvature there explains.
+std::optional<Vec3> ridge_between(const Nearest& one, const Nearest& other, double target) {
   constexpr double deep = 0.08;         // edges
   constexpr double widest_turn = -0.7;  // its cosine; a chord through a thin part has no one ridge
-  if (!solid.is_body()) return std::nullopt;
-  const Nearest one = surroundings.nearest(solid, editor.position(a));
-  const Nearest other = surroundings.nearest(solid, editor.position(b));
+  const double cosine = one.normal.dot(other.normal);
+  if (cosine < widest_turn || cosine > 0.8) return std::nullopt;
   const Vec3 chord = other.point - one.point;
   const double first = -chord.dot(one.normal);
   const double second = chord.dot(other.normal);
   const double unexplained = std::min(first - 0.5 * std::abs(chord.dot(one.curvature * chord)),
                                       second - 0.5 * std::abs(chord.dot(other.curvature * chord)));
-  const double cosine = one.normal.dot(other.normal);
-  if (unexplained < deep * target_length(editor, a, b) || cosine < widest_turn || cosine > 0.8) return std::nullopt;
+  if (unexplained < deep * target) return std::nullopt;
   const Vec3 rise = (first - cosine * second) * one.normal + (second - cosine * first) * other.normal;
   return one.point + 0.5 * chord + 0.5 * rise / (1.0 - square(cosine));
 }

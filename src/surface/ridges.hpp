@@ -15,6 +15,8 @@ bool is_on_ridge(const Editor& editor, const Surroundings& surroundings, int v, 
 
 /// The place on the ridge that the chord between two vertices of a solid cuts off, if it cuts deep.
 std::optional<Vec3> ridge_between(const Editor& editor, const Surroundings& surroundings, int a, int b, SolidId solid);
+/// The same from their places on it, where edges should have some `target` length.
+std::optional<Vec3> ridge_between(const Nearest& one, const Nearest& other, double target);
 
 /// Splits a chord from a vertex of a contact line to the wet surface behind it, where that cuts off a ridge.
 void leave_vertex_on_ridge(Editor& editor, const Surroundings& surroundings, int v);

@@ -70,8 +70,10 @@ Mesh deliver(Mesh mesh, const Communicator& ranks,
       triangles[rank] = std::move(parcel.triangles);
     }
     vertices = ranks.exchange(std::move(vertices));
+    std::vector<int> senders;
+    for (const auto& parcel : vertices) senders.push_back(parcel.first);
     mesh = {};
-    for (auto& [rank, arrived] : ranks.exchange(std::move(triangles))) {
+    for (auto& [rank, arrived] : ranks.exchange(std::move(triangles), senders)) {
       mesh.append({std::move(vertices[rank]), std::move(arrived)});
     }
   }
@@ -80,21 +82,51 @@ Mesh deliver(Mesh mesh, const Communicator& ranks,
 }
 
 Surface::Surface(Partition partition, Mesh given) : partition_(std::move(partition)) {
-  mesh_ = deliver(std::move(given), ranks(), [&](const Corners& corners, std::vector<int>& receivers) {
-    const Column low = partition_.lattice().column(corners[0].cwiseMin(corners[1]).cwiseMin(corners[2]));
-    const Column high = partition_.lattice().column(corners[0].cwiseMax(corners[1]).cwiseMax(corners[2]));
-    partition_.find_owners(Rectangle{low, {high[0] + 1, high[1] + 1}}.padded(1), receivers);
-  });
-  std::vector<bool> is_owned(mesh_.vertices.size());
+  mesh_ = deliver(std::move(given), ranks(),
+                  [&](const Corners& corners, std::vector<int>& holders) { find_holders(corners, holders); });
+  contacts_ = mesh_.contacts();
+  owned_vertices_.reserve(mesh_.vertices.size());
+  owned_triangles_.reserve(mesh_.triangles.size());
+  std::vector<char> is_owned(mesh_.vertices.size());
   for (int v = 0; v < static_cast<int>(mesh_.vertices.size()); ++v) {
-    const int owner = partition_.owner(mesh_.vertices[v].position);
-    is_owned[v] = owner == ranks().rank();
-    (is_owned[v] ? owned_vertices_ : borrowed_[owner]).push_back(v);
+    const int owner = ranks().size() == 1 ? 0 : partition_.owner(mesh_.vertices[v].position);
+    is_owned[v] = static_cast<char>(owner == ranks().rank());
+    (is_owned[v] != 0 ? owned_vertices_ : borrowed_[owner]).push_back(v);
   }
   for (int t = 0; t < static_cast<int>(mesh_.triangles.size()); ++t) {
-    if (is_owned[mesh_.triangles[t].corners[0]]) owned_triangles_.push_back(t);
+    if (is_owned[mesh_.triangles[t].corners[0]] != 0) owned_triangles_.push_back(t);
   }
-  link_ghosts();
+  if (ranks().size() > 1) find_lent_vertices(is_owned);
+}
+
+void Surface::redistribute(Partition partition) {
+  if (ranks().size() > 1) *this = Surface(std::move(partition), owned_part());
+}
+
+void Surface::find_holders(const Corners& corners, std::vector<int>& holders) const {
+  const Column low = partition_.lattice().column(corners[0].cwiseMin(corners[1]).cwiseMin(corners[2]));
+  const Column high = partition_.lattice().column(corners[0].cwiseMax(corners[1]).cwiseMax(corners[2]));
+  const Rectangle inner = partition_.mine().padded(-1);
+  if (inner.contains(low[0], low[1]) && inner.contains(high[0], high[1])) return holders.push_back(ranks().rank());
+  partition_.find_owners(Rectangle{low, {high[0] + 1, high[1] + 1}}.padded(1), holders);
+}
+
+// A rank has all the triangles of its own vertices, and so knows where their ghosts are without being asked.
+void Surface::find_lent_vertices(const std::vector<char>& is_owned) {
+  std::vector<int> holders;
+  for (const Triangle& triangle : mesh_.triangles) {
+    holders.clear();
+    find_holders(mesh_.positions(triangle), holders);
+    for (const int rank : holders) {
+      for (const int v : triangle.corners) {
+        if (rank != ranks().rank() && is_owned[v] != 0) lent_[rank].push_back(v);
+      }
+    }
+  }
+  for (auto& [rank, vertices] : lent_) {
+    std::sort(vertices.begin(), vertices.end());
+    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  }
 }
 
 void Surface::collect_flags(std::vector<char>& by_vertex) const {
@@ -102,22 +134,15 @@ void Surface::collect_flags(std::vector<char>& by_vertex) const {
   for (const auto& [owner, ghosts] : borrowed_) {
     for (const int v : ghosts) outbox[owner].push_back(by_vertex[v]);
   }
-  for (const auto& [rank, flags] : ranks().exchange(std::move(outbox))) {
+  Mail<char> inbox;
+  for (const auto& [rank, vertices] : lent_) inbox[rank].resize(vertices.size());
+  ranks().trade(outbox, inbox);
+  for (const auto& [rank, flags] : inbox) {
     for (std::size_t g = 0; g < flags.size(); ++g) {
       if (flags[g] != 0) by_vertex[lent_.at(rank)[g]] = 1;
     }
   }
   share(by_vertex);
-}
-
-void Surface::link_ghosts() {
-  Mail<Id> requests;
-  for (const auto& [owner, ghosts] : borrowed_) {
-    for (const int v : ghosts) requests[owner].push_back(mesh_.vertices[v].id);
-  }
-  for (const auto& [rank, ids] : ranks().exchange(std::move(requests))) {
-    for (const Id id : ids) lent_[rank].push_back(find_vertex(mesh_.vertices, id));
-  }
 }
 
 }  // namespace meniscus

@@ -17,20 +17,36 @@ class Tiling {
         width_(passes * 6.0 * longest_target),
         origin_(partition.lattice().origin - Vec3::Constant(width_ * (pass + 0.5) / passes)) {}
 
-  Id tile(const Corners& corners) const { return hashed_id(place(corners).x(), place(corners).y()); }
+  Id tile(const Corners& corners) const {
+    const Eigen::Vector3i here = place(corners);
+    return Id{here.x()} << 32U | here.y();
+  }
   int rank(const Corners& corners) const {
     return partition_.owner(Vec3(origin_ + width_ * (place(corners).cast<double>() + Vec3::Constant(0.5))));
   }
 
  private:
-  Eigen::Vector3i place(const Corners& corners) const { return ((centroid(corners) - origin_) / width_).cast<int>(); }
+  Eigen::Vector3i place(const Corners& corners) const {
+    return ((corners[0] + corners[1] + corners[2] - 3.0 * origin_) * (1.0 / (3.0 * width_))).cast<int>();
+  }
 
   const Partition& partition_;
   double width_;
   Vec3 origin_;
 };
 
-/// Flags the vertices in the cells at and next to those of flagged ones, which may be on another sheet. Collective.
+/// This rank's triangles: those that an edit at a seed may need, and the rest. Collective.
+std::array<Mesh, 2> split_around(Surface& surface, std::vector<char> flags) {
+  constexpr int rings = 2;
+  surface.change_copies([&](int v, Vertex& vertex) { vertex.inspected = flags[v] == 0; });
+  for (int ring = 0; ring < rings; ++ring) spread_on_mesh(surface, flags);
+  std::array<std::vector<int>, 2> chosen;
+  for (const int t : surface.owned_triangles()) chosen[surface.mesh().triangles[t].has_any(flags) ? 0 : 1].push_back(t);
+  return {surface.mesh().part(chosen[0]), surface.mesh().part(chosen[1])};
+}
+
+}  // namespace
+
 void spread_in_space(const Surface& surface, std::vector<char>& flags) {
   const Lattice& lattice = surface.partition().lattice();
   const Rectangle columns = surface.partition().mine().padded(2);
@@ -55,42 +71,25 @@ void spread_in_space(const Surface& surface, std::vector<char>& flags) {
     if (flags[v] == 0) flags[v] = reached[cell_of(v).value_or(0)];
   }
   surface.share(flags);
+  spread_on_mesh(surface, flags);
 }
 
-bool has_flag(const Triangle& triangle, const std::vector<char>& flags) {
-  return flags[triangle.corners[0]] != 0 || flags[triangle.corners[1]] != 0 || flags[triangle.corners[2]] != 0;
-}
-
-/// Flags the neighbours of the flagged vertices. Collective.
 void spread_on_mesh(const Surface& surface, std::vector<char>& flags) {
   const std::vector<char> before = flags;
   for (const Triangle& triangle : surface.mesh().triangles) {
-    if (has_flag(triangle, before))
+    if (triangle.has_any(before))
       flags[triangle.corners[0]] = flags[triangle.corners[1]] = flags[triangle.corners[2]] = 1;
   }
   surface.share(flags);
 }
 
-/// This rank's triangles: those that an edit at a seed may need, and the rest. Collective.
-std::array<Mesh, 2> split_around(Surface& surface, std::vector<char> flags) {
-  constexpr int rings = 2;
-  spread_in_space(surface, flags);
-  spread_on_mesh(surface, flags);
-  surface.change_vertices([&](int v, Vertex& vertex) { vertex.inspected = flags[v] == 0; });
-  for (int ring = 0; ring < rings; ++ring) spread_on_mesh(surface, flags);
-  std::array<std::vector<int>, 2> chosen;
-  for (const int t : surface.owned_triangles())
-    chosen[has_flag(surface.mesh().triangles[t], flags) ? 0 : 1].push_back(t);
-  return {surface.mesh().part(chosen[0]), surface.mesh().part(chosen[1])};
-}
-
-}  // namespace
-
 bool edit_in_tiles(Surface& surface, std::vector<char> seeds, double longest_target,
                    const std::function<void(Editor&)>& edit) {
   auto [mesh, rest] = split_around(surface, std::move(seeds));
   bool changed_topology = false;
+  const auto is_inspected = [](const Vertex& vertex) { return vertex.inspected; };
   for (int pass = 0; pass < passes; ++pass) {
+    if (pass > 0 && !surface.ranks().any(!std::ranges::all_of(mesh.vertices, is_inspected))) break;
     const Tiling tiling(surface.partition(), longest_target, pass);
     mesh = deliver(std::move(mesh), surface.ranks(),
                    [&](const Corners& corners, std::vector<int>& ranks) { ranks.push_back(tiling.rank(corners)); });
@@ -102,9 +101,9 @@ bool edit_in_tiles(Surface& surface, std::vector<char> seeds, double longest_tar
     changed_topology = changed_topology || editor.has_changed_topology();
     mesh = std::move(editor).finish();
   }
-  mesh.append(rest);
-  for (Vertex& vertex : mesh.vertices) vertex.inspected = false;
-  surface = Surface(surface.partition(), std::move(mesh));
+  rest.append(mesh);
+  for (Vertex& vertex : rest.vertices) vertex.inspected = false;
+  surface = Surface(surface.partition(), std::move(rest));
   return surface.ranks().any(changed_topology);
 }
 

@@ -5,6 +5,8 @@
 
 namespace meniscus {
 
+inline constexpr double squeezed_area = 0.1;  ///< in squared edges: a wet triangle with less may lie in a crease
+
 /// Makes wet those free triangles at a vertex that have come to lie on a solid.
 void wet_triangles(Editor& editor, const Surroundings& surroundings, int v);
 

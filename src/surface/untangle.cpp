@@ -166,6 +166,7 @@ bool untangle(Surface& surface, Tangles tangles, const Surroundings& surrounding
     if (tangles.corners[v] != 0) longest_target = std::max(longest_target, surface.mesh().vertices[v].edge_length);
   }
   longest_target = std::min(surface.ranks().max(longest_target), lengths.longest);
+  spread_in_space(surface, tangles.corners);
   return edit_in_tiles(surface, std::move(tangles.corners), longest_target, [&](Editor& editor) {
     std::set<Id> tiles;
     for (int v = 0; v < std::ssize(editor.mesh().vertices); ++v) {

@@ -71,8 +71,8 @@ TEST_P(OnAnyCells, GiveATetrahedronsVolumeAndCentroid) {
       sums.head<3>() += shape.volumes.cell[index] * spans.prod() * centre;
       sums[3] += shape.volumes.cell[index] * spans.prod();
       sums[4] += shape.volumes.face[index] * gaps.x() * spans.y() * spans.z() *
-                 (centre.x() + gaps.x() * shape.volumes.centroid[index]);
-      sums[5] += shape.volumes.edge[grid.face(2, index)] * gaps.x() * gaps.y() * spans.z();
+                 (centre.x() + gaps.x() * shape.volumes.moments.centroid[index]);
+      sums[5] += shape.volumes.moments.edge[grid.face(2, index)] * gaps.x() * gaps.y() * spans.z();
     });
     grid.ranks().sum_each({sums.data(), 6});
     EXPECT_NEAR((sums.head<3>() - shape.volume * shape.centroid).norm(), 0.0, 1e-7);

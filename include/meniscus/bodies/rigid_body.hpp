@@ -59,6 +59,7 @@ struct RigidBody {
   Mat6 inertia() const;
   /// A motion or a wrench, less its turn or torque about the axes of symmetry.
   Vec6 without_symmetric_turn(Vec6 motion) const {
+    if (symmetry.trace() < 0.5) return motion;
     motion.tail<3>() -= rotation * (symmetry * (rotation.conjugate() * motion.tail<3>()));
     return motion;
   }
@@ -70,6 +71,7 @@ struct RigidBody {
   Nearest nearest(const Vec3& point) const;
   /// The signed distance, or `reach` if that is less.
   double distance(const Vec3& point, double reach) const;
+  bool comes_within(const Vec3& point, double reach) const;
 
   /// What a motion of the body does at a point.
   Vec3 motion_at(const Vec6& motion, const Vec3& point) const {

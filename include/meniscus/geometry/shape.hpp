@@ -39,10 +39,14 @@ class Shape {
   virtual Nearest nearest(const Vec3& point) const = 0;
   /// min(nearest(point).distance, reach), which is quicker to find far from the solid.
   virtual double distance(const Vec3& point, double reach) const = 0;
+  /// Whether the surface comes within `reach` of a point that is not deep inside.
+  virtual bool comes_within(const Vec3& point, double reach) const { return distance(point, reach) < reach; }
 
   virtual const MassProperties& mass_properties() const = 0;
   /// The feature radius of the part of the solid that is nearest to `point`; it falls gradually towards a finer part.
   virtual double local_radius(const Vec3& /*point*/) const { return mass_properties().feature_radius(); }
+  /// That is nowhere less than this.
+  virtual double least_local_radius() const { return mass_properties().feature_radius(); }
   virtual Bounds bounds() const = 0;
   /// Balls inside the solid that touch its surface, and share its convex hull: where it can meet another solid.
   virtual const std::vector<Ball>& contact_balls() const = 0;

@@ -29,8 +29,10 @@ using Twists = Eigen::Matrix<double, 3, 2>;
 /// Exact integrals over the part of a triangle in one dual cell. N_j is the linear basis function of the triangle's
 /// corner j.
 struct Fragment {
+  explicit Fragment(const Index3& place) : dual_cell(place) {}
+
   Index3 dual_cell;
-  double shadow;  ///< the whole triangle's signed area seen from above
+  double shadow = 0.0;  ///< the whole triangle's signed area seen from above
   /// (c, j): the integral of phi_c N_j, as a share of the triangle's area.
   Eigen::Matrix<double, 8, 3> basis;
   /// The integral of phi_c over the prism between the fragment and the dual cell's bottom (or the floor, if higher),

@@ -20,9 +20,21 @@ class Extension {
 
   /// Fills the rings and the halo, and zeroes the rest. A linear extension keeps its slope for two rings. Collective.
   void apply(Field<double, layers>& field, Order order) const;
-  /// The same for a field that is already zero but where it is known. A gradient that is over
-  /// `steepest` is carried on only in part, and from twice that not at all. Collective.
-  void fill_rings(Field<double, layers>& field, Order order, double steepest = HUGE_VAL) const;
+
+  struct Job {
+    Field<double, layers>& field;
+    Order order;
+  };
+  /// The same for fields that are already zero but where they are known, in the messages of one. A gradient that is
+  /// over `steepest` is carried on only in part, and from twice that not at all. Collective.
+  template <class... Jobs>
+  void fill_rings(double steepest, const Jobs&... jobs) const {
+    grid_.fill_halos(jobs.field...);
+    for (Ring ring = 1; ring <= all_rings; ++ring) {
+      (fill(jobs.field, ring, jobs.order, steepest), ...);
+      if (ring == near_rings || ring == all_rings) grid_.fill_halos(jobs.field...);
+    }
+  }
 
  private:
   using Ring = std::uint8_t;

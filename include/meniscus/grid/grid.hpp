@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -28,22 +27,25 @@ using FaceField = Field<Value, 3>;
 /// The cells from `min` up to and including `max`.
 using CellBox = Eigen::AlignedBox<int, 3>;
 
-/// A rank's columns of a staggered (MAC) grid, stored with z running fastest and a halo around them.
+/// A rank's columns of a staggered (MAC) grid, stored with z running fastest and a halo around them. The air
+/// far above the liquid need not be stored.
 class Grid {
  public:
   /// The least width of the halo, in x and y. Among graded cells it is as wide as so many of the rank's widest, which
   /// the surface's edges may match. As an argument it stands for the whole halo.
   static constexpr int halo = 4;
-  static constexpr int padding = 2;  ///< in z, outside the tank
+  static constexpr int padding = 2;           ///< outside the tank
+  static constexpr int most_cells = 1 << 28;  ///< that a rank stores
 
-  explicit Grid(Partition partition)
+  /// It stores no more than the `lowest` layers of cells, which are as many on every rank.
+  explicit Grid(Partition partition, int lowest = most_cells)
       : partition_(std::move(partition)),
         metric_(partition_.lattice().metric()),
-        stored_(stored_by(ranks().rank())),
-        height_(cells(2) + 2 * padding),
+        stored_(stored_by(ranks().rank()) & partition_.whole().padded(padding)),
+        height_(std::min(cells(2), lowest) + 2 * padding),
         strides_{0, height_, 1} {
-    if (3.0 * stored_.width(0) * stored_.width(1) * height_ > std::numeric_limits<int>::max()) {
-      abort_job("one rank's part of the grid has over 2^31 faces; use more ranks");
+    if (1.0 * stored_.width(0) * stored_.width(1) * height_ >= most_cells) {
+      abort_job("one rank's part of the grid has over 2^28 cells; use more ranks");
     }
     strides_[0] = stored_.width(1) * height_;
     size_ = stored_.width(0) * strides_[0];
@@ -66,6 +68,7 @@ class Grid {
   /// In columns, on any rank.
   int widest_halo() const { return widest_halo_; }
   int cells(int axis) const { return lattice().cells[axis]; }
+  int stored_layers() const { return height_ - 2 * padding; }
 
   /// The number of stored cells.
   int size() const { return size_; }
@@ -77,6 +80,9 @@ class Grid {
     return {index / strides_[0] + stored_.begin[0], index % strides_[0] / height_ + stored_.begin[1],
             index % height_ - padding};
   }
+  /// The number of stored columns, and the place of one among them.
+  int columns() const { return size_ / height_; }
+  int column(int i, int j) const { return (i - stored_.begin[0]) * stored_.width(1) + j - stored_.begin[1]; }
   int face(int axis, int index) const { return axis * size_ + index; }
   /// Whether a cell's upper face along `axis` lies between two cells, and not on the tank.
   bool has_inner_face(const Index3& cell, int axis) const { return 0 <= cell[axis] && cell[axis] < cells(axis) - 1; }
@@ -104,14 +110,14 @@ class Grid {
     return {std::vector<Value>(3 * static_cast<std::size_t>(size_), value)};
   }
 
-  /// Calls visit(cell, index) for this rank's cells, and for those within `margin` columns of them.
+  /// Calls visit(cell, index) for this rank's stored cells, and for those within `margin` columns of them.
   template <class Visit>
   void for_each_cell(Visit visit, int margin = 0) const {
     const Rectangle area = (margin == halo ? stored_ : mine().padded(margin)) & partition_.whole();
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       for (int j = area.begin[1]; j < area.end[1]; ++j) {
         const int bottom = index({i, j, 0});
-        for (int k = 0; k < cells(2); ++k) visit(Index3{i, j, k}, bottom + k);
+        for (int k = 0; k < stored_layers(); ++k) visit(Index3{i, j, k}, bottom + k);
       }
     }
   }
@@ -119,13 +125,22 @@ class Grid {
   /// Copies the owners' values into the halo, or into the nearest `width` columns of it. Collective.
   template <class Value, int layers>
   void fill_halo(Field<Value, layers>& field, int width = halo) const {
-    transfer(*this, field, field, 0, width, assign<Value>);
+    const Lists<Value> values = {&field.values};
+    transfer(*this, values, values, 0, width, assign<Value>);
+  }
+
+  /// The same for several fields, in one message to each neighbour.
+  template <class... Fields>
+  void fill_halos(Fields&... fields) const {
+    const Lists<double> values = {&fields.values...};
+    transfer(*this, values, values, 0, halo, assign<double>);
   }
 
   /// Adds the values in the halo, or in the nearest `width` columns of it, to their owners'. Collective.
   template <class Value, int layers>
   void collect_halo(Field<Value, layers>& field, int width = halo) const {
-    transfer(*this, field, field, width, 0, [](Value& to, const Value& from) { to += from; });
+    const Lists<Value> values = {&field.values};
+    transfer(*this, values, values, width, 0, [](Value& to, const Value& from) { to += from; });
   }
 
   /// Zeroes the nearest `width` columns of the halo.
@@ -140,15 +155,19 @@ class Grid {
     }
   }
 
-  /// A field of the same lattice under another partition, with its halo filled. Collective.
+  /// A field of the same lattice from another partition or height, with its halo filled. Collective.
   template <class Value, int layers>
-  Field<Value, layers> adopt(const Grid& other, const Field<Value, layers>& source) const {
+  Field<Value, layers> adopt(const Grid& other, Field<Value, layers> source) const {
     Field<Value, layers> field{std::vector<Value>(layers * static_cast<std::size_t>(size_))};
-    transfer(other, source, field, 0, halo, assign<Value>);
+    transfer(other, Lists<Value>{&source.values}, Lists<Value>{&field.values}, 0, halo, assign<Value>);
     return field;
   }
 
  private:
+  /// The values of some fields.
+  template <class Value>
+  using Lists = std::vector<std::vector<Value>*>;
+
   template <class Value>
   static constexpr auto assign = [](Value& to, const Value& from) { to = from; };
 
@@ -180,9 +199,9 @@ class Grid {
     }
   }
 
-  /// Merges each rank's source, over its rectangle and margin, into each rank's target, over its own.
-  template <class Value, int layers, class Merge>
-  void transfer(const Grid& from, const Field<Value, layers>& source, Field<Value, layers>& target, int source_margin,
+  /// Merges each rank's sources, over its rectangle and margin, into each rank's targets, over its own.
+  template <class Value, class Merge>
+  void transfer(const Grid& from, const Lists<Value>& sources, const Lists<Value>& targets, int source_margin,
                 int target_margin, Merge merge) const {
     const auto overlap = [&](int sender, int receiver) {
       return from.around(sender, source_margin) & around(receiver, target_margin) & partition_.whole();
@@ -195,29 +214,36 @@ class Grid {
     std::vector<int> senders;
     from.partition_.find_owners(mine().padded(margin), senders);
     std::erase_if(senders, [&](int sender) { return overlap(sender, me).empty(); });
-    if (&source == &target) {
+    if (sources == targets) {
       std::erase(receivers, me);
       std::erase(senders, me);
     }
-    const auto length = [&](const Rectangle& area) {
-      return static_cast<std::size_t>(layers) * area.width(0) * area.width(1) * height_;
-    };
+    const auto layers_of = [&](std::size_t f) { return static_cast<int>(targets[f]->size() / size_); };
+    std::size_t layers = 0;
+    for (std::size_t f = 0; f < targets.size(); ++f) layers += layers_of(f);
+    const int height = std::min(height_, from.height_);
+    const auto length = [&](const Rectangle& area) { return layers * area.width(0) * area.width(1) * height; };
 
     Mail<Value> outbox;
     for (const int receiver : receivers) {
       std::vector<Value>& parcel = outbox[receiver];
       parcel.reserve(length(overlap(me, receiver)));
-      from.for_each_column(overlap(me, receiver), layers,
-                           [&](int start) { parcel.insert(parcel.end(), &source[start], &source[start] + height_); });
+      for (std::size_t f = 0; f < sources.size(); ++f) {
+        const Value* source = sources[f]->data();
+        from.for_each_column(overlap(me, receiver), layers_of(f),
+                             [&](int start) { parcel.insert(parcel.end(), source + start, source + start + height); });
+      }
     }
     Mail<Value> inbox;
     for (const int sender : senders) inbox[sender].resize(length(overlap(sender, me)));
     ranks().trade(outbox, inbox);
     for (const auto& parcel : inbox) {
       const Value* next = parcel.second.data();
-      for_each_column(overlap(parcel.first, me), layers, [&](int start) {
-        for (int k = 0; k < height_; ++k) merge(target[start + k], *next++);
-      });
+      for (std::size_t f = 0; f < targets.size(); ++f) {
+        for_each_column(overlap(parcel.first, me), layers_of(f), [&](int start) {
+          for (int k = 0; k < height; ++k) merge((*targets[f])[start + k], *next++);
+        });
+      }
     }
   }
 
@@ -240,7 +266,7 @@ class CellFinder {
       const Index3 cell = grid_.cell(index);
       column_ = {cell[0], cell[1]};
       bottom_ = index - cell[2];
-      top_ = bottom_ + grid_.cells(2);
+      top_ = bottom_ + grid_.stored_layers();
     }
     return {column_[0], column_[1], index - bottom_};
   }

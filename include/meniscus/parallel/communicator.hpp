@@ -25,7 +25,7 @@ inline void check(int code, const char* file = __builtin_FILE(), int line = __bu
 template <class Record>
 using Mail = std::map<int, std::vector<Record>>;
 
-/// A borrowed MPI communicator. Everything but the accessors is collective.
+/// A borrowed MPI communicator. Everything but the accessors is collective, unless it says who takes part.
 class Communicator {
  public:
   explicit Communicator(MPI_Comm handle);
@@ -46,6 +46,8 @@ class Communicator {
   void sum_each(std::span<double> values) const;
   void min_each(std::span<double> values) const;
   void max_each(std::span<double> values) const;
+  /// Both in one reduction.
+  void sum_and_max_each(std::span<double> sums, std::span<double> maxima) const;
   /// The sum over the ranks before this one.
   std::int64_t offset(std::int64_t count) const;
 
@@ -60,21 +62,22 @@ class Communicator {
     return from_bytes<Record>(gather_bytes(std::as_bytes(std::span(mine))));
   }
 
+  /// The same in half the messages, where every rank gives as many.
+  std::vector<int> gather_counts(std::span<const int> mine) const;
+
   /// Delivers each list to its rank. Only ranks that have mail for each other exchange messages.
   template <class Record>
   Mail<Record> exchange(Mail<Record> outbox) const {
-    std::map<int, std::span<const std::byte>> parcels;
-    for (const auto& [rank, records] : outbox) {
-      if (rank != rank_ && !records.empty()) parcels[rank] = std::as_bytes(std::span(records));
-    }
-    Mail<Record> inbox;
-    for (const auto& [rank, bytes] : exchange_bytes(parcels)) inbox[rank] = from_bytes<Record>(bytes);
-    if (outbox.contains(rank_)) inbox[rank_] = std::move(outbox[rank_]);
-    return inbox;
+    return unpack(exchange_bytes(pack(outbox)), outbox);
   }
 
-  /// The same between ranks that know what to expect: each list of `inbox` already has the length of the one that its
-  /// rank sends. Only those ranks take part, and none waits for any other.
+  /// The same where each rank knows the `senders` whose lists for it are not empty. Only those ranks take part.
+  template <class Record>
+  Mail<Record> exchange(Mail<Record> outbox, std::span<const int> senders) const {
+    return unpack(exchange_bytes(pack(outbox), senders), outbox);
+  }
+
+  /// The same where each list of `inbox` already has the length of the one that its rank sends.
   template <class Record>
   void trade(const Mail<Record>& outbox, Mail<Record>& inbox) const {
     std::vector<MPI_Request> requests;
@@ -85,6 +88,7 @@ class Communicator {
 
  private:
   using Bytes = std::vector<std::byte>;
+  using Parcels = std::map<int, std::span<const std::byte>>;
 
   template <class Record>
   static std::vector<Record> from_bytes(const Bytes& bytes) {
@@ -93,8 +97,29 @@ class Communicator {
     return records;
   }
 
+  /// The lists for other ranks.
+  template <class Record>
+  Parcels pack(const Mail<Record>& outbox) const {
+    Parcels parcels;
+    for (const auto& [rank, records] : outbox) {
+      if (rank != rank_ && !records.empty()) parcels[rank] = std::as_bytes(std::span(records));
+    }
+    return parcels;
+  }
+
+  /// What has arrived, and this rank's list for itself.
+  template <class Record>
+  Mail<Record> unpack(const std::map<int, Bytes>& arrived, Mail<Record>& outbox) const {
+    Mail<Record> inbox;
+    for (const auto& [rank, bytes] : arrived) inbox[rank] = from_bytes<Record>(bytes);
+    if (outbox.contains(rank_)) inbox[rank_] = std::move(outbox[rank_]);
+    return inbox;
+  }
+
   Bytes gather_bytes(std::span<const std::byte> mine) const;
-  std::map<int, Bytes> exchange_bytes(const std::map<int, std::span<const std::byte>>& parcels) const;
+  std::map<int, Bytes> exchange_bytes(const Parcels& parcels) const;
+  std::map<int, Bytes> exchange_bytes(const Parcels& parcels, std::span<const int> senders) const;
+  Bytes receive(const MPI_Status& waiting) const;
   void start_receiving(int rank, std::span<std::byte> bytes, std::vector<MPI_Request>& requests) const;
   void start_sending(int rank, std::span<const std::byte> bytes, std::vector<MPI_Request>& requests) const;
   static void wait_for(std::vector<MPI_Request>& requests);

@@ -64,10 +64,19 @@ class BlockSystem {
   void add_to_preconditioner(Unknown row, Unknown column, double value) {
     if (column <= row) extra_.add(row, column, value);
   }
+  void add_pair_to_preconditioner(Unknown row, Unknown column, double value) {
+    extra_.add(row, column, row == column ? 2.0 * value : value);
+  }
   /// Adds to the diagonal of the inverse of P, in a row that this rank owns.
-  void add_to_inverse(Unknown row, double value) { inverse_[row - first_] += value; }
+  void add_to_inverse(Unknown row, double value) {
+    inverse_.resize(guess_.size());
+    inverse_[row - first_] += value;
+  }
   /// Sets the starting value of an unknown that this rank owns; the default is 0.
   void guess(Unknown unknown, double value) { guess_[unknown - first_] = value; }
+  /// Sets a likely change from that. The hints are followed together, as far as they lower the residual; the tolerance
+  /// still counts from the guess.
+  void hint(Unknown unknown, double change) { hint_[unknown - first_] = change; }
   /// Gives the cell of an unknown that this rank owns, in a block that is aggregated on a lattice.
   void locate(Unknown unknown, const Index3& cell) { cells_[unknown - first_] = cell; }
 
@@ -81,8 +90,9 @@ class BlockSystem {
   BlockEntries extra_;
   std::vector<double> right_side_;
   std::vector<MatrixEntry> foreign_right_side_;
-  std::vector<double> inverse_;
+  std::vector<double> inverse_;  ///< empty if nothing is added
   std::vector<double> guess_;
+  std::vector<double> hint_;
   std::vector<Index3> cells_;
 };
 

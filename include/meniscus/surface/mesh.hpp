@@ -41,6 +41,9 @@ struct Triangle {
 
   bool is_free() const { return solid == no_solid; }
   bool has(int vertex) const { return corners[0] == vertex || corners[1] == vertex || corners[2] == vertex; }
+  bool has_any(const std::vector<char>& flags) const {
+    return (flags[corners[0]] | flags[corners[1]] | flags[corners[2]]) != 0;
+  }
   /// The corners, starting with `vertex`.
   Index3 from(int vertex) const {
     if (corners[0] == vertex) return corners;
@@ -80,7 +83,7 @@ struct Contact {
 using Corners = std::array<Vec3, 3>;
 
 /// The normal times the area.
-inline Vec3 area_vector(const Corners& corners) {
+[[gnu::always_inline]] inline Vec3 area_vector(const Corners& corners) {
   return 0.5 * (corners[1] - corners[0]).cross(corners[2] - corners[0]);
 }
 /// The derivatives of the area by the three corners.
@@ -135,7 +138,8 @@ struct Mesh {
   /// The chosen triangles, with only the vertices that they use.
   Mesh part(std::span<const int> chosen) const;
   void append(const Mesh& other);
-  /// Merges vertices of the same id, and puts everything in an order that depends on the ids alone.
+  /// Merges vertices of the same id, and puts everything in an order that depends on the ids alone. A vertex counts as
+  /// `inspected` if all its copies were.
   void make_canonical();
 };
 

@@ -35,14 +35,25 @@ class Surface {
   const Mesh& mesh() const { return mesh_; }
   const std::vector<int>& owned_vertices() const { return owned_vertices_; }
   const std::vector<int>& owned_triangles() const { return owned_triangles_; }
+  /// By vertex; right for the owned ones.
+  const std::vector<Contact>& contacts() const { return contacts_; }
   /// The owned triangles.
   Mesh owned_part() const { return mesh_.part(owned_triangles_); }
+
+  /// Gives each vertex to the rank that now holds its column, under a partition of the same lattice. Collective.
+  void redistribute(Partition partition);
 
   /// Calls change(index, vertex) on the owned vertices, and passes the result on to their ghosts. Collective.
   template <class Change>
   void change_vertices(Change change) {
     for (const int v : owned_vertices_) change(v, mesh_.vertices[v]);
     share(mesh_.vertices);
+  }
+
+  /// The same with no messages, for a `change` that treats a ghost as its owner does.
+  template <class Change>
+  void change_copies(Change change) {
+    for (int v = 0; v < std::ssize(mesh_.vertices); ++v) change(v, mesh_.vertices[v]);
   }
 
   /// Calls change(triangle) on all of this rank's, to set their conserved fields. It must treat a ghost as its owner
@@ -72,10 +83,13 @@ class Surface {
   void collect_flags(std::vector<char>& by_vertex) const;
 
  private:
-  void link_ghosts();
+  /// Appends the ranks that hold a triangle.
+  void find_holders(const Corners& corners, std::vector<int>& holders) const;
+  void find_lent_vertices(const std::vector<char>& is_owned);
 
   Partition partition_;
   Mesh mesh_;
+  std::vector<Contact> contacts_;
   std::vector<int> owned_vertices_;
   std::vector<int> owned_triangles_;
   Mail<int> lent_;      ///< owned vertices, by the rank that holds ghosts of them

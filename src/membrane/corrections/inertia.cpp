@@ -17,6 +17,12 @@ constexpr double rough_drag = 3.0;  // per area: the density times the speed of 
 constexpr double longest_slip =
     0.25;  // edges that a vertex may follow the liquid along the surface, beyond the prediction
 
+/// Where the liquid slips, a line's vertices follow it along the line as the dry ones beside them do, or a stream would
+/// shear the mesh between them. A line that hysteresis can hold must not wander.
+bool follows_along_line(const Contact& contact, const Case& setup) {
+  return slides_along_line(contact, setup) && !setup.wetting(contact.solids[0]).receding_angle;
+}
+
 /// Rises from 0 to 1 as the triangles at a dry vertex, or at a neighbour, tilt from 0.3 to 0.6 rad off its normal.
 std::vector<double> find_roughness(const SurfaceUnknowns& unknowns) {
   const Surface& surface = unknowns.scene().surface;
@@ -98,15 +104,22 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
     VertexInertia& part = inertias[v];
     part.liquid = liquid[v];
     if (falling && weights.ratio == 0.0) part.liquid += weights.dt * step.loads.gravity;  // no history foretells it
+    const auto limited = [&](const Vec3& slip) -> Vec3 {
+      return std::min(1.0, longest_slip * vertex.edge_length / (tau * slip.norm())) * slip;
+    };
     if (freedom.contact.is_dry()) {
       part.mean_velocity = vertex.mean_velocity;
       part.roughness = roughness[v];
       const Vec3 mean_velocity = falling ? vertex.mean_velocity + fall : vertex.mean_velocity;
-      const Vec3 slip = tangential(part.liquid - mean_velocity, freedom.direction);
-      part.expected = mean_velocity + std::min(1.0, longest_slip * vertex.edge_length / (tau * slip.norm())) * slip;
+      part.expected = mean_velocity + limited(tangential(part.liquid - mean_velocity, freedom.direction));
     } else {
       part.expected = part.mean_velocity =
           unknowns.carried(v, body_mean_velocities) + unknowns.own_mean_speed(v) * freedom.direction;
+    }
+    if (follows_along_line(freedom.contact, setup)) {
+      const Vec3 line = freedom.direction.cross(freedom.solid_normal);
+      part.mean_velocity += vertex.mean_velocity.dot(line) * line;
+      part.expected = part.mean_velocity + limited((part.liquid - part.mean_velocity).dot(line) * line);
     }
     const double dx = setup.domain.resolution(vertex.position);
     // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that

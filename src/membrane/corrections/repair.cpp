@@ -53,12 +53,16 @@ void update_air(Scene& scene, const Case& setup, const Loads& loads, Account& ac
   if (had_pockets) account.book(Correction::bubbles, scene);
 }
 
-void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
-  if (!is_due_for_remeshing(scene.surface)) return update_pieces(scene, setup, false);
+bool repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
+  if (!is_due_for_remeshing(scene.surface)) {
+    update_pieces(scene, setup, false);
+    return false;
+  }
   account.note(scene);
   const WettedSolids solids(setup, scene.bodies, loads);
   const bool changed = remesh_where_moved(scene.surface, solids, open_lengths(setup));
   finish_edit(Correction::remeshing, changed, scene, setup, loads, account);
+  return true;
 }
 
 bool untangle_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account) {
@@ -91,7 +95,7 @@ void finish_scene(Scene& scene, const Case& setup, const Loads& loads, double dt
       throw StepError("the surface has lost track of much liquid near " + fastest_place(scene.surface));
     }
     account.book(Correction::volume, scene);
-    redistribute(scene, scene.surface.partition());
+    scene.surface.redistribute(scene.surface.partition());
     if (!untangle_surface(scene, setup, loads, account)) return;
   }
   throw StepError("the surface keeps tangling near " + fastest_place(scene.surface));

@@ -10,8 +10,9 @@ namespace meniscus::membrane {
 void update_air(Scene& scene, const Case& setup, const Loads& loads, Account& account,
                 Search search = Search::if_sheets_changed);
 
-/// Remeshes after a move, and keeps the books of the pieces that join, part or leave the mesh. Collective.
-void repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
+/// Remeshes after a move, and keeps the books of the pieces that join, part or leave the mesh. Returns whether
+/// any of it was due. Collective.
+bool repair_surface(Scene& scene, const Case& setup, const Loads& loads, Account& account);
 
 /// Untangles the surface wherever it passes through itself. Returns whether it did so anywhere. Throws StepError if a
 /// tangle remains. Collective.

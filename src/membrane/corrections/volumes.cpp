@@ -12,7 +12,7 @@ namespace {
 /// that it slides on allow.
 std::vector<Vec3> find_shifts(const Scene& scene, const std::vector<Vec3>& free_area, const Domain& domain) {
   const Mesh& mesh = scene.surface.mesh();
-  const std::vector<Contact> contacts = mesh.contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   const auto holds = [&](SolidId solid) {
     return !domain.is_plane(solid) || domain.side(solid).wetting.receding_angle;
   };

@@ -68,7 +68,8 @@ void find_nodes_and_links(const Grid& grid, Coupling& coupling) {
   const auto for_each_cell = [&](auto visit) {
     for (int i = area.begin[0]; i < area.end[0]; ++i) {
       for (int j = area.begin[1]; j < area.end[1]; ++j) {
-        for (int k = std::max(box.min()[2], 0); k <= box.max()[2]; ++k) visit(Index3{i, j, k}, grid.index({i, j, k}));
+        const int top = volumes.tops[grid.column(i, j)];
+        for (int k = std::max(box.min()[2], 0); k <= top; ++k) visit(Index3{i, j, k}, grid.index({i, j, k}));
       }
     }
   };
@@ -162,10 +163,11 @@ Push Coupling::push(std::size_t v, const NodeField& pressure) const {
   return force;
 }
 
-std::vector<Push> Coupling::pushes(const NodeField& pressure) const {
-  std::vector<Push> forces;
-  forces.reserve(fluxes.vertices());
-  for (std::size_t v = 0; v < fluxes.vertices(); ++v) forces.push_back(push(v, pressure));
+std::vector<Push> Coupling::pushes(const Surface& surface, const NodeField& pressure) const {
+  std::vector<Push> forces(fluxes.vertices());
+  for (const int v : surface.owned_vertices()) {
+    if (surface.contacts()[v].free) forces[v] = push(v, pressure);
+  }
   return forces;
 }
 

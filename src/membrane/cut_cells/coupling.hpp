@@ -13,8 +13,8 @@ namespace meniscus::membrane {
 
 /// Where a pressure lives: one connected part of the liquid under a cell's basis function. Part 0 is the largest.
 struct Node {
-  int cell;  ///< its index in the grid
-  int part = 0;
+  int cell : 29;  ///< its index in the grid
+  int part : 3 = 0;
 
   bool operator==(const Node&) const = default;
 };
@@ -49,8 +49,8 @@ struct Sided {
 /// B_ij, the integral of phi_i N_j n dA: the flow out of node i for a unit velocity of vertex j, in m^2.
 struct Flux {
   Node node;
-  Vec3 area;
   bool wet = false;  ///< through wet triangles, which a vertex's own speed does not move; see Push
+  Vec3 area;
 };
 
 /// The fluxes of each owned vertex.
@@ -120,9 +120,9 @@ struct Coupling {
 
   /// Every part has the same `values`.
   NodeField node_field(CellField<> values) const;
-  /// B^T p: the force of a pressure on an owned vertex, or on each.
+  /// B^T p: the force of a pressure on an owned vertex, or on each of the free surface.
   Push push(std::size_t v, const NodeField& pressure) const;
-  std::vector<Push> pushes(const NodeField& pressure) const;
+  std::vector<Push> pushes(const Surface& surface, const NodeField& pressure) const;
 };
 
 /// Throws StepError if an edge reaches past the grid's halo. Collective.

@@ -80,7 +80,7 @@ void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool 
       for (int k = box.min()[2], index = grid.index({i, j, k}); k <= box.max()[2]; ++k, ++index, ++sums) {
         if ((*sums)[3] == 0.0) continue;
         Flux& flux = fluxes.add();
-        flux.node.cell = index;
+        flux.node = {index};
         for (int axis = 0; axis < 3; ++axis) flux.area[axis] = (*sums)[axis];
         flux.wet = wet;
       }
@@ -93,7 +93,7 @@ void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool 
 Fluxes find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
   const Fans fans(surface.mesh(), scraps);
   const Rectangle& reachable = grid.stored();
-  Fluxes fluxes(surface.mesh().vertices.size(), 8 * scraps.all.size());
+  Fluxes fluxes(surface.mesh().vertices.size(), 6 * scraps.all.size());
   std::vector<Quad> sums;
   bool out_of_reach = false;
   for (const int v : surface.owned_vertices()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace meniscus::membrane {
 
 /// What is kept of a Fragment once the volumes have had it.
 struct Scrap {
+  explicit Scrap(const Fragment& fragment) : dual_cell(fragment.dual_cell), basis(fragment.basis) {}
+
   Index3 dual_cell;
   Eigen::Matrix<double, 8, 3> basis;
 };
@@ -35,8 +38,11 @@ struct Scraps {
   void add(int index, const Vec3& area, const std::vector<Fragment>& fragments) {
     CellBox box;
     for (const Fragment& fragment : fragments) {
-      box.extend(Eigen::Vector3i(fragment.dual_cell.data()));
-      all.push_back({fragment.dual_cell, fragment.basis});
+      for (int axis = 0; axis < 3; ++axis) {
+        box.min()[axis] = std::min(box.min()[axis], fragment.dual_cell[axis]);
+        box.max()[axis] = std::max(box.max()[axis], fragment.dual_cell[axis]);
+      }
+      all.emplace_back(fragment);
     }
     if (!fragments.empty()) triangles.push_back({index, area, box, all.size() - fragments.size(), fragments.size()});
   }

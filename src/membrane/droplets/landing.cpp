@@ -107,7 +107,7 @@ std::vector<Landing> take_landings(Scene& scene) {
 /// Raises a low, smooth mound with each droplet's volume and soap where it landed. Collective.
 void raise_mounds(Scene& scene, const Case& setup, const std::vector<Landing>& landings) {
   const Solids solids(setup, scene.bodies);
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   const std::vector<Vec3> areas = free_areas(scene.surface.mesh());
   const auto profile = [&](int v, const Landing& landing) {
     const Vertex& vertex = scene.surface.mesh().vertices[v];

@@ -36,14 +36,25 @@ Measures measure(const Case& setup, const Scene& scene) {
   const Mesh& mesh = scene.surface.mesh();
   const Vec3 apex = setup.domain.bounds().center();
   Measures measures{0.0, std::vector(SolidId::sides + scene.bodies.size(), 0.0)};
+  double free_area = 0.0;
+  double prisms = 0.0;  // three times the volume
+  Vec3 moment = Vec3::Zero();
   for (const int t : scene.surface.owned_triangles()) {
     const Triangle& triangle = mesh.triangles[t];
     const Corners x = mesh.positions(triangle);
-    const double cone = cone_volume(x, apex);
-    (triangle.is_free() ? measures.free_area : measures.wet_areas[triangle.solid.number()]) += area_vector(x).norm();
-    measures.volume += cone;
-    measures.moment += 0.25 * cone * (x[0] + x[1] + x[2] + apex);
+    const Vec3 area = area_vector(x);
+    const double prism = area.dot(x[0] - apex);
+    if (triangle.is_free()) {
+      free_area += area.norm();
+    } else {
+      measures.wet_areas[triangle.solid.number()] += area.norm();
+    }
+    prisms += prism;
+    moment += prism * (x[0] + x[1] + x[2] + apex);
   }
+  measures.free_area = free_area;
+  measures.volume = prisms / 3.0;
+  measures.moment = moment / 12.0;
   for (const Droplet& droplet : scene.droplets) {
     measures.free_area += area_of(droplet);
     measures.volume += droplet.volume;

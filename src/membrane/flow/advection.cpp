@@ -88,7 +88,7 @@ Arrivals advect(const Grid& grid, const Flow& flow, const StepWeights& weights, 
     advect_on_side(grid, flow, link, side, backtrace.departure(face_of(link)), arrivals.latest[l], arrivals.earlier[l]);
   }
   for (const int v : surface.owned_vertices()) {
-    if (coupling.fluxes[v].empty() || coupling.volumes.support.isEmpty()) continue;
+    if (!surface.contacts()[v].free || coupling.fluxes[v].empty() || coupling.volumes.support.isEmpty()) continue;
     const Vec3 place = grid.metric().coordinates(surface.mesh().vertices[v].position);
     arrivals.expected[v] = backtrace.carry_point(place, {1.0 + weights.ratio, -weights.ratio});
   }

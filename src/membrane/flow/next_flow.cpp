@@ -42,11 +42,11 @@ Flow extend_flow(const Equations& equations, const Answer& answer, double time_s
     flow.acceleration[link.face] =
         (answer.pressure[link.lower] - answer.pressure[link.upper]) / (density * link.length);
   }
-  const Extension<3> faces(grid, coupling.volumes.face, trusted);
-  const double steepest = steepest_shear / time_scale;
-  faces.fill_rings(flow.velocity, Extension<3>::Order::linear, steepest);
-  faces.fill_rings(flow.earlier_velocity, Extension<3>::Order::linear, steepest);
-  faces.fill_rings(flow.acceleration, Extension<3>::Order::constant);
+  using Faces = Extension<3>;
+  Faces(grid, coupling.volumes.face, trusted)
+      .fill_rings(steepest_shear / time_scale, Faces::Job{flow.velocity, Faces::Order::linear},
+                  Faces::Job{flow.earlier_velocity, Faces::Order::linear},
+                  Faces::Job{flow.acceleration, Faces::Order::constant});
   Extension<1>(grid, coupling.volumes.cell, 1e-6).apply(flow.pressure, Extension<1>::Order::constant);
   return flow;
 }

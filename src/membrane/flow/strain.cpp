@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "membrane/system/freedoms.hpp"
 #include "meniscus/grid/interpolation.hpp"
 
 namespace meniscus::membrane {
 
-Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids, const std::vector<RigidBody>& bodies,
+Strain::Strain(const Grid& grid, const Coupling& coupling, CutMoments moments, const std::vector<RigidBody>& bodies,
                const Case& setup)
     : grid_(grid),
       metric_(grid.metric()),
       volumes_(coupling.volumes),
+      moments_(std::move(moments)),
       bodies_(bodies.size()),
       viscosity_(setup.liquid.viscosity),
       ports_(find_ports(setup, bodies)) {
@@ -25,12 +27,14 @@ Strain::Strain(const Grid& grid, const Coupling& coupling, const Solids& solids,
   }
   slips_.reserve(2 * coupling.patches.size());
   terms_.reserve(72 * coupling.patches.size());
+  const Solids solids(setup, bodies);
   for (const WetPatch& patch : coupling.patches) {
     if (setup.domain.is_plane(patch.solid)) continue;
     const Vec3 normal = solids.nearest(patch.solid, patch.moment / patch.area).normal;
     add_slip(patch, normal, setup.wetting(patch.solid).slip_length,
              patch.solid.is_body() ? &bodies[patch.solid.body()] : nullptr);
   }
+  moments_ = {};
   for (int normal = 0; normal < 3; ++normal) {
     const Wetting& lower = setup.wetting(SolidId::lower_side(normal));
     const Wetting& upper = setup.wetting(SolidId::upper_side(normal));
@@ -83,8 +87,8 @@ inline Strain::Stretch Strain::stretch(const Index3& cell, int index, int axis) 
     return volumes_.face[face] != 0.0 && !yields;
   };
   if (!is_known(lower, cell[axis]) || !is_known(upper, cell[axis] + 1)) return {};
-  const double below = lower_is_wall ? 0.5 : volumes_.centroid[lower];
-  const double above = upper_is_wall ? 0.5 : volumes_.centroid[upper];
+  const double below = lower_is_wall ? 0.5 : moments_.centroid[lower];
+  const double above = upper_is_wall ? 0.5 : moments_.centroid[upper];
   const double lower_share = lower_is_wall || !is_known(lower - stride, cell[axis] - 1) ? 1.0 : below;
   const double upper_share = upper_is_wall || !is_known(upper + stride, cell[axis] + 2) ? 1.0 : 1.0 - above;
   const double before = metric_[axis].gap(cell[axis] - 1);
@@ -102,7 +106,7 @@ inline double Strain::shear_volume(const Index3& cell, int index, int axis) cons
   const double* b_faces = &volumes_.face[grid_.face(b, index)];
   const double least = std::min({a_faces[0], a_faces[grid_.stride(b)], b_faces[0], b_faces[grid_.stride(a)]});
   if (least == 0.0) return 0.0;
-  return volumes_.edge[grid_.face(axis, index)] * metric_[a].gap(cell[a]) * metric_[b].gap(cell[b]) *
+  return moments_.edge[grid_.face(axis, index)] * metric_[a].gap(cell[a]) * metric_[b].gap(cell[b]) *
          metric_[axis].span(cell[axis]);
 }
 
@@ -124,7 +128,7 @@ inline double Strain::shear_volume(const Index3& cell, int index, int axis) cons
     const double shear = shear_volume(cell, index, axis);
     stack.normal[axis].lanes[lane] = 2.0 * viscosity_ * normal.volume * square(normal.slope);
     stack.shear[axis].lanes[lane] = viscosity_ * shear;
-    if (shear > 0.0 && std::abs(volumes_.twist[grid_.face(axis, index)]) >= 1e-9) add_swirl(cell, index, axis);
+    if (shear > 0.0 && std::abs(moments_.twist[grid_.face(axis, index)]) >= 1e-9) add_swirl(cell, index, axis);
   }
 }
 
@@ -135,7 +139,7 @@ void Strain::add_swirl(const Index3& cell, int index, int axis) {
   const int along_a = index + grid_.stride(a);
   const int along_b = index + grid_.stride(b);
   const Vec3 gaps = metric_.gaps(cell);
-  const double volume = 0.5 * volumes_.twist[grid_.face(axis, index)] * square(std::min(gaps[a], gaps[b])) *
+  const double volume = 0.5 * moments_.twist[grid_.face(axis, index)] * square(std::min(gaps[a], gaps[b])) *
                         metric_[axis].span(cell[axis]);
   swirls_.push_back({{{{index}, {along_a}, {along_b}, {along_a + grid_.stride(b)}}},
                      {{{grid_.face(a, index), -volume / gaps[b]},
@@ -162,7 +166,7 @@ ShortList<Strain::Term, 12> Strain::velocity_at(const Index3& dual_cell, const V
     const Stretch lower = stretch(cells[0], grid_.index(cells[0]), axis);
     const Stretch upper = stretch(cells[1], grid_.index(cells[1]), axis);
     const double volume = lower.volume + upper.volume;
-    const double offset = (place[axis] - volumes_.centroid[face]) * metric_[axis].gap(dual_cell[axis]);
+    const double offset = (place[axis] - moments_.centroid[face]) * metric_[axis].gap(dual_cell[axis]);
     const double shift = volume > 0.0 ? basis * offset / volume : 0.0;
     const double behind = shift * lower.volume * lower.slope;
     const double ahead = shift * upper.volume * upper.slope;

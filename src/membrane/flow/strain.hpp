@@ -75,7 +75,8 @@ class Strain {
     double friction;  ///< kg/s
   };
 
-  Strain(const Grid& grid, const Coupling& coupling, const Solids& solids, const std::vector<RigidBody>& bodies,
+  /// Collective.
+  Strain(const Grid& grid, const Coupling& coupling, CutMoments moments, const std::vector<RigidBody>& bodies,
          const Case& setup);
 
   /// Calls visit(terms, the body's term or null) for this rank's samples. Their faces may be in the halo, or on the
@@ -136,6 +137,7 @@ class Strain {
   const Grid& grid_;
   const Metric& metric_;
   const CutVolumes& volumes_;
+  CutMoments moments_;  ///< until the samples have been made
   std::size_t bodies_;
   double viscosity_;
   std::array<bool, SolidId::sides> rides_on_air_;  ///< the liquid's surface there is free

@@ -19,8 +19,8 @@ FlowSummary summarise(const Grid& grid, const Coupling& coupling, const std::vec
     most[0] = std::max(most[0], here.squaredNorm());
     most[1] = std::max(most[1], here.cwiseProduct(grid.metric().per_gaps(cell_at(node.cell))).squaredNorm());
   }
-  grid.ranks().max_each(most);
-  return {0.5 * density * grid.ranks().sum(energy), std::sqrt(most[0]), std::sqrt(most[1])};
+  grid.ranks().sum_and_max_each({&energy, 1}, most);
+  return {0.5 * density * energy, std::sqrt(most[0]), std::sqrt(most[1])};
 }
 
 double energy_gained_by_move(const Grid& grid, const FaceField<>& velocity, const CutVolumes& from,

@@ -240,16 +240,19 @@ void save_state(const State& state, StateWriter& writer) {
     for_each_in_block(grid, [&](int index) {
       for (int layer = 0; layer < layers; ++layer) values.push_back(field[grid.face(layer, index)]);
     });
+    values.resize(layers * cells_in_block(grid), 0.0);
     writer.put_grid(name, block_of(grid), layers, values);
   });
 }
 
 State load_state(const StateReader& reader, const Case& setup, const Communicator& ranks) {
-  const Grid grid(load_partition(reader, setup, ranks));
+  const Partition partition = load_partition(reader, setup, ranks);
+  Surface surface = load_surface(reader, partition);
+  const Grid grid(partition, layers_to_store(partition.lattice(), ranks.max(top_of(surface))));
   const std::vector<double> last = reader.shared("last_step");
   State state{grid,
               Flow(grid),
-              {load_surface(reader, grid.partition()), make_bodies(setup), {}},
+              {std::move(surface), make_bodies(setup), {}},
               StepControl(reader.shared("step_control")),
               {last.at(3), last.at(4), last.size() > 5 ? last[5] : last[4] / setup.domain.spacing},
               static_cast<int>(last.at(2)),

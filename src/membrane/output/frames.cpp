@@ -85,6 +85,7 @@ GridFrame grid_frame(const State& state, const Case& setup) {
         wet ? state.flow.pressure[index] + hydrostatic_pressure(setup, setup.gravity(state.time), centre) : 0.0);
     append(frame.cell_data[2], wet ? velocity_in(state, ports, index) : Vec3::Zero());
   });
+  for (Attribute& data : frame.cell_data) data.values.resize(data.components * cells_in_block(grid), 0.0);
   return frame;
 }
 

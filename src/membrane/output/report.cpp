@@ -14,48 +14,46 @@ namespace {
 
 constexpr double nowhere = -std::numeric_limits<double>::infinity();
 
-/// Zero if there is no liquid. Collective.
-Bounds extent(const Surface& surface, const Mesh& spray) {
-  Vec6 furthest = Vec6::Constant(nowhere);
-  for (const int v : surface.owned_vertices()) {
-    const Vec3& x = surface.mesh().vertices[v].position;
-    furthest = furthest.cwiseMax(stacked(-x, x));
-  }
-  for (const Vertex& vertex : spray.vertices) furthest = furthest.cwiseMax(stacked(-vertex.position, vertex.position));
-  surface.ranks().max_each({furthest.data(), 6});
-  if (furthest[0] == nowhere) return {Vec3::Zero(), Vec3::Zero()};
-  return {Vec3(-furthest.head<3>()), Vec3(furthest.tail<3>())};
-}
-
-/// Sums over the droplets.
-struct SpraySums {
-  double count = 0.0;
-  double volume = 0.0;
-  double area = 0.0;
-  double energy = 0.0;  ///< kinetic, per density
-  Vec3 moment = Vec3::Zero();
-  double top_speed = 0.0;
+/// What is reported of all the ranks' vertices and droplets.
+struct Totals {
+  double droplets = 0.0;
+  Piece spray;
+  double spray_energy = 0.0;  ///< kinetic, per density
+  double spray_speed = 0.0;   ///< the highest
+  Energy energy;
+  Bounds extent = {Vec3::Zero(), Vec3::Zero()};
 };
 
-/// Collective.
-SpraySums sum_spray(const Scene& scene, const Mesh& spray) {
-  SpraySums sums;
+/// `energy` is this rank's part. The spray's centroid is left as a moment. Collective.
+Totals find_totals(const Scene& scene, const Energy& energy) {
+  enum Sum { moment = 0, count = 3, volume, area, kinetic, surface, potential, bodies, gas, sums };
+  Eigen::Matrix<double, sums, 1> sum;
+  sum << Eigen::Matrix<double, surface, 1>::Zero(), energy.surface, energy.potential, energy.bodies, energy.gas;
+  Eigen::Matrix<double, 7, 1> most;  // how far the liquid reaches down and up each axis, and a droplet's speed
+  most << Vec6::Constant(nowhere), 0.0;
+  const auto reach = [&](const Vec3& x) { most.head<6>() = most.head<6>().cwiseMax(stacked(-x, x)); };
+  for (const int v : scene.surface.owned_vertices()) reach(scene.surface.mesh().vertices[v].position);
+  const Mesh spray = spray_mesh(scene.droplets);
+  for (const Vertex& vertex : spray.vertices) reach(vertex.position);
+  for (const Triangle& triangle : spray.triangles) sum[area] += area_vector(spray.positions(triangle)).norm();
   for (const Droplet& droplet : scene.droplets) {
-    sums.count += 1.0;
-    sums.volume += droplet.volume;
-    sums.energy += 0.5 * droplet.volume * droplet.velocity.squaredNorm();
-    sums.moment += droplet.volume * droplet.position;
-    sums.top_speed = std::max(sums.top_speed, droplet.velocity.norm());
+    sum[count] += 1.0;
+    sum[volume] += droplet.volume;
+    sum[kinetic] += 0.5 * droplet.volume * droplet.velocity.squaredNorm();
+    sum.segment<3>(moment) += droplet.volume * droplet.position;
+    most[6] = std::max(most[6], droplet.velocity.norm());
   }
-  for (const Triangle& triangle : spray.triangles) sums.area += area_vector(spray.positions(triangle)).norm();
-  scene.surface.ranks().sum_each({&sums.count, 7});
-  if (sums.count > 0.0) sums.top_speed = scene.surface.ranks().max(sums.top_speed);
-  return sums;
+  scene.surface.ranks().sum_and_max_each({sum.data(), sums}, {most.data(), 7});
+  Totals totals{sum[count],
+                {sum[volume], sum.segment<3>(moment), sum[area]},
+                sum[kinetic],
+                most[6],
+                {sum[surface], sum[potential], sum[bodies], sum[gas]}};
+  if (most[0] != nowhere) totals.extent = {Vec3(-most.head<3>()), Vec3(most.segment<3>(3))};
+  return totals;
 }
 
-/// `energy` is this rank's part. Collective.
-void add_ledger(const State& state, Energy energy, std::vector<Diagnostic>& diagnostics) {
-  state.grid.ranks().sum_each({&energy.surface, 4});
+void add_ledger(const State& state, const Energy& energy, std::vector<Diagnostic>& diagnostics) {
   const Ledger& ledger = state.ledger;
   diagnostics.insert(diagnostics.end(), {{"surface_energy", energy.surface},
                                          {"body_energy", energy.bodies + kinetic_energy(state.scene.bodies)},
@@ -77,7 +75,7 @@ void add_ledger(const State& state, Energy energy, std::vector<Diagnostic>& diag
 /// This rank's part of the length of each body's contact line.
 std::vector<double> line_lengths(const Scene& scene) {
   const Mesh& mesh = scene.surface.mesh();
-  const std::vector<Contact> contacts = mesh.contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   std::vector<double> lengths(scene.bodies.size(), 0.0);
   for (const LineEdge& edge : find_line_edges(mesh, [&](int v) { return contacts[v].on_contact_line(); })) {
     if (!edge.solid.is_body() || !std::ranges::binary_search(scene.surface.owned_vertices(), edge.ends[0])) continue;
@@ -128,9 +126,10 @@ std::vector<BodyReport> report_bodies(const Scene& scene, const Case& setup, con
 
 Report make_report(const State& state, const Case& setup) {
   const Scene& scene = state.scene;
-  const Mesh spray = spray_mesh(scene.droplets);
-  const SpraySums droplets = sum_spray(scene, spray);
-  Piece all{droplets.volume, droplets.moment, droplets.area};
+  const Loads loads = loads_at(setup, state.time);
+  const Measures measures = measure(setup, scene);
+  const Totals totals = find_totals(scene, find_energy({setup, scene, loads}, measures));
+  Piece all = totals.spray;
   for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
     all.volume += piece.volume;
     all.centroid += piece.volume * piece.centroid;
@@ -138,14 +137,14 @@ Report make_report(const State& state, const Case& setup) {
     all.wet_area += piece.wet_area;
   }
   if (all.volume > 0.0) all.centroid /= all.volume;
-  const Bounds bounds = extent(scene.surface, spray);
+  const Bounds& bounds = totals.extent;
 
   Report report;
   report.diagnostics = {
       {"volume", all.volume},
-      {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * droplets.energy},
+      {"kinetic_energy", state.summary.kinetic_energy + setup.liquid.density * totals.spray_energy},
       {"potential_energy", 0.0 - setup.liquid.density * all.volume * setup.gravity(state.time).dot(all.centroid)},
-      {"max_speed", std::max(state.summary.max_speed, droplets.top_speed)},
+      {"max_speed", std::max(state.summary.max_speed, totals.spray_speed)},
       {"com_x", all.centroid.x()},
       {"com_y", all.centroid.y()},
       {"com_z", all.centroid.z()},
@@ -158,10 +157,8 @@ Report make_report(const State& state, const Case& setup) {
       {"iterations", static_cast<double>(state.iterations)},
       {"surface_area", all.free_area},
       {"wetted_area", all.wet_area},
-      {"pieces", static_cast<double>(scene.volumes.size()) + droplets.count}};
-  const Loads loads = loads_at(setup, state.time);
-  const Measures measures = measure(setup, scene);
-  add_ledger(state, find_energy({setup, scene, loads}, measures), report.diagnostics);
+      {"pieces", static_cast<double>(scene.volumes.size()) + totals.droplets}};
+  add_ledger(state, totals.energy, report.diagnostics);
   report.bodies = report_bodies(scene, setup, measures);
   if (has_ports(setup)) {
     report.diagnostics.push_back({"volume_added", state.ledger.volume_added});

@@ -79,7 +79,7 @@ void dab(Scene& scene, const std::vector<Ball>& balls, Change change) {
     for (const Ball& ball : balls) coverage = std::max(coverage, ball.least_at(point, edge));
     return coverage;
   };
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     if (contacts[v].free) vertex.coverage = changed(vertex.coverage, vertex.position, vertex.edge_length);
   });

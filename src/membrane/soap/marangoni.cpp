@@ -11,10 +11,7 @@ namespace {
 Vec3 free_part(const Vec3& velocity, const Freedom& freedom, const Case& setup) {
   const Vec3 along_surface = tangential(velocity, freedom.direction);
   if (freedom.contact.is_dry()) return along_surface;
-  const SolidId solid = freedom.contact.solids[0];
-  const bool slides =
-      freedom.contact.solids.size() == 1 && setup.domain.is_plane(solid) && !holds_liquid(setup.wetting(solid));
-  return slides ? tangential(along_surface, solid.inward()) : Vec3::Zero();
+  return slides_along_line(freedom.contact, setup) ? tangential(along_surface, freedom.solid_normal) : Vec3::Zero();
 }
 
 }  // namespace

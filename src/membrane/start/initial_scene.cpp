@@ -153,7 +153,7 @@ Scene make_scene(const Case& setup, const Partition& partition) {
   separate(bodies, Enclosure(setup.domain));
   Scene scene{Surface(partition, rough_mesh(setup, bodies, partition)), bodies, {0.0}};
   const Solids solids(setup, scene.bodies);
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   scene.surface.change_vertices([&](int v, Vertex& vertex) { solids.place(vertex, contacts[v]); });
 
   const int tidying_rounds = setup.domain.graded ? 5 : 3;  // long, thin cells give triangles of their own shape

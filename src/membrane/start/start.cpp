@@ -26,11 +26,12 @@ void take_trial_step(State& state, const Case& setup, Timers& timers) {
   const Loads loads = loads_at(setup, 0.0);
   const Step step{inviscid, state.grid, loads, {(setup.time.settle ? 10.0 : 1.0) * wave_step(setup), 0.0}, 0.0, timers};
   if (setup.surfactant) foresee_soap(scene, step);
-  const Coupling coupling = cut(step, scene.surface);
+  Coupling coupling = cut(step, scene.surface);
+  std::unique_ptr<const Strain> strain = find_strain(step, scene, coupling);
   const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
   const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
   const Equations equations(step, scene, state.flow, coupling, mouths, arrivals, {});
-  const Answer answer = solve(equations, 1e-7);
+  const Answer answer = solve(equations, std::move(strain), 1e-7);
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
   Flow flow = extend_flow(equations, answer, step.weights.dt);
 
@@ -67,6 +68,7 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
 }
 
 void set_initial_flow(State& state, const Case& setup) {
+  if (std::ranges::all_of(setup.initial, [](const InitialLiquid& part) { return part.velocity.isZero(0.0); })) return;
   const InitialShapes liquid(setup);
   const Coupling coupling = couple(state.grid, state.scene.surface, setup);
   std::vector<double> velocities;

@@ -8,7 +8,7 @@
 namespace meniscus::membrane {
 namespace {
 
-/// y . K y for the whole of the new velocities.
+/// This rank's part of y . K y for the whole of the new velocities.
 double stiffness_of_motion(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies) {
   const Kinematics& kinematics = equations.kinematics;
   std::vector<Vec6> body_velocities;
@@ -26,7 +26,7 @@ double stiffness_of_motion(const Equations& equations, const Answer& answer, con
   kinematics.scene.surface.share(motions);
   const std::vector<Vec3> forces = equations.forces.elastic_forces(motions);
   for (const int v : kinematics.owned_vertices()) stiffness += forces[v].dot(motions[v]);
-  return equations.step.grid.ranks().sum(stiffness);
+  return stiffness;
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ Activity measure_activity(const Equations& equations, const Answer& answer, cons
   };
 
   // Sums by mass along each axis, of the velocity u at the step's start and of its second derivative j.
-  enum Sum { one, u, j, uu, uj, energy, sums };
+  enum Sum { one, u, j, uu, uj, energy, stiffness, sums };
   Eigen::Matrix<double, sums, 3> sum = Eigen::Matrix<double, sums, 3>::Zero();
   for (std::size_t l = 0; l < answer.velocities.size(); ++l) {
     const double next = answer.velocities[l];
@@ -58,14 +58,11 @@ Activity measure_activity(const Equations& equations, const Answer& answer, cons
     along[uj] += mass * latest * jerk;
     along[energy] += mass * next * next;
   }
+  sum(stiffness, 0) = stiffness_of_motion(equations, answer, bodies);
   equations.step.grid.ranks().sum_each({sum.data(), static_cast<std::size_t>(sum.size())});
 
-  Activity activity{sum.row(energy).sum(),
-                    sum.row(uu).sum(),
-                    sum.row(uj).sum(),
-                    answer.viscous_power,
-                    stiffness_of_motion(equations, answer, bodies),
-                    sum(one, 0)};
+  Activity activity{sum.row(energy).sum(), sum.row(uu).sum(), sum.row(uj).sum(),
+                    answer.viscous_power,  sum(stiffness, 0), sum(one, 0)};
   for (int axis = 0; bodies.empty() && axis < 3 && sum(one, axis) > 0.0; ++axis) {
     activity.stirring -= square(sum(u, axis)) / sum(one, axis);
     activity.jerk -= sum(u, axis) * sum(j, axis) / sum(one, axis);

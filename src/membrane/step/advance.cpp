@@ -12,8 +12,9 @@
 namespace meniscus::membrane {
 namespace {
 
-/// Of what the step changes, and so far below the error of the step itself.
-constexpr double tolerance = 1e-4;
+/// Of what the step changes. In an oscillation it leaves a hundredth of BDF2's own error, which grows with the `cells`
+/// that the flow crosses.
+double tolerance(double cells) { return std::clamp(5e-3 * cells, 1e-3, 5e-3); }
 
 // BDF2 would turn the jump of an impact into a rebound, and is unstable when the step grows fast.
 StepWeights choose_weights(const State& state, const Case& setup, double dt, Manner manner, Impact impact) {
@@ -48,7 +49,7 @@ double check_distortion(const Step& step, const Surface& predicted, const Surfac
   const auto shift = [&](int v) -> Vec3 {
     return moved.mesh().vertices[v].position - predicted.mesh().vertices[v].position;
   };
-  const double most = predicted.ranks().max(distortion(predicted, shift));
+  const double most = predicted.ranks().max(distortion(predicted, shift, [](const auto&...) { return 1.0; }));
   if (most > 1.0 && !step.setup.time.step && step.weights.dt > wave_step(step.setup)) {
     throw StepError("the surface turns too suddenly for so long a step");
   }
@@ -58,6 +59,7 @@ double check_distortion(const Step& step, const Surface& predicted, const Surfac
 /// A cautious step cuts the cells where the surface starts. Its kinetic energy would so lack that of a running front,
 /// and the next step would seem to make it.
 void catch_up(FlowSummary& summary, const Step& step, const Coupling& coupling, const Scene& moved, const Flow& flow) {
+  require_headroom(step.grid, moved.surface);
   const CutVolumes volumes = cut_volumes(step.grid, moved.surface, step.setup.domain);
   const double gain =
       step.setup.liquid.density * energy_gained_by_move(step.grid, flow.velocity, coupling.volumes, volumes);
@@ -123,7 +125,8 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   }
 
   // Cut the cells, and advect: u* = now u^n - before u^(n-1), along the paths.
-  const Coupling coupling = cut(step, predicted.surface);
+  Coupling coupling = cut(step, predicted.surface);
+  std::unique_ptr<const Strain> strain = find_strain(step, predicted, coupling);
   const std::vector<Mouth> mouths = find_mouths(step, predicted, coupling);
   const Arrivals arrivals = advect(step, state, coupling, predicted, mouths, manner);
 
@@ -135,7 +138,7 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   const Equations equations(step, predicted, state.flow, coupling, mouths, arrivals, steering);
 
   // Solve for the pressure, the surface, the bodies and the trapped air at once.
-  const Answer answer = solve(equations, tolerance);
+  const Answer answer = solve(equations, std::move(strain), tolerance(dt * state.summary.crossing_rate));
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
 
   // Move: x = x^ + tau (v - D).

@@ -1,5 +1,6 @@
 #include "membrane/step/stages.hpp"
 
+#include "membrane/state.hpp"
 #include "meniscus/core/error.hpp"
 
 namespace meniscus::membrane {
@@ -22,6 +23,7 @@ NodeField pressure_at_nodes(const Grid& grid, const Flow& flow, const Coupling& 
 Coupling cut(const Step& step, const Surface& surface) {
   constexpr double worst_misfit = 0.75;
   const auto clipping = step.timers.time("clip");
+  require_headroom(step.grid, surface);
   Coupling coupling = couple(step.grid, surface, step.setup);
   std::optional<std::string> finding;
   if (!(coupling.volumes.misfit < worst_misfit)) {
@@ -43,7 +45,7 @@ Equations::Equations(const Step& of, const Scene& predicted, const Flow& earlier
       kinematics(step.setup, predicted, CoupledSystem::count_unknowns(step, coupling, predicted)),
       inertias(find_inertia(step, kinematics, arrivals.expected)),
       forces({step.setup, predicted, step.loads}, kinematics,
-             {coupling.pushes(last_pressure), steering, step.weights.dt}) {}
+             {coupling.pushes(predicted.surface, last_pressure), steering, step.weights.dt}) {}
 
 Vec6 Equations::coasting(int body) const {
   const RigidBody& rigid = kinematics.scene.bodies[body];

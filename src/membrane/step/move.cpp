@@ -30,9 +30,10 @@ Scene move(const Equations& equations, const Answer& answer, const std::vector<R
         std::exchange(vertex.velocity, equations.inertias[v].expected + answer.changes[v] + drift(v));
     const Vec3 along_line = tangential(std::exchange(vertex.mean_velocity, speed * direction), direction);
     const Vec3 across = dt * (speed - foreseen) * direction;
-    if (drift(v).isZero(0.0)) return across;
-    vertex.mean_velocity += along_line + tau / dt * (drift(v) - along_line);
-    return across + tau * (drift(v) - along_line);
+    if (!slides_along_line(kinematics.freedoms[v].contact, equations.step.setup)) return across;
+    const Vec3 lag = tangential(vertex.velocity, direction) - along_line;
+    vertex.mean_velocity += along_line + tau / dt * lag;
+    return across + tau * lag;
   };
   const auto correct = [&](int v, Vertex& vertex) -> Vec3 {
     if (!kinematics.freedoms[v].contact.is_dry()) return slide(v, vertex);

@@ -86,7 +86,7 @@ void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit vis
   double fastest = 0.0;
   for (const RigidBody& body : scene.bodies) fastest = std::max(fastest, body.reach_of(body.mean_velocity));
   const Solids solids(setup, scene.bodies);
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   for (const int v : scene.surface.owned_vertices()) {
     if (!contacts[v].is_dry()) continue;
     const Vertex& vertex = scene.surface.mesh().vertices[v];
@@ -94,7 +94,7 @@ void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit vis
       const RigidBody& body = scene.bodies[b];
       const Vec3 relative = body.motion_at(body.mean_velocity, vertex.position) - vertex.mean_velocity;
       const double travel = dt * relative.norm();
-      if (body.distance(vertex.position, travel) >= travel) return;
+      if (!body.comes_within(vertex.position, travel)) return;
       const Nearest nearest = body.nearest(vertex.position);
       const double closing = relative.dot(nearest.normal);
       const double gap = std::max(nearest.distance, 0.0);
@@ -107,14 +107,24 @@ void for_each_strike(const Scene& scene, const Case& setup, double dt, Visit vis
 /// body that came on faster would push the vertex out of its far side.
 int count_substeps(const Scene& scene, const Case& setup, double dt) {
   constexpr double most = 12.0;
-  double rate = distortion(scene.surface, [&](int v) { return scene.surface.mesh().vertices[v].mean_velocity; });
+  constexpr double least_weight = 0.3;
+  // A line that advances over a plane only stretches the wet edges behind it, and can run over nothing there.
+  const auto weight = [&](const Triangle& triangle, const Vec3& edge, const Vec3& difference) {
+    if (triangle.is_free() || !setup.domain.is_plane(triangle.solid)) return 1.0;
+    const double open = open_edge_length(setup, scene.surface.mesh().vertices[triangle.corners[0]].position);
+    return std::max(-edge.normalized().dot(difference.normalized()) * std::min(open / edge.norm(), 1.0), least_weight);
+  };
+  const auto velocity = [&](int v) { return scene.surface.mesh().vertices[v].mean_velocity; };
+  double rate = distortion(scene.surface, velocity, weight);
   for_each_strike(scene, setup, dt,
                   [&](double, double closing, double edge) { rate = std::max(rate, closing / edge); });
   return static_cast<int>(std::clamp(std::ceil(dt * scene.surface.ranks().max(rate) / 0.3), 1.0, most));
 }
 
-double count_triangles(const Surface& surface) {
-  return surface.ranks().sum(static_cast<double>(surface.owned_triangles().size()));
+/// Only a tangle makes the mesh grow so fast from this rank's count `before`. Collective.
+bool has_bred(const Surface& surface, std::size_t before) {
+  const double excess = static_cast<double>(surface.owned_triangles().size()) - 1.5 * static_cast<double>(before);
+  return surface.ranks().sum(excess) > 5000.0;
 }
 
 }  // namespace
@@ -142,7 +152,7 @@ double foreseeable_step(const Scene& scene, const Case& setup, double time, doub
 }
 
 void forget_motion(Scene& scene) {
-  const std::vector<Contact> contacts = scene.surface.mesh().contacts();
+  const std::vector<Contact>& contacts = scene.surface.contacts();
   scene.surface.change_vertices([&](int v, Vertex& vertex) {
     vertex.mean_velocity.setZero();
     if (const int b = contacts[v].body(); b >= 0) {
@@ -165,7 +175,7 @@ Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time,
 
   const int substeps = count_substeps(scene, setup, dt);
   const double h = dt / substeps;
-  const double most_triangles = 1.5 * count_triangles(scene.surface) + 5000.0;  // only a tangle grows so fast
+  const std::size_t triangles = scene.surface.owned_triangles().size();
   for (int substep = 1; substep <= substeps; ++substep) {
     for (RigidBody& body : bodies) body.displace(h * body.mean_velocity);
     pose_limbs(bodies, setup, time + substep * h);
@@ -174,9 +184,11 @@ Impact predict(Scene& scene, const Case& setup, const Loads& loads, double time,
         scene, setup, bodies, [&](int, Vertex& vertex) -> Vec3 { return h * vertex.mean_velocity; }, h);
     fly_droplets(scene, setup, setup.gravity.mean(time + (substep - 1) * h, time + substep * h), h);
     const auto remeshing = timers.time("remesh");
-    repair_surface(scene, setup, loads, account);
-    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) untangle_surface(scene, setup, loads, account);
-    if (count_triangles(scene.surface) > most_triangles) {
+    bool is_edited = repair_surface(scene, setup, loads, account);
+    if (substep == substeps && (substeps > 1 || scene.may_trap_air)) {
+      is_edited |= untangle_surface(scene, setup, loads, account);
+    }
+    if (is_edited && has_bred(scene.surface, triangles)) {
       throw StepError("the surface tangles near " + fastest_place(scene.surface));
     }
   }

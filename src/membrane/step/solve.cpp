@@ -21,12 +21,6 @@ Provisional coast(const Equations& equations) {
   return provisional;
 }
 
-std::unique_ptr<const Strain> find_strain(const Equations& equations) {
-  const auto timed = equations.step.timers.time("viscosity");
-  return std::make_unique<const Strain>(equations.step.grid, equations.coupling, equations.kinematics.solids,
-                                        equations.kinematics.scene.bodies, equations.step.setup);
-}
-
 // The split solve. Viscosity acts on the motion that the last step's other forces would give; the coupled solve then
 // finds those forces anew. Splitting the two without that estimate is wrong at first order.
 Friction diffuse_first(const Equations& equations, const Strain& strain, Provisional& provisional) {
@@ -37,9 +31,7 @@ Friction diffuse_first(const Equations& equations, const Strain& strain, Provisi
   const FaceField<>& acceleration = equations.flow.acceleration;
   const double tau = equations.step.weights.tau;
   auto& [velocities, momenta, inflows, forces] = provisional;
-  std::vector<double> masses;
-  masses.reserve(velocities.size());
-  for (const Link& link : equations.coupling.links) masses.push_back(equations.mass(link));
+  const auto mass = [&](int link) { return equations.mass(equations.coupling.links[link]); };
 
   Motion motion{grid.face_field(), {}};
   for (std::size_t l = 0; l < links.size(); ++l) {
@@ -51,17 +43,17 @@ Friction diffuse_first(const Equations& equations, const Strain& strain, Provisi
   }
   motion.bodies = equations.kinematics.unknowns.linkages().response(impulses);
   for (std::size_t b = 0; b < bodies.size(); ++b) motion.bodies[b] += bodies[b].mean_velocity;
-  diffuse(motion, strain, grid, links, masses, std::exchange(forces, {}), bodies, tau);
+  diffuse(motion, strain, grid, links, equations.step.setup.liquid.density, std::exchange(forces, {}), bodies, tau);
   Friction friction = strain.measure(motion);
 
   for (std::size_t l = 0; l < links.size(); ++l) {
     velocities[l] = motion.faces[links[l].face] - tau * acceleration[links[l].face];
   }
   for (const Strain::Tie& tie : strain.ties()) {
-    const double shared = 1.0 / (1.0 / masses[tie.link] + 1.0 / masses[tie.main_link] + 1.0 / (tau * tie.friction));
+    const double shared = 1.0 / (1.0 / mass(tie.link) + 1.0 / mass(tie.main_link) + 1.0 / (tau * tie.friction));
     const double impulse = shared * (velocities[tie.main_link] - velocities[tie.link]);
-    velocities[tie.link] += impulse / masses[tie.link];
-    velocities[tie.main_link] -= impulse / masses[tie.main_link];
+    velocities[tie.link] += impulse / mass(tie.link);
+    velocities[tie.main_link] -= impulse / mass(tie.main_link);
   }
   for (std::size_t b = 0; b < bodies.size(); ++b) momenta[b] -= tau * friction.bodies[b];
   inflows.reserve(4 * strain.swirls().size());
@@ -148,9 +140,15 @@ Friction friction_of(const Equations& equations, const Strain& strain, const Cou
 
 }  // namespace
 
-Answer solve(const Equations& equations, double tolerance) {
+std::unique_ptr<const Strain> find_strain(const Step& step, const Scene& scene, Coupling& coupling) {
+  const auto timed = step.timers.time("viscosity");
+  CutMoments moments = std::move(coupling.volumes.moments);
+  if (step.setup.liquid.viscosity == 0.0) return nullptr;
+  return std::make_unique<const Strain>(step.grid, coupling, std::move(moments), scene.bodies, step.setup);
+}
+
+Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, double tolerance) {
   const Case& setup = equations.step.setup;
-  std::unique_ptr<const Strain> strain = setup.liquid.viscosity > 0.0 ? find_strain(equations) : nullptr;
   Provisional provisional = coast(equations);
   const auto film = setup.surfactant ? std::make_unique<const MarangoniCoupling>(equations, strain.get()) : nullptr;
   if (film) provisional.forces = film->forces();

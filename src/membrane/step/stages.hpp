@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "membrane/flow/advection.hpp"
@@ -13,6 +14,9 @@ namespace meniscus::membrane {
 
 /// Throws StepError where the surface has folded through itself by more than a repair can follow.
 Coupling cut(const Step& step, const Surface& surface);
+
+/// Null without viscosity. It takes the cells' moments, which are a third of a step's memory.
+std::unique_ptr<const Strain> find_strain(const Step& step, const Scene& scene, Coupling& coupling);
 
 /// The step's equations at the predicted positions, but for viscosity. It refers to all that it is given.
 struct Equations {
@@ -43,7 +47,7 @@ struct Answer : CoupledAnswer {
 };
 
 /// Applies viscosity and solves the coupled system, until its residual has fallen by `tolerance`.
-Answer solve(const Equations& equations, double tolerance);
+Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, double tolerance);
 
 /// The bodies with their new velocities and forces, where they were predicted to be.
 std::vector<RigidBody> accelerate_bodies(const Equations& equations, const Answer& answer);

@@ -8,11 +8,27 @@
 namespace meniscus::membrane {
 namespace {
 
+constexpr double turn = 2.0 * pi / 60.0;  // of an oscillation in a step
+constexpr double longest_travel = 1.2;    // cells
+
 /// Times this close together are the same.
 double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
 
 double wave_frequency(const Case& setup, double k) {
   return std::sqrt(setup.gravity.bound() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
+}
+
+/// How much longer a step may be for waves that the grid itself gives poorly. In space their frequency is off by 0.04
+/// (k dx)^2 on a drop, and by 0.13 (k dx)^2 on a pool. BDF2 adds (omega dt)^2 / 3, which is of that size at 0.4 k dx.
+double leeway(const Case& setup, double omega) {
+  const double dx = setup.domain.finest_resolution();
+  double low = 0.0;
+  double high = pi / dx;
+  for (int halving = 0; halving < 20; ++halving) {
+    const double k = 0.5 * (low + high);
+    (wave_frequency(setup, k) < omega ? low : high) = k;
+  }
+  return std::max(1.0, 0.4 * low * dx / turn);
 }
 
 }  // namespace
@@ -64,8 +80,8 @@ double StepControl::suggestion(const Case& setup, double time) const {
 void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
   const double shortest = shortest_step(setup);
   // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
-  const double for_mesh = std::max(0.25 * wave_step(setup), dt * std::sqrt(0.3 / activity.distortion));
-  const double travel_limit = std::min(1.0 / activity.crossing_rate, for_mesh);
+  const double for_mesh = std::max(0.5 * wave_step(setup), dt * std::sqrt(0.3 / activity.distortion));
+  const double travel_limit = std::min(longest_travel / activity.crossing_rate, for_mesh);
   if (next_corner_of_loads(setup, time + instant(setup)) < time + dt + instant(setup)) {
     *this = StepControl(setup, activity.crossing_rate);  // the past says nothing of what the table does next
     return;
@@ -77,18 +93,19 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
   }
   for (double Activity::*sum :
        {&Activity::energy, &Activity::stirring, &Activity::jerk, &Activity::dissipation, &Activity::stiffness}) {
-    mean_.*sum = 0.9 * mean_.*sum + 0.1 * activity.*sum;
+    mean_.*sum = 0.7 * mean_.*sum + 0.3 * activity.*sum;
   }
 
   // Motion with less energy than this is not worth following.
   const double negligible =
       std::max(1e-4 * peak_energy_, activity.mass * square(1e-8 * setup.domain.finest_resolution() / shortest));
-  const auto root_of_ratio = [](double a, double b) { return b > 0.0 ? std::sqrt(a / b) : HUGE_VAL; };
-  const double for_oscillation = 0.1 * root_of_ratio(mean_.stirring + negligible, mean_.jerk);
+  const auto frequency = [](double force, double mass) { return mass > 0.0 ? std::sqrt(force / mass) : 0.0; };
+  const double of_motion = frequency(mean_.jerk, mean_.stirring + negligible);
+  const double of_surface = frequency(mean_.stiffness, mean_.energy + negligible + 10.0 * dt * mean_.dissipation);
   // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.
-  const double for_stiffness =
-      0.25 * root_of_ratio(mean_.energy + negligible + 10.0 * dt * mean_.dissipation, mean_.stiffness);
-  step_ = std::min({1.25 * dt, travel_limit, std::max(shortest, std::min(for_oscillation, for_stiffness))});
+  const double for_accuracy =
+      leeway(setup, std::min(of_motion, of_surface)) * std::min(turn / of_motion, 0.25 / of_surface);
+  step_ = std::min({1.25 * dt, travel_limit, std::max(shortest, for_accuracy)});
 }
 
 }  // namespace meniscus::membrane

@@ -29,7 +29,7 @@ double shortest_step(const Case& setup);
 /// livelier.
 double flow_time_scale(const Case& setup, double dt, double crossing_rate);
 
-/// Chooses the automatic step: about 65 to a period of whatever holds the energy, and a cell's travel at most.
+/// Chooses the automatic step: 60 to a period of whatever holds the energy, and little over a cell's travel.
 class StepControl {
  public:
   StepControl(const Case& setup, double crossing_rate);

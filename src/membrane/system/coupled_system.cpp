@@ -54,6 +54,7 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem)
   if (!scene_.air.empty()) {
     add_pockets(system_, problem.step, problem.kinematics, problem.inertias, system_.numbering().first(gas_block, 0));
   }
+  hint_at_motion();
   precondition_surface();
   if (problem.strain != nullptr) precondition_viscosity();
 }
@@ -273,6 +274,25 @@ void CoupledSystem::add_bodies() {
   add_contacts(system_, unknowns_, outlook, tau_);
 }
 
+// The last step's acceleration took the velocity from its mean over that step to its end, and is likely to go on.
+void CoupledSystem::hint_at_motion() {
+  const double stretch = 1.0 + 2.0 * problem_.step.weights.ratio;
+  std::vector<Vec6> changes;
+  for (const RigidBody& body : scene_.bodies) changes.emplace_back(stretch * (body.velocity - body.mean_velocity));
+  for (int b = 0; system_.numbering().ranks().is_root() && b < std::ssize(changes); ++b) {
+    for (int k = 0; k < 6; ++k) {
+      if (const Unknown own = unknowns_.body_unknown(b, k); own != no_unknown) system_.hint(own, changes[b][k]);
+    }
+  }
+  for (const int v : scene_.surface.owned_vertices()) {
+    if (unknowns_.speed_unknown(v) == no_unknown) continue;
+    const Vertex& vertex = scene_.surface.mesh().vertices[v];
+    const Vec3 likely = vertex.mean_velocity + stretch * (vertex.velocity - vertex.mean_velocity);
+    const Vec3 change = likely - problem_.inertias[v].expected - unknowns_.carried(v, changes);
+    system_.hint(unknowns_.speed_unknown(v), change.dot(unknowns_.freedom(v).direction));
+  }
+}
+
 CoupledAnswer CoupledSystem::solve(double tolerance) && {
   using Kind = BlockMethod::Kind;
   constexpr int membrane = SurfaceUnknowns::surface_block;
@@ -288,6 +308,9 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
                           {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
                           tolerance,
                           problem_.step.setup.domain.graded.get()};
+  // Under a thin layer the pressure's block has the surface's answer in it already.
+  if (deepest_layer_ < thin_layer * problem_.step.setup.domain.finest_resolution())
+    settings.sweep.erase(settings.sweep.begin());
   if (!scene_.air.empty()) {
     settings.blocks.push_back({"gas", Kind::direct, 1.0});
     settings.sweep.insert(settings.sweep.begin(), gas_block);

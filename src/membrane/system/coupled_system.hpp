@@ -85,6 +85,7 @@ class CoupledSystem {
   void add_body_flux(int body, const Node& node, const Vec6& flux);
   void add_bodies();
   void add_damper(int body);
+  void hint_at_motion();
 
   /// What the preconditioner lends a vertex that has a speed of its own.
   struct Layer {
@@ -93,6 +94,7 @@ class CoupledSystem {
     double mass;       ///< with the film's
     bool is_deep;
   };
+  static constexpr double thin_layer = 1.0 / 3.0;  ///< in cells: the most that is not deep
   double deepest_layer() const;
   Layer layer_at(int v) const;
   void precondition_surface();

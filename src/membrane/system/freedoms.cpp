@@ -75,14 +75,13 @@ void free_on_solids(Freedom& freedom, const Vertex& vertex, const Borders& borde
 
 std::vector<Freedom> find_freedoms(const Scene& scene, const Solids& solids) {
   const Mesh& mesh = scene.surface.mesh();
-  std::vector<Freedom> freedoms(mesh.vertices.size());
+  std::vector<Freedom> freedoms;
+  freedoms.reserve(mesh.vertices.size());
+  for (const Contact& contact : scene.surface.contacts()) freedoms.emplace_back().contact = contact;
   for (const Triangle& triangle : mesh.triangles) {
     const Corners corners = mesh.positions(triangle);
     const Vec3 third = area_vector(corners) / 3.0;
-    for (int i = 0; i < 3; ++i) {
-      const int v = triangle.corners[i];
-      Contact& contact = freedoms[v].contact;
-      contact.add(triangle.solid);
+    for (const int v : triangle.corners) {
       freedoms[v].volume_gradient += third;
       if (triangle.is_free()) freedoms[v].free_area += third;
     }
@@ -197,7 +196,7 @@ void add_force(BlockSystem& system, const Terms& terms, double force) {
   for (const Term& term : terms) system.add_to_right_side(term.unknown, -force * term.weight);
 }
 
-void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight) {
+[[gnu::flatten]] void add_resistance(BlockSystem& system, const Terms& rows, const Terms& columns, double weight) {
   for (const Term& row : rows) {
     for (const Term& column : columns) system.add(row.unknown, column.unknown, -weight * (row.weight * column.weight));
   }
@@ -209,7 +208,7 @@ void add_resistance(BlockSystem& system, const SurfaceUnknowns& unknowns, int bo
   }
 }
 
-void add_friction(BlockSystem& system, std::span<const Term> terms, double known, double friction) {
+[[gnu::flatten]] void add_friction(BlockSystem& system, std::span<const Term> terms, double known, double friction) {
   for (auto row = terms.begin(); row != terms.end(); ++row) {
     if (known != 0.0) system.add_to_right_side(row->unknown, friction * known * row->weight);
     system.add(row->unknown, row->unknown, -friction * square(row->weight));
@@ -219,10 +218,12 @@ void add_friction(BlockSystem& system, std::span<const Term> terms, double known
   }
 }
 
-void add_to_preconditioner(BlockSystem& system, std::span<const Term> terms, double weight) {
-  for (const Term& row : terms) {
-    for (const Term& column : terms) {
-      system.add_to_preconditioner(row.unknown, column.unknown, weight * (row.weight * column.weight));
+[[gnu::flatten]] void add_to_preconditioner(BlockSystem& system, std::span<const Term> terms, double weight) {
+  for (auto row = terms.begin(); row != terms.end(); ++row) {
+    const double factor = weight * row->weight;
+    system.add_to_preconditioner(row->unknown, row->unknown, factor * row->weight);
+    for (auto column = terms.begin(); column != row; ++column) {
+      system.add_pair_to_preconditioner(row->unknown, column->unknown, factor * column->weight);
     }
   }
 }

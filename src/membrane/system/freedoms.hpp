@@ -73,6 +73,8 @@ class SurfaceUnknowns {
   Terms along(int v, const Push& push) const;
   /// That of its own speed, or `no_unknown`.
   Unknown speed_unknown(int v) const { return speeds_[v]; }
+  /// That of a component of a body's velocity, or `no_unknown`.
+  Unknown body_unknown(int body, int k) const { return body_unknowns_[body][k]; }
   /// Its own speed, times `weight`.
   Terms speed(int v, double weight = 1.0) const;
   /// The velocity of a body, dotted with `wrench`.

@@ -27,11 +27,11 @@ CoupledSystem::Layer CoupledSystem::layer_at(int v) const {
   const VertexInertia& inertia = problem_.inertias[v];
   const double held = tau_ * (problem_.forces.lines().friction(v) + inertia.friction) + problem_.stops.penalty(v);
   // Under a lighter surface the pressure's block would be so far from diagonal that smoothing it rank by rank fails.
-  const double mass = std::max(rho_ * depth * area + inertia.mass + tau_ * inertia.beach, 0.02 * rho_ * cell * area);
+  const double mass = std::max(rho_ * depth * area + inertia.mass + tau_ * inertia.beach, 0.04 * rho_ * cell * area);
   const double cosine = std::max(std::abs(freedom.free_area.dot(freedom.direction)) / area, 0.1);
   const double lent = rho_ * std::max(depth, 1e-4 * cell) * area;  // without tension a line may have no other pivot
   return {area * cosine, lent * square(cosine), mass * square(cosine) + held,
-          depth + setup.membrane.thickness > cell / 3.0};
+          depth + setup.membrane.thickness > thin_layer * cell};
 }
 
 // The pressure sees a surface that yields like that layer: (B T) W^-1 (B T)^T. Under a deep layer that term is small,
@@ -52,7 +52,7 @@ void CoupledSystem::precondition_surface() {
       if (pressure == no_unknown || flux.wet) continue;
       const double outflow = flux.area.dot(direction);
       if (layer.is_deep) system_.add_to_preconditioner(pressure, pressure, std::abs(outflow) * yield);
-      if (!layer.is_deep && std::abs(outflow) > 0.02 * layer.area) outflows.push_back({pressure, outflow});
+      if (!layer.is_deep && std::abs(outflow) > 0.012 * layer.area) outflows.push_back({pressure, outflow});
     }
     add_to_preconditioner(system_, outflows, 1.0 / layer.mass);
   }

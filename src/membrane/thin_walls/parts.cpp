@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 #include <map>
+#include <set>
 
 #include "membrane/thin_walls/support.hpp"
 
@@ -32,6 +33,7 @@ class Splitter {
   /// Divides the nodes that `suspects` marks; its halo is filled. Collective.
   void divide(const CellField<std::uint8_t>& suspects, const Scraps& scraps, const VolumeIntegrator& integrator) {
     std::vector<Index3> wanted;
+    std::set<Column> columns;
     grid_.for_each_cell(
         [&](const Index3& cell, int index) {
           for (int octant = 0; suspects[index] != 0 && octant < 8; ++octant) {
@@ -39,13 +41,16 @@ class Splitter {
             if (!whole_duals_.contains(dual[0], dual[1]) || dual_at(dual) != nullptr) continue;
             duals_[grid_.index(dual)] = &dual_store_.emplace_back();
             wanted.push_back(dual);
+            columns.insert({dual[0], dual[1]});
           }
         },
         1);
     collect_shards(scraps);
-    integrator.for_each_dual_cell([&](const Index3& dual, const CornerVolumes& volumes, const Twists&) {
-      if (DualCell* found = dual_at(dual)) found->volumes = volumes;
-    });
+    for (const Column& column : columns) {
+      integrator.for_each_dual_cell(column, [&](const Index3& dual, const CornerVolumes& volumes) {
+        if (DualCell* found = dual_at(dual)) found->volumes = volumes;
+      });
+    }
     for (const Index3& place : wanted) dual_at(place)->box = box(place);
     for_each_pair(wanted, note_face);
     for (DualCell& dual : dual_store_) dual.sub_cells = find_sub_cells(dual.shards, dual.volumes, dual.box, dual.faces);
@@ -83,6 +88,7 @@ class Splitter {
   void split_nodes() {
     owners_.assign(surface_.mesh().vertices.size(), grid_.ranks().rank());
     surface_.share(owners_);
+    latest_flux_.resize(owners_.size());
     Mail<PartFlux> outbox;
     for (const Node& node : std::exchange(coupling_.nodes, {})) {
       const int parts = divisions_[node.cell].parts;
@@ -93,29 +99,32 @@ class Splitter {
     for (const auto& [rank, fluxes] : grid_.ranks().exchange(std::move(outbox))) {
       arrived.insert(arrived.end(), fluxes.begin(), fluxes.end());
     }
-    replace_fluxes(std::move(arrived));
+    replace_fluxes(arrived);
   }
 
  private:
   /// Gives the vertices their fluxes out of the parts, in place of those out of the whole cells.
-  void replace_fluxes(std::vector<PartFlux> arrived) {
+  void replace_fluxes(const std::vector<PartFlux>& arrived) {
     const std::vector<Vertex>& vertices = surface_.mesh().vertices;
-    std::ranges::stable_sort(arrived, {}, &PartFlux::vertex);
-    CellField<char> split = grid_.cell_field<char>();
-    grid_.for_each_cell(
-        [&](const Index3&, int index) { split[index] = static_cast<char>(divisions_[index].parts > 1); }, Grid::halo);
-    const auto is_split = [&](const Flux& flux) { return split[flux.node.cell] != 0; };
+    std::vector<std::pair<Id, int>> order;
+    order.reserve(arrived.size());
+    for (const PartFlux& flux : arrived) order.emplace_back(flux.vertex, static_cast<int>(order.size()));
+    std::sort(order.begin(), order.end());
+    const auto is_split = [&](const Flux& flux) { return divisions_[flux.node.cell].parts > 1; };
+    auto next = order.begin();
     Fluxes& fluxes = coupling_.fluxes;
     std::vector<Flux> kept;
     for (const int v : surface_.owned_vertices()) {
-      auto next = std::ranges::lower_bound(arrived, vertices[v].id, {}, &PartFlux::vertex);
-      const auto has_more = [&] { return next != arrived.end() && next->vertex == vertices[v].id; };
+      const auto has_more = [&] { return next != order.end() && next->first == vertices[v].id; };
       if (!has_more() && std::ranges::none_of(fluxes[v], is_split)) continue;
       kept.clear();
       std::ranges::remove_copy_if(fluxes[v], std::back_inserter(kept), is_split);
       fluxes.begin(v);
       for (const Flux& flux : kept) fluxes.add() = flux;
-      for (; has_more(); ++next) fluxes.add() = {{grid_.index(next->cell), next->part}, next->area, next->wet};
+      for (; has_more(); ++next) {
+        const PartFlux& flux = arrived[next->second];
+        fluxes.add() = {{grid_.index(flux.cell), flux.part}, flux.wet, flux.area};
+      }
     }
   }
 
@@ -198,16 +207,22 @@ class Splitter {
       }
     });
 
-    std::map<Index3, Vec3> fluxes;  // by vertex, part and whether they are wet
+    std::vector<std::pair<Index3, Vec3>> fluxes;  // by vertex, part and whether they are wet
     std::array<SolidId, Division::most_parts> walls;
-    support.for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
+    support.for_each_shard([&](int octant, const Shard& shard, const CornerVolumes& basis) {
+      const Vec3 shares = shard.basis->transpose() * basis;
       const int part = division.part(octant, shard.sub_cell);
       walls[part] = std::max(walls[part], shard.triangle.solid);
       const Vec3 area = shard.whole_area.cwiseProduct(support.sections(octant));
       outflows.col(part) += shares.sum() * area;
       for (int j = 0; j < 3; ++j) {
         const Index3 key = {shard.triangle.corners[j], part, shard.triangle.is_free() ? 0 : 1};
-        fluxes.try_emplace(key, Vec3::Zero()).first->second += shares[j] * area;
+        std::size_t& latest = latest_flux_[key[0]];
+        if (latest >= fluxes.size() || fluxes[latest].first != key) {
+          latest = std::ranges::find(fluxes, key, &std::pair<Index3, Vec3>::first) - fluxes.begin();
+          if (latest == fluxes.size()) fluxes.emplace_back(key, Vec3::Zero());
+        }
+        fluxes[latest].second += shares[j] * area;
       }
     });
     const Vec3 spans = grid_.metric().spans(cell);
@@ -224,7 +239,7 @@ class Splitter {
     for (int part = 0; part < division.parts; ++part) {
       coupling_.sided_nodes.push_back({{index, part}, amounts[part].side_of(whole)});
       if (!walls[part].is_body()) continue;
-      coupling_.body_fluxes.push_back({{{index, part}, -sections.cwiseProduct(outflows.col(part))},
+      coupling_.body_fluxes.push_back({{{index, part}, false, -sections.cwiseProduct(outflows.col(part))},
                                        walls[part].body(),
                                        grid_.metric().centre(cell)});
     }
@@ -237,7 +252,8 @@ class Splitter {
   std::deque<DualCell> dual_store_;
   CellField<DualCell*> duals_;
   CellField<Division> divisions_;
-  std::vector<int> owners_;  ///< by vertex
+  std::vector<int> owners_;               ///< by vertex
+  std::vector<std::size_t> latest_flux_;  ///< by vertex: where to look first among a cell's fluxes
 };
 
 /// The ways that a surface faces: bit 2 axis + (0 or 1) is down or up that axis.

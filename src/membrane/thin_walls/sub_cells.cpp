@@ -185,10 +185,15 @@ class Sorter {
 }  // namespace
 
 Shard::Shard(int number, const Triangle& whole, const Corners& points, const Scrap& scrap)
-    : index(number), triangle(whole), corners(points), basis(&scrap.basis), whole_area(area_vector(points)) {
-  const Vec3 shares = basis->colwise().sum();
-  tile = {shares.sum() * whole_area,
-          (shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2]) / shares.sum()};
+    : index(number),
+      triangle(whole),
+      corners(points),
+      basis(&scrap.basis),
+      shares(basis->rowwise().sum()),
+      whole_area(area_vector(points)) {
+  const Vec3 weights = basis->colwise().sum();
+  tile = {weights.sum() * whole_area,
+          (weights[0] * corners[0] + weights[1] * corners[1] + weights[2] * corners[2]) / weights.sum()};
 }
 
 std::vector<SubCell> find_sub_cells(std::vector<Shard>& shards, const CornerVolumes& volumes, const Bounds& box,

@@ -17,6 +17,7 @@ struct Shard {
   Triangle triangle;
   Corners corners;
   const Eigen::Matrix<double, 8, 3>* basis;  ///< the scrap's
+  CornerVolumes shares;                      ///< its sums by the dual cell's corners
   Vec3 whole_area;                           ///< the triangle's area vector
   Tile tile;
   int sub_cell = 0;

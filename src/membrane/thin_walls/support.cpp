@@ -131,9 +131,9 @@ void Support::part_at_rim(int label, Labels& labels) const {
   tiles.reserve(128);
   std::array<Vec3, Labels().size()> walls;
   walls.fill(Vec3::Zero());
-  for_each_shard([&](int octant, const Shard& shard, const Vec3& shares) {
+  for_each_shard([&](int octant, const Shard& shard, const CornerVolumes& basis) {
     if (!shard.is_on_body() || labels[slot(octant, shard.sub_cell)] != label) return;
-    tiles.push_back({shares.sum() * shard.whole_area, origin_of(octant) + shard.tile.centre});
+    tiles.push_back({shard.shares.dot(basis) * shard.whole_area, origin_of(octant) + shard.tile.centre});
     walls[slot(octant, shard.sub_cell)] += shard.tile.area;
   });
   const std::optional<Fold> fold = find_fold(tiles);

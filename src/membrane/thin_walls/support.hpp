@@ -77,14 +77,13 @@ class Support {
     }
   }
 
-  /// Calls visit(octant, shard, the integrals of the basis function times each corner's as shares of the triangle's
-  /// area).
+  /// Calls visit(octant, shard, the basis function at the octant's corners).
   template <class Visit>
   void for_each_shard(Visit visit) const {
     for (int octant = 0; octant < 8; ++octant) {
       if (octants_[octant] == nullptr) continue;
       const CornerVolumes basis = corners(octant);
-      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, Vec3(shard.basis->transpose() * basis));
+      for (const Shard& shard : octants_[octant]->shards) visit(octant, shard, basis);
     }
   }
 

@@ -1,9 +1,11 @@
-#include "block_preconditioner.hpp"
+#include "scaled_system.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 #include <utility>
+
+#include "petsc_vector.hpp"
 
 namespace meniscus {
 namespace {
@@ -24,26 +26,25 @@ std::unique_ptr<BlockInverse> make_method(SymmetricMatrix matrix, BlockMethod::K
 
 }  // namespace
 
-BlockPreconditioner::BlockPreconditioner(BlockMatrix& matrix, const SolverSettings& settings,
-                                         std::vector<double> inverse)
+ScaledSystem::ScaledSystem(BlockMatrix& matrix, const SolverSettings& settings, std::vector<double> inverse)
     : matrix_(matrix),
       settings_(settings),
       inverse_(std::move(inverse)),
-      scale_(inverse_.size()),
-      unscale_(inverse_.size()),
+      scale_(matrix.numbering().count()),
+      unscale_(scale_.size()),
       input_(matrix.make_vector()),
       output_(matrix.make_vector()) {
   std::size_t row = 0;
   for (int block = 0; block < matrix.blocks(); ++block) {
     for (const double pivot : stand_ins_.emplace_back(matrix.take_stand_in(block)).diagonal()) {
-      scale_[row] = std::sqrt(1.0 / pivot + inverse_[row]);
+      scale_[row] = std::sqrt(1.0 / pivot + (inverse_.empty() ? 0.0 : inverse_[row]));
       unscale_[row] = 1.0 / scale_[row];
       ++row;
     }
   }
 }
 
-void BlockPreconditioner::set_up(const std::vector<Index3>& cells) {
+void ScaledSystem::set_up(const std::vector<Index3>& cells) {
   methods_.resize(matrix_.blocks());
   for (int block = 0; block < matrix_.blocks(); ++block) {
     if (matrix_.numbering().total(block) == 0) continue;
@@ -55,31 +56,57 @@ void BlockPreconditioner::set_up(const std::vector<Index3>& cells) {
 }
 
 // Each visit sets z_i = sign_i P_i^-1 (r_i - sum of A_ij z_j over the other blocks), in unscaled terms.
-void BlockPreconditioner::apply(const double* residual, double* correction) {
-  std::fill_n(correction, scale_.size(), 0.0);
+void ScaledSystem::precondition(const double* residual, double* correction) {
   std::vector<int> visited;
-  for (const int block : settings_.sweep) {
+  for (auto visit = settings_.sweep.begin(); visit != settings_.sweep.end(); ++visit) {
+    const int block = *visit;
     if (methods_[block] == nullptr) continue;
     std::vector<double>& input = input_[block];
     std::vector<double>& output = output_[block];
-    const Ghosts& ghosts = matrix_.ghosts(block);
     const int offset = matrix_.offset(block);
-    const int count = ghosts.owned();
+    const int count = matrix_.ghosts(block).owned();
     for (int i = 0; i < count; ++i) input[i] = residual[offset + i] * unscale_[offset + i];
     std::fill(input.begin() + count, input.end(), 0.0);
     std::erase(visited, block);
     for (const int other : visited) matrix_.subtract_coupling(block, other, output_[other], input);
-    if (!visited.empty()) ghosts.collect(input);
+    if (!visited.empty()) matrix_.coupling_route(block).collect(input);
 
     methods_[block]->apply(input, output);
+    for (int i = 0; !inverse_.empty() && i < count; ++i) output[i] += inverse_[offset + i] * input[i];
     const double sign = settings_.blocks[block].sign;
     for (int i = 0; i < count; ++i) {
-      output[i] = sign * (output[i] + inverse_[offset + i] * input[i]);
+      output[i] *= sign;
       correction[offset + i] = output[i] * unscale_[offset + i];
     }
-    ghosts.fill(output);
+    const bool is_last = std::find(visit + 1, settings_.sweep.end(), block) == settings_.sweep.end();
+    (is_last ? matrix_.route(block) : matrix_.coupling_route(block)).fill(output);
     visited.push_back(block);
   }
+}
+
+void ScaledSystem::multiply(const double* x, double* y) {
+  for (int block = 0; block < matrix_.blocks(); ++block) {
+    const int offset = matrix_.offset(block);
+    for (int i = 0, n = numbering().count(block); i < n; ++i) output_[block][i] = scale_[offset + i] * x[offset + i];
+    matrix_.route(block).fill(output_[block]);
+  }
+  multiply_correction(y);
+}
+
+void ScaledSystem::multiply_correction(double* y) {
+  matrix_.multiply(output_, input_);
+  for (int block = 0; block < matrix_.blocks(); ++block) {
+    const int offset = matrix_.offset(block);
+    for (int i = 0, n = numbering().count(block); i < n; ++i) y[offset + i] = scale_[offset + i] * input_[block][i];
+  }
+}
+
+OwnedMat ScaledSystem::to_petsc() const {
+  OwnedMat matrix = matrix_.to_petsc();
+  const OwnedVec scale = view(scale_, numbering());
+  check(MatDiagonalScale(matrix, scale, scale));
+  check(MatSetOption(matrix, MAT_SYMMETRIC, PETSC_TRUE));
+  return matrix;
 }
 
 }  // namespace meniscus

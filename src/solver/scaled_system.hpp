@@ -9,18 +9,25 @@
 
 namespace meniscus {
 
-/// Block Gauss-Seidel for the system S A S, where the diagonal S scales every P_i to a unit diagonal.
+/// The system S A S, and block Gauss-Seidel for it, where the diagonal S scales every P_i to a unit diagonal.
 /// A residual of the scaled system is then close to the error's energy, whatever a row's units or a cell's size.
-class BlockPreconditioner {
+class ScaledSystem {
  public:
   /// `inverse` is as in BlockSystem.
-  BlockPreconditioner(BlockMatrix& matrix, const SolverSettings& settings, std::vector<double> inverse);
+  ScaledSystem(BlockMatrix& matrix, const SolverSettings& settings, std::vector<double> inverse);
 
+  const Numbering& numbering() const { return matrix_.numbering(); }
   const std::vector<double>& scale() const { return scale_; }
   /// Builds each block's method, from a matrix that must be finite. `cells` are as in BlockSystem. Collective.
   void set_up(const std::vector<Index3>& cells);
   /// Both are this rank's unknowns. Collective.
-  void apply(const double* residual, double* correction);
+  void precondition(const double* residual, double* correction);
+  /// y = S A S x. Collective.
+  void multiply(const double* x, double* y);
+  /// The same for the last `correction`, whose ghosts are still at hand.
+  void multiply_correction(double* y);
+  /// S A S. Collective.
+  OwnedMat to_petsc() const;
 
  private:
   const BlockMatrix& matrix_;
