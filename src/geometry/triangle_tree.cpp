@@ -129,6 +129,7 @@ int search(std::span<const Branch> branches, const Leaf* leaves, const Vec3& pla
   };
   const Vectors point{Quad::all(place.x()), Quad::all(place.y()), Quad::all(place.z())};
   std::array<Pending, 256> stack;  // a branch has at most (7/8)^2 of its parent's triangles, and leaves three here
+  if (branches.back().count == 0) return -1;
   int size = 0;
   int best = -1;
   for (int child = static_cast<int>(branches.size()) - 1;;) {

@@ -17,6 +17,7 @@ bool all_finite(const std::vector<double>& values) {
 struct Sizes {
   double right_side;
   double residual;  ///< of the guess as it was
+  double improved;  ///< and as it is
 };
 
 /// Adds the best multiple of the `hint` to the `guess`. `residual` comes as the right side. Collective.
@@ -34,7 +35,7 @@ Sizes improve_guess(ScaledSystem& system, std::vector<double>& guess, const std:
   const double share = sums[3] > 0.0 ? sums[2] / sums[3] : 0.0;
   r -= share * product;
   for (std::size_t row = 0; row < guess.size(); ++row) guess[row] += share * hint[row];
-  return {std::sqrt(sums[0]), std::sqrt(sums[1])};
+  return {std::sqrt(sums[0]), std::sqrt(sums[1]), std::sqrt(std::max(sums[1] - share * sums[2], 0.0))};
 }
 
 }  // namespace
@@ -74,8 +75,9 @@ Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
   if (!std::isfinite(sizes.residual)) throw StepError("the linear system holds values that are not finite");
 
   system.set_up(std::exchange(cells_, {}));
-  const bool is_users = has_petsc_options(settings.prefix + "ksp_rtol");
-  const double enough = std::max(round_off * sizes.right_side, is_users ? 0.0 : settings.tolerance * sizes.residual);
+  // One iteration at least, which gives blocks that nothing couples their exact answer.
+  const double wanted = std::min(settings.tolerance * sizes.residual, 0.9 * sizes.improved);
+  const double enough = std::max(round_off * sizes.right_side, has_petsc_options(settings.prefix + "ksp_rtol") ? 0.0 : wanted);
   Solution solution = solve_by_krylov(system, residual, settings, enough);
   for (std::size_t row = 0; row < scale.size(); ++row) {
     solution.values[row] = (solution.values[row] + guess_[row]) * scale[row];
