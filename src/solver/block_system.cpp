@@ -16,13 +16,13 @@ bool all_finite(const std::vector<double>& values) {
 
 struct Sizes {
   double right_side;
-  double residual;  ///< of the guess as it was
-  double improved;  ///< and as it is
+  double residual;   ///< of the guess as it was
+  bool has_penalty;  ///< on any rank
 };
 
 /// Adds the best multiple of the `hint` to the `guess`. `residual` comes as the right side. Collective.
 Sizes improve_guess(ScaledSystem& system, std::vector<double>& guess, const std::vector<double>& hint,
-                    std::vector<double>& residual) {
+                    std::vector<double>& residual, bool has_penalty) {
   const auto as_vector = [](auto& values) { return Eigen::Map<Eigen::VectorXd>(values.data(), std::ssize(values)); };
   auto r = as_vector(residual);
   Eigen::VectorXd product(r.size());
@@ -30,12 +30,12 @@ Sizes improve_guess(ScaledSystem& system, std::vector<double>& guess, const std:
   system.multiply(guess.data(), product.data());
   r -= product;
   system.multiply(hint.data(), product.data());
-  std::array sums = {right_side, r.squaredNorm(), r.dot(product), product.squaredNorm()};
+  std::array sums = {right_side, r.squaredNorm(), r.dot(product), product.squaredNorm(), has_penalty ? 1.0 : 0.0};
   system.numbering().ranks().sum_each(sums);
   const double share = sums[3] > 0.0 ? sums[2] / sums[3] : 0.0;
   r -= share * product;
   for (std::size_t row = 0; row < guess.size(); ++row) guess[row] += share * hint[row];
-  return {std::sqrt(sums[0]), std::sqrt(sums[1]), std::sqrt(std::max(sums[1] - share * sums[2], 0.0))};
+  return {std::sqrt(sums[0]), std::sqrt(sums[1]), sums[4] > 0.0};
 }
 
 }  // namespace
@@ -53,7 +53,6 @@ BlockSystem::BlockSystem(Numbering numbering)
 Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
   constexpr double round_off = 1e-12;  // of b: a guess as good as this needs no correction
   if (numbering_.total() == 0) return {};
-  const Communicator& ranks = numbering_.ranks();
   const auto assembling = timers.time("assemble");
   std::vector<double> signs;
   for (const BlockMethod& method : settings.blocks) signs.push_back(method.sign);
@@ -70,20 +69,19 @@ Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
     right_side_[row] *= scale[row];
   }
   std::vector<double> residual = std::move(right_side_);
-  const Sizes sizes = improve_guess(system, guess_, std::exchange(hint_, {}), residual);
+  const Sizes sizes = improve_guess(system, guess_, std::exchange(hint_, {}), residual, has_penalty_);
   // The residual has met every entry of the system and the scale.
   if (!std::isfinite(sizes.residual)) throw StepError("the linear system holds values that are not finite");
 
   system.set_up(std::exchange(cells_, {}));
-  // One iteration at least, which gives blocks that nothing couples their exact answer.
-  const double wanted = std::min(settings.tolerance * sizes.residual, 0.9 * sizes.improved);
-  const double enough = std::max(round_off * sizes.right_side, has_petsc_options(settings.prefix + "ksp_rtol") ? 0.0 : wanted);
-  Solution solution = solve_by_krylov(system, residual, settings, enough);
+  const double loose = sizes.has_penalty ? 0.0 : settings.loose_tolerance;
+  const Goal goal{round_off * sizes.right_side, settings.tolerance * sizes.residual, loose * sizes.residual};
+  Solution solution = solve_by_krylov(system, residual, settings.prefix, goal, settings.tolerance);
   for (std::size_t row = 0; row < scale.size(); ++row) {
     solution.values[row] = (solution.values[row] + guess_[row]) * scale[row];
   }
   // The Krylov solve has measured its answer, unless the user chose one that does not.
-  if (has_petsc_options(settings.prefix + "ksp_") && ranks.any(!all_finite(solution.values))) {
+  if (has_petsc_options(settings.prefix + "ksp_") && numbering_.ranks().any(!all_finite(solution.values))) {
     throw StepError("the linear solve's answer is not finite");
   }
   return solution;

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <petscksp.h>
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "meniscus/core/error.hpp"
@@ -59,6 +62,20 @@ bool is_gmres(KSP solver) {
   return same == PETSC_TRUE;
 }
 
+struct Judge {
+  Goal goal;
+  std::optional<double> enough = {};  ///< once there has been an iteration
+};
+
+PetscErrorCode has_converged(KSP, PetscInt iteration, PetscReal residual, KSPConvergedReason* reason, void* context) {
+  constexpr double least_fall = 0.02;  // from the first iteration
+  auto& [goal, enough] = *static_cast<Judge*>(context);
+  if (iteration > 0 && !enough) enough = std::max(goal.strict, std::min(goal.loose, least_fall * residual));
+  *reason = residual <= std::max(enough.value_or(0.0), goal.negligible) ? KSP_CONVERGED_ATOL : KSP_CONVERGED_ITERATING;
+  if (!std::isfinite(residual)) *reason = KSP_DIVERGED_NANORINF;
+  return 0;
+}
+
 struct Progress {
   KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
   PetscInt iterations = 0;
@@ -79,10 +96,7 @@ Progress solve(KSP solver, Vec right_side, Vec x, PetscInt earlier_iterations = 
 Progress solve_in_short_cycles(KSP solver, Vec right_side, Vec x) {
   constexpr PetscInt short_cycle = 10;
   const auto allow = [&](PetscInt cycle, PetscInt iterations) {
-    double relative = 0.0;
-    double absolute = 0.0;
-    check(KSPGetTolerances(solver, &relative, &absolute, nullptr, nullptr));
-    check(KSPSetTolerances(solver, relative, absolute, PETSC_DEFAULT, iterations));
+    check(KSPSetTolerances(solver, PETSC_DEFAULT, PETSC_DEFAULT, PETSC_DEFAULT, iterations));
     check(KSPGMRESSetRestart(solver, cycle));
   };
   allow(short_cycle, short_cycle);
@@ -99,31 +113,33 @@ Progress solve_in_short_cycles(KSP solver, Vec right_side, Vec x) {
 
 }  // namespace
 
-Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residual, const SolverSettings& settings,
-                         double negligible) {
+Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residual, const std::string& prefix,
+                         const Goal& goal, double tolerance) {
   constexpr Unknown many_unknowns = 100'000;
   const Numbering& numbering = system.numbering();
-  const bool is_users = has_petsc_options(settings.prefix + "pc_") || has_petsc_options(settings.prefix + "ksp_");
+  const bool is_users = has_petsc_options(prefix + "pc_") || has_petsc_options(prefix + "ksp_");
   Shell shell{system};
   const OwnedVec right_side = view(residual, numbering);
   const OwnedMat matrix = is_users ? system.to_petsc() : make_matrix(shell, right_side);
 
   Owned<KSP, KSPDestroy> solver;
   check(KSPCreate(numbering.ranks().handle(), solver.address()));
-  check(KSPSetOptionsPrefix(solver, settings.prefix.c_str()));
+  check(KSPSetOptionsPrefix(solver, prefix.c_str()));
   check(KSPSetOperators(solver, matrix, matrix));
   // The flexible kind saves one cycle, and keeps twice the vectors. A change of type would lose the restart, so
   // `-ksp_type gmres` must find its own.
   const bool is_large = numbering.total() / numbering.ranks().size() >= many_unknowns;
-  check(KSPSetType(solver, is_large || has_petsc_options(settings.prefix + "ksp_type") ? KSPGMRES : KSPFGMRES));
+  check(KSPSetType(solver, is_large || has_petsc_options(prefix + "ksp_type") ? KSPGMRES : KSPFGMRES));
   check(KSPGMRESSetRestart(solver, long_cycle));
-  check(KSPSetTolerances(solver, settings.tolerance, negligible, PETSC_DEFAULT, most_iterations));
+  check(KSPSetTolerances(solver, tolerance, goal.negligible, PETSC_DEFAULT, most_iterations));
   PC method = nullptr;
   check(KSPGetPC(solver, &method));
   check(PCSetType(method, PCSHELL));
   check(PCShellSetName(method, "block Gauss-Seidel"));
   check(PCShellSetContext(method, &shell));
   check(PCShellSetApply(method, apply_preconditioner));
+  Judge judge{goal};
+  if (!is_users) check(KSPSetConvergenceTest(solver, has_converged, &judge, nullptr));
   check(KSPSetFromOptions(solver));
   if (is_gmres(solver)) check(KSPSetPCSide(solver, PC_RIGHT));  // so that it measures the true residual
 

@@ -9,6 +9,11 @@
 #include "districts.hpp"
 
 namespace meniscus {
+namespace {
+
+std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
+
+}  // namespace
 
 Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
     : mesh_(std::move(mesh)),
@@ -35,6 +40,8 @@ Editor::Editor(Mesh mesh, const std::vector<Id>& tiles)
   for (std::size_t v = 0; v < openings.size(); ++v) {
     if (openings[v] != 0) editable_[v] = 0;
     changed_[v] = mesh_.vertices[v].inspected ? 0 : 1;
+    if (editable_[v] == 0) continue;
+    births_[tiles_[v]] += static_cast<std::uint64_t>(mesh_.vertices[v].id) + bits_of(mesh_.vertices[v].position.sum());
   }
 }
 
@@ -110,9 +117,10 @@ int Editor::add_vertex(const Vertex& vertex, Id tile) {
   fans_.emplace_back().reserve(8);
   contacts_.emplace_back();
   tiles_.push_back(tile);
-  // The id that it comes with is a parent's. That parent may have many children, but not at one place in one turn.
+  // The id that it comes with is a parent's. That parent may have many children, even at one place, but not in a tile
+  // that is as it was.
   Vertex& added = mesh_.vertices.back();
-  const auto bits = [&](int axis) { return std::bit_cast<std::uint64_t>(added.position[axis]); };
+  const auto bits = [&](int axis) { return bits_of(added.position[axis]); };
   added.id = in_district_of(added.id, hashed_id(added.id, bits(0), bits(1), bits(2), tile, ++births_[tile]));
   added.inspected = false;
   editable_.push_back(1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory_resource>
 #include <optional>
@@ -102,7 +103,7 @@ class Editor {
   std::pmr::vector<std::pmr::vector<int>> fans_;
   mutable std::vector<std::optional<Contact>> contacts_;  ///< as far as they have been asked for
   std::vector<Id> tiles_;
-  std::map<Id, int> births_;  ///< how many vertices each tile has added
+  std::map<Id, std::uint64_t> births_;  ///< by tile: counts the vertices that it adds, from a sum over those it had
   std::vector<char> editable_;
   std::vector<char> changed_;
   bool changed_topology_ = false;

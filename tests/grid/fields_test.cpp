@@ -36,6 +36,20 @@ TEST(Grid, MovesAFieldToRectanglesNarrowerThanTheHalo) {
   lopsided.for_each_cell([&](const Index3& cell, int index) { EXPECT_EQ(moved[index], label(cell)); }, Grid::halo);
 }
 
+TEST(Grid, KeepsTheLowestLayersOfAFieldAsItsHeightChanges) {
+  const Partition partition(Communicator::world(), lattice);
+  const Grid whole(partition);
+  const Grid low(partition, 3);
+  EXPECT_LT(low.size(), whole.size());
+  CellField<> field = low.cell_field();
+  low.for_each_cell([&](const Index3& cell, int index) { field[index] = label(cell); });
+  const CellField<> raised = whole.adopt(low, field);
+  whole.for_each_cell(
+      [&](const Index3& cell, int index) { EXPECT_EQ(raised[index], cell[2] < 3 ? label(cell) : 0.0); });
+  const CellField<> lowered = low.adopt(whole, raised);
+  low.for_each_cell([&](const Index3& cell, int index) { EXPECT_EQ(lowered[index], label(cell)); }, Grid::halo);
+}
+
 TEST(Grid, CollectsAllThatTheHalosHold) {
   const Grid grid(Partition(Communicator::world(), lattice));
   CellField<> field = grid.cell_field();

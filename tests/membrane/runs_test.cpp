@@ -52,6 +52,14 @@ TEST_F(Runs, ResumeToTheBit) {
   }
 }
 
+TEST_F(Runs, ResumeToTheBitAsTheLiquidRisesInATallTank) {
+  const fs::path toss = source / "tests/membrane/toss.yaml";
+  EXPECT_EQ(run("whole", {}, toss), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, toss), ExitCode::finished);
+  EXPECT_EQ(run("broken", {"--restart"}, toss), ExitCode::finished);
+  EXPECT_EQ(text_of(scratch / "broken/diagnostics.csv"), text_of(scratch / "whole/diagnostics.csv"));
+}
+
 TEST_F(Runs, ResumeToTheBitWithAHingedSheetAndLinesThatStick) {
   const fs::path flap = source / "tests/membrane/flap.yaml";
   EXPECT_EQ(run("whole", {}, flap), ExitCode::finished);

@@ -49,5 +49,21 @@ TEST(Communicator, KeepsTheMailOfSuccessiveExchangesApart) {
   }
 }
 
+TEST(Communicator, DeliversListsOfAnyLengthFromKnownSenders) {
+  const Communicator ranks = Communicator::world();
+  const int sender = (ranks.rank() + ranks.size() - 1) % ranks.size();
+  const Mail<int> outbox = {{(ranks.rank() + 1) % ranks.size(), std::vector<int>(1 + 9999 * ranks.rank(), 7)}};
+  EXPECT_EQ(ranks.exchange(outbox, std::vector{sender}), (Mail<int>{{sender, std::vector<int>(1 + 9999 * sender, 7)}}));
+}
+
+TEST(Communicator, SumsAndFindsMaximaAtOnce) {
+  const Communicator ranks = Communicator::world();
+  std::array sums = {1.0 * ranks.rank()};
+  std::array maxima = {-1.0 - ranks.rank(), 1.0 * ranks.rank()};
+  ranks.sum_and_max_each(sums, maxima);
+  EXPECT_EQ(sums[0], 0.5 * ranks.size() * (ranks.size() - 1));
+  EXPECT_EQ(maxima, (std::array{-1.0, ranks.size() - 1.0}));
+}
+
 }  // namespace
 }  // namespace meniscus

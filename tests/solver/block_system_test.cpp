@@ -51,6 +51,17 @@ TEST_F(BeadString, HangsInAParabola) {
   }
 }
 
+TEST_F(BeadString, IsFoundAtOnceFromAHintOfAnySize) {
+  BlockSystem system = make_system();
+  if (ranks.is_root()) system.hint(0, -3.0);
+  for (int i = 0; i < beads; ++i) {
+    if (numbering.is_mine(bead(i))) system.hint(bead(i), -3.0 * height(i));
+  }
+  const Solution solution = std::move(system).solve(settings, timers);
+  EXPECT_LE(solution.iterations, 1);
+  EXPECT_NEAR(solution.values.back() / height((ranks.rank() + 1) * beads_on_a_rank - 1), 1.0, 1e-8);
+}
+
 TEST_F(BeadString, FailsOnEveryRankIfOneAddsANonFiniteValue) {
   BlockSystem system = make_system();
   if (ranks.rank() == ranks.size() - 1) system.add_to_right_side(bead(3), NAN);

@@ -72,6 +72,10 @@ TEST(Multigrid, TakesAboutAsManyIterationsOnSixtyTimesTheCells) {
   EXPECT_LE(many, few + 6);
 }
 
+TEST(Multigrid, LosesLittleToTheRestartsThatALargeSystemGets) {
+  EXPECT_LE(Poisson({64 * Communicator::world().size(), 40, 40}).solve(Kind::lattice_aggregation), 32);
+}
+
 TEST(Multigrid, KeepsTheTwoSidesOfAWallApart) {
   const int open = Poisson({32, 24, 24}).solve(Kind::lattice_aggregation);
   EXPECT_LE(Poisson({32, 24, 24}, 13).solve(Kind::lattice_aggregation), open + 3);

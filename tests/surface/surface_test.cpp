@@ -1,13 +1,15 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <random>
 #include <set>
 
 #include "meniscus/surface/bubbles.hpp"
 #include "meniscus/surface/contour.hpp"
 #include "meniscus/surface/pieces.hpp"
 #include "meniscus/surface/remesh.hpp"
-#include "surface/editor.hpp"
+#include "surface/flaws.hpp"
+#include "surface/remesher.hpp"
 
 namespace meniscus {
 namespace {
@@ -220,6 +222,80 @@ Surface soaped(const Surface& surface) {
   for (Triangle& triangle : mesh.triangles)
     triangle.soap = triangle.is_free() ? 1.0 + centroid(mesh.positions(triangle)).x() : 0.0;
   return {surface.partition(), mesh};
+}
+
+TEST(Remesh, JoinsTwoBallsThatApproachAlikeOnAnyRanks) {
+  const auto joined = [](const Communicator& ranks) {
+    Surface surface = make_surface(ranks, [](const Vec3& x) {
+      return std::min(ball(x, {13.0, 12.0, 10.0}, 6.0), ball(x, {27.0, 12.3, 10.0}, 6.0));
+    });
+    for (int n = 0; n < 6; ++n) {
+      surface.change_vertices([](int, Vertex& vertex) {
+        vertex.position += vertex.mean_velocity = Vec3(vertex.position.x() < 20.0 ? 0.15 : -0.15, 0.0, 0.0);
+        vertex.travel = 1.0F;
+      });
+      remesh_where_moved(surface, OpenAir(), {1.0, 1.0});
+    }
+    return gathered(surface);
+  };
+  const Mesh mesh = joined(Communicator::world());
+  EXPECT_LE(euler_characteristic(mesh), 2);
+  expect_same_bits(joined(Communicator::self()), mesh);
+}
+
+/// The same in the tank.
+class Tank : public OpenAir {
+ public:
+  Nearest nearest(SolidId side, const Vec3& point) const override { return {0.0, point, side.inward()}; }
+};
+
+TEST(Flaws, AreFoundAtEveryVertexThatTheRemesherWouldChange) {
+  const Communicator alone = Communicator::self();
+  const Partition partition(alone, lattice);
+  Surface surface(partition, contour(partition, 1, [](const Vec3& x) {
+                    return Levels{ball(x, {1.0, 12.0, 1.0}, 6.0), 9.0, no_solid};
+                  }));
+  surface.change_vertices([](int, Vertex& vertex) { vertex.edge_length = 1.0; });
+  for (int round = 0; round < 3; ++round) remesh(surface, Tank(), RemeshLimits::tidying(), {1.0, 1.0});
+  std::mt19937 random(7);
+  std::uniform_real_distribution jolt(-0.27, 0.27);
+  surface.change_vertices([&](int v, Vertex& vertex) {
+    Vec3 move = Vec3::NullaryExpr([&] { return jolt(random); });
+    for (const SolidId side : surface.contacts()[v].solids) move[side.axis()] = 0.0;
+    vertex.position += move;
+  });
+  const Mesh& mesh = surface.mesh();
+  const RemeshLimits limits = RemeshLimits::running();
+  const Tank tank;
+  const std::vector<char> flaws = find_flaws(surface, std::vector<char>(mesh.vertices.size(), 1), tank, limits);
+  int changed = 0;
+  for (int v = 0; v < std::ssize(flaws); ++v) {
+    Editor editor(mesh, std::vector<Id>(mesh.triangles.size(), 0));
+    editor.take_changed();
+    Remesher remesher(editor, tank, limits);
+    for (const auto edit : {&Remesher::split_long_edges, &Remesher::collapse_short_edges, &Remesher::clear_contact_line,
+                            &Remesher::flip_edges, &Remesher::centre}) {
+      (remesher.*edit)(v);
+    }
+    if (editor.take_changed().empty()) continue;
+    ++changed;
+    EXPECT_TRUE(flaws[v]) << v;
+  }
+  EXPECT_GT(changed, 30);
+  EXPECT_LT(std::ranges::count(flaws, 1), 2 * changed);
+}
+
+TEST(Editor, GivesANewIdToAVertexThatIsMadeWhereAnEarlierOneWas) {
+  Mesh mesh = make_surface(Communicator::self(), [](const Vec3& x) { return ball(x, {20.0, 12.0, 10.0}, 3.0); }).mesh();
+  const Vertex child = mesh.vertices.front();
+  for (int turn = 0; turn < 3; ++turn) {
+    Editor editor(mesh, std::vector<Id>(mesh.triangles.size(), 0));
+    const Index3 corners = mesh.triangles.back().corners;
+    editor.split(editor.edge(corners[0], corners[1]).value(), child);
+    mesh = std::move(editor).finish();
+  }
+  std::set<Id> ids;
+  for (const Vertex& vertex : mesh.vertices) EXPECT_TRUE(ids.insert(vertex.id).second);
 }
 
 double soap_on(const Surface& surface) {

@@ -58,6 +58,8 @@ class Metric {
     const int b = (axis + 2) % 3;
     return rulers_[a].span(cell[a]) * rulers_[b].span(cell[b]);
   }
+  /// What the face after a cell stands for.
+  double face_volume(const Index3& cell, int axis) const { return section(cell, axis) * rulers_[axis].gap(cell[axis]); }
   /// Along each axis, the least width of the cells that a box touches.
   Vec3 narrowest(const Bounds& box) const;
 

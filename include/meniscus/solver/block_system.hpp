@@ -29,6 +29,7 @@ struct SolverSettings {
   std::vector<int> sweep;          ///< the blocks in the order that the preconditioner visits them
   double tolerance;                ///< the factor by which the guess's residual must fall
   const Metric* graded = nullptr;  ///< of the lattice, unless its cells are cubes
+  double loose_tolerance = 0.0;    ///< a greater factor that will do where the residual is a fair measure of the error
 };
 
 struct Solution {
@@ -72,6 +73,8 @@ class BlockSystem {
     inverse_.resize(guess_.size());
     inverse_[row - first_] += value;
   }
+  /// Says that a stiff term ties unknowns together. The residual then hides the error of their joint motion.
+  void note_penalty() { has_penalty_ = true; }
   /// Sets the starting value of an unknown that this rank owns; the default is 0.
   void guess(Unknown unknown, double value) { guess_[unknown - first_] = value; }
   /// Sets a likely change from that. The hints are followed together, as far as they lower the residual; the tolerance
@@ -94,6 +97,7 @@ class BlockSystem {
   std::vector<double> guess_;
   std::vector<double> hint_;
   std::vector<Index3> cells_;
+  bool has_penalty_ = false;
 };
 
 }  // namespace meniscus

@@ -9,8 +9,9 @@
 namespace meniscus::membrane {
 namespace {
 
-constexpr double smooth = 0.3;       // radians
-constexpr double skin_depth = 0.02;  // cells of liquid that a surface without tension carries
+constexpr double harmless_shear = 0.15;  // edges in a step; a line follows a stream of twice that in full
+constexpr double smooth = 0.3;           // radians
+constexpr double skin_depth = 0.02;      // cells of liquid that a surface without tension carries
 constexpr double steadying_share =
     0.2;                            // of that skin, which keeps the matrix of a very short step from being singular
 constexpr double rough_drag = 3.0;  // per area: the density times the speed of the grid's shortest wave
@@ -119,7 +120,9 @@ std::vector<VertexInertia> find_inertia(const Step& step, const Kinematics& kine
     if (follows_along_line(freedom.contact, setup)) {
       const Vec3 line = freedom.direction.cross(freedom.solid_normal);
       part.mean_velocity += vertex.mean_velocity.dot(line) * line;
-      part.expected = part.mean_velocity + limited((part.liquid - part.mean_velocity).dot(line) * line);
+      const double shear = weights.dt * std::abs(part.liquid.dot(line)) / vertex.edge_length;
+      const double share = std::clamp(shear / harmless_shear - 1.0, 0.0, 1.0);
+      part.expected = part.mean_velocity + limited((share * part.liquid - part.mean_velocity).dot(line) * line);
     }
     const double dx = setup.domain.resolution(vertex.position);
     // Ripples shorter than a cell move no liquid, so only tension resists them. Where it is too weak, a thin skin that

@@ -30,8 +30,7 @@ double energy_gained_by_move(const Grid& grid, const FaceField<>& velocity, cons
     for (int axis = 0; axis < 3; ++axis) {
       const int face = grid.face(axis, index);
       if (to.face[face] == from.face[face] || !grid.has_inner_face(cell, axis)) continue;
-      const double whole = grid.metric().section(cell, axis) * grid.metric()[axis].gap(cell[axis]);
-      twice += (to.face[face] - from.face[face]) * whole * square(velocity[face]);
+      twice += (to.face[face] - from.face[face]) * grid.metric().face_volume(cell, axis) * square(velocity[face]);
     }
   });
   return 0.5 * grid.ranks().sum(twice);

@@ -33,7 +33,7 @@ double expected_memory(const Case& setup, double step) {
     area += body.shape->mass_properties().area / square(edge_length_on(*body.shape, body.position, setup));
   }
   const bool monolithic = setup.liquid.viscosity * step > setup.liquid.density * square(dx);
-  return 300.0 * cells + (monolithic ? 6000.0 : 1200.0) * liquid_cells + 4000.0 * area;
+  return 250.0 * cells + (monolithic ? 6000.0 : 700.0) * liquid_cells + 4000.0 * area;
 }
 
 /// The greatest that the case starts with, or that its liquid reaches as it falls through the height of its surface.

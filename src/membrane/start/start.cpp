@@ -31,7 +31,7 @@ void take_trial_step(State& state, const Case& setup, Timers& timers) {
   const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
   const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
   const Equations equations(step, scene, state.flow, coupling, mouths, arrivals, {});
-  const Answer answer = solve(equations, std::move(strain), 1e-7);
+  const Answer answer = solve(equations, std::move(strain), {1e-7});
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
   Flow flow = extend_flow(equations, answer, step.weights.dt);
 

@@ -12,9 +12,9 @@
 namespace meniscus::membrane {
 namespace {
 
-/// Of what the step changes. In an oscillation it leaves a hundredth of BDF2's own error, which grows with the `cells`
-/// that the flow crosses.
-double tolerance(double cells) { return std::clamp(5e-3 * cells, 3e-4, 5e-3); }
+/// Of what the step changes, and so far below the error of the step itself. That grows with the `cells` that the flow
+/// crosses.
+Tolerance tolerance(double cells) { return {1e-4, std::clamp(5e-3 * cells, 3e-4, 5e-3)}; }
 
 // BDF2 would turn the jump of an impact into a rebound, and is unstable when the step grows fast.
 StepWeights choose_weights(const State& state, const Case& setup, double dt, Manner manner, Impact impact) {

@@ -93,7 +93,7 @@ Stops find_stops(const Equations& equations) {
 }
 
 CoupledAnswer solve_once(const Equations& equations, const Stops& stops, const Provisional& provisional,
-                         const Strain* strain, double tolerance) {
+                         const Strain* strain, const Tolerance& tolerance) {
   const auto assembling = equations.step.timers.time("assemble");
   const CoupledProblem problem{
       equations.step,     equations.coupling, equations.kinematics, equations.forces,        stops,
@@ -109,7 +109,7 @@ CoupledAnswer solve_once(const Equations& equations, const Stops& stops, const P
 
 /// Solves again where the solids turn out to hold the wrong vertices.
 Answer solve_coupled(const Equations& equations, const Provisional& provisional, const Strain* strain,
-                     double tolerance) {
+                     const Tolerance& tolerance) {
   constexpr int most_solves = 4;
   const Kinematics& kinematics = equations.kinematics;
   const double one_edge =
@@ -147,7 +147,7 @@ std::unique_ptr<const Strain> find_strain(const Step& step, const Scene& scene, 
   return std::make_unique<const Strain>(step.grid, coupling, std::move(moments), scene.bodies, step.setup);
 }
 
-Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, double tolerance) {
+Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, const Tolerance& tolerance) {
   const Case& setup = equations.step.setup;
   Provisional provisional = coast(equations);
   const auto film = setup.surfactant ? std::make_unique<const MarangoniCoupling>(equations, strain.get()) : nullptr;
@@ -163,7 +163,8 @@ Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, d
         equations.step.weights.tau * provisional.forces[l] / equations.mass(equations.coupling.links[l]);
   }
   // With viscosity in it the residual is mostly friction, which would hide an error in the motions that meet none.
-  Answer answer = solve_coupled(equations, provisional, strain.get(), strain ? 0.1 * tolerance : tolerance);
+  Answer answer =
+      solve_coupled(equations, provisional, strain.get(), strain ? Tolerance{0.1 * tolerance.strict} : tolerance);
   if (strain) friction = friction_of(equations, *strain, answer);
 
   answer.viscous_power = friction.power;

@@ -46,8 +46,8 @@ struct Answer : CoupledAnswer {
   std::vector<Vec3> drifts = {};  ///< with soap: by owned vertex, along the surface and beyond `changes`
 };
 
-/// Applies viscosity and solves the coupled system, until its residual has fallen by `tolerance`.
-Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, double tolerance);
+/// Applies viscosity and solves the coupled system.
+Answer solve(const Equations& equations, std::unique_ptr<const Strain> strain, const Tolerance& tolerance);
 
 /// The bodies with their new velocities and forces, where they were predicted to be.
 std::vector<RigidBody> accelerate_bodies(const Equations& equations, const Answer& answer);

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double turn = 2.0 * pi / 60.0;  // of an oscillation in a step
 constexpr double longest_travel = 1.2;    // cells
+constexpr double linear_travel = 0.1;     // cells in a step, up to which a wave counts as small
 
 /// Times this close together are the same.
 double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
@@ -18,8 +19,9 @@ double wave_frequency(const Case& setup, double k) {
   return std::sqrt(setup.gravity.bound() * k + setup.liquid.surface_tension.largest() * cube(k) / setup.liquid.density);
 }
 
-/// How much longer a step may be for waves that the grid itself gives poorly. In space their frequency is off by 0.04
-/// (k dx)^2 on a drop, and by 0.13 (k dx)^2 on a pool. BDF2 adds (omega dt)^2 / 3, which is of that size at 0.4 k dx.
+/// How much longer a step may be for small waves that the grid itself gives poorly. In space their frequency is off by
+/// 0.04 (k dx)^2 on a drop, and by 0.13 (k dx)^2 on a pool. BDF2 adds (omega dt)^2 / 3, which is of that size at 0.4 k
+/// dx.
 double leeway(const Case& setup, double omega) {
   const double dx = setup.domain.finest_resolution();
   double low = 0.0;
@@ -28,7 +30,16 @@ double leeway(const Case& setup, double omega) {
     const double k = 0.5 * (low + high);
     (wave_frequency(setup, k) < omega ? low : high) = k;
   }
-  return std::max(1.0, 0.4 * low * dx / turn);
+  return 0.4 * low * dx / turn;
+}
+
+/// A body on a spring may swing faster than any wave.
+double spring_step(const Case& setup) {
+  double step = HUGE_VAL;
+  for (const Body& body : setup.bodies) {
+    if (body.spring) step = std::min(step, turn * std::sqrt(body.mass / body.spring->stiffness));
+  }
+  return step;
 }
 
 }  // namespace
@@ -91,9 +102,11 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
     step_ = std::min({shortest, 1.25 * dt, travel_limit});
     return;
   }
+  // The means span ten steps, or the last third of the run if that is less, so as to forget how it started.
+  const double news = std::clamp(3.0 * dt / (time + dt), 0.1, 0.3);
   for (double Activity::*sum :
        {&Activity::energy, &Activity::stirring, &Activity::jerk, &Activity::dissipation, &Activity::stiffness}) {
-    mean_.*sum = 0.7 * mean_.*sum + 0.3 * activity.*sum;
+    mean_.*sum = (1.0 - news) * mean_.*sum + news * activity.*sum;
   }
 
   // Motion with less energy than this is not worth following.
@@ -103,9 +116,11 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
   const double of_motion = frequency(mean_.jerk, mean_.stirring + negligible);
   const double of_surface = frequency(mean_.stiffness, mean_.energy + negligible + 10.0 * dt * mean_.dissipation);
   // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.
-  const double for_accuracy =
-      leeway(setup, std::min(of_motion, of_surface)) * std::min(turn / of_motion, 0.25 / of_surface);
-  step_ = std::min({1.25 * dt, travel_limit, std::max(shortest, for_accuracy)});
+  const double for_accuracy = std::min(turn / of_motion, 0.25 / of_surface);
+  const double for_ripples =
+      std::fmin(leeway(setup, std::min(of_motion, of_surface)) * for_accuracy, linear_travel / activity.crossing_rate);
+  step_ = std::min(
+      {1.25 * dt, travel_limit, std::max({std::min(shortest, spring_step(setup)), for_accuracy, for_ripples})});
 }
 
 }  // namespace meniscus::membrane

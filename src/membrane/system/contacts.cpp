@@ -40,6 +40,7 @@ void add_friction(BlockSystem& system, const SurfaceUnknowns& unknowns, const Co
 void add_contacts(BlockSystem& system, const SurfaceUnknowns& unknowns, const Outlook& outlook, double tau) {
   constexpr double hardness = 1e6;
   for (const Collision& collision : outlook.collisions) {
+    system.note_penalty();
     double penalty = 0.0;
     for (const Collision::Side& side : collision.sides) {
       penalty = std::max(penalty, hardness * outlook.resistances[side.body]);

@@ -45,6 +45,7 @@ CoupledSystem::CoupledSystem(const CoupledProblem& problem)
   }
   tie_slivers();
   supply_.add_to(system_);
+  if (!problem.mouths.empty() || !scene_.air.empty()) system_.note_penalty();
   problem.forces.add_to(system_, tau_);
   problem.stops.add_to(system_, [&](int v) { return problem.inertias[v].expected; });
   add_inertia();
@@ -293,7 +294,7 @@ void CoupledSystem::hint_at_motion() {
   }
 }
 
-CoupledAnswer CoupledSystem::solve(double tolerance) && {
+CoupledAnswer CoupledSystem::solve(const Tolerance& tolerance) && {
   using Kind = BlockMethod::Kind;
   constexpr int membrane = SurfaceUnknowns::surface_block;
   constexpr int body = SurfaceUnknowns::body_block;
@@ -306,8 +307,9 @@ CoupledAnswer CoupledSystem::solve(double tolerance) && {
                            {"velocity", Kind::lattice_aggregation, -1.0},
                            {"velocity", Kind::lattice_aggregation, -1.0}},
                           {membrane, body, pressure_block, u, u + 1, u + 2, membrane, body},
-                          tolerance,
-                          problem_.step.setup.domain.graded.get()};
+                          tolerance.strict,
+                          problem_.step.setup.domain.graded.get(),
+                          tolerance.loose};
   // Under a thin layer the pressure's block has the surface's answer in it already.
   if (deepest_layer_ < thin_layer * problem_.step.setup.domain.finest_resolution())
     settings.sweep.erase(settings.sweep.begin());

@@ -40,6 +40,12 @@ struct CoupledProblem {
   const Strain* strain;    ///< if viscosity is part of the system
 };
 
+/// Factors by which the residual of the last step's solution must fall, as in SolverSettings.
+struct Tolerance {
+  double strict;
+  double loose = 0.0;
+};
+
 struct CoupledAnswer {
   NodeField pressure;              ///< with its halo
   std::vector<double> velocities;  ///< by link
@@ -70,8 +76,8 @@ class CoupledSystem {
   /// Collective.
   explicit CoupledSystem(const CoupledProblem& problem);
 
-  /// `tolerance` is the factor by which the guess's residual must fall. Collective.
-  CoupledAnswer solve(double tolerance) &&;
+  /// Collective.
+  CoupledAnswer solve(const Tolerance& tolerance) &&;
 
  private:
   double compliance(const Node& node) const;

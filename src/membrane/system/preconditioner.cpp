@@ -81,8 +81,7 @@ void CoupledSystem::precondition_viscosity() {
   grid.fill_halo(friction);
   const auto resistance = [&](int face) {
     const int axis = face / grid.size();
-    const Index3 cell = grid.cell(face % grid.size());
-    const double whole = grid.metric().section(cell, axis) * grid.metric()[axis].gap(cell[axis]);
+    const double whole = grid.metric().face_volume(grid.cell(face % grid.size()), axis);
     return rho_ * whole * problem_.coupling.volumes.face[face] + tau_ * friction[face];
   };
   for (const Strain::Swirl& swirl : problem_.strain->swirls()) {

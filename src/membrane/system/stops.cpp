@@ -57,6 +57,7 @@ void Stops::add_to(BlockSystem& system, const std::function<Vec3(int)>& expected
       opening[1] = kinematics_->unknowns.of_body(b, -lever(stop, b));
       foreseen -= lever(stop, b).dot(kinematics_->scene.bodies[b].mean_velocity);
     }
+    if (opening[0].size() + opening[1].size() > 1) system.note_penalty();
     for (const Terms& rows : opening) {
       add_force(system, rows, -coefficient(stop) * foreseen);
       for (const Terms& columns : opening) add_resistance(system, rows, columns, coefficient(stop));
