@@ -99,7 +99,7 @@ class Commands(ScriptTest):
             ("validate.py", ["flow"], "flow is no study"),
             ("validate.py", ["cellular", "--page", self.page], "has no block for cellular.waves"),
             ("validate.py", ["--program", "absent"], "absent: no such program"),
-            ("benchmark.py", ["flood", "--peer", "wav", "true"], "speed.wav has a peer"),
+            ("benchmark.py", ["flood", "--peer", "wav", "true"], "wav has a peer"),
         ):
             self.assertIn(message, self.study(command, *words, status=2).stderr)
         self.assertFalse((self.folder / "runs").exists())

@@ -52,6 +52,16 @@ def wave(bench: Bench) -> Findings:
     return cheapest(bench, "cells to a side", cases.standing_wave, (12, 16, 24, 32), 0.003, Record("Basilisk", 119))
 
 
+def flat_wave(bench: Bench) -> Findings:
+    """The same wave in a slice of two cells, beside a peer in two dimensions."""
+    def slice_of(cells: int) -> Oscillation:
+        swing = cases.standing_wave(cells)
+        domain = swing.case["domain"] | {"size": [10 * MM, 20 * MM / cells, 10 * MM]}
+        return replace(swing, case=swing.case | {"domain": domain})
+
+    return cheapest(bench, "cells to a side", slice_of, (12, 16, 24, 32), 0.003, Record("Basilisk", 1.6))
+
+
 def drop(bench: Bench) -> Findings:
     return cheapest(bench, "cells to the radius", lambda cells: cases.swinging_drop("membrane", cells, 0.05 * MM),
                     (6, 8, 12), 0.005, Record("Basilisk", 544))
