@@ -19,6 +19,7 @@ namespace meniscus::membrane {
 namespace {
 
 constexpr double at_rest = 1e-5;  // edges
+constexpr double creep = 1e-3;    // edges in an iteration
 
 /// Takes the scene down its energy, one descent at a time.
 class Settler {
@@ -38,12 +39,13 @@ class Settler {
   }
 
   /// Remeshing may undo the same move again and again, so the last iterations leave the mesh as it is. Nothing is then
-  /// due for remeshing until it moves.
-  void polish(const StopCheck& stop_if_asked) {
+  /// due for remeshing until it moves. Returns false if more than a creep is left.
+  bool polish(const StopCheck& stop_if_asked) {
     constexpr int most_iterations = 60;
     double moved = 0.0;
+    double move = 0.0;
     for (int iteration = 0; iteration < most_iterations && moved < longest_move; ++iteration) {
-      const double move = descend();
+      move = descend();
       if (move == 0.0) break;
       moved += move;
       stop_if_asked();
@@ -52,6 +54,7 @@ class Settler {
       vertex.mean_velocity.setZero();
       vertex.travel = 0.0F;
     });
+    return move < creep;
   }
 
   /// Returns whether the surface was tangled. If so, the search starts afresh.
@@ -176,8 +179,7 @@ class Settler {
   // On a curved solid the facets leave a small force that E does not have, so a drop may creep over a sphere for ever.
   // And remeshing may undo the same move again and again.
   bool has_stalled(double moved) {
-    constexpr double creep = 1e-3;  // edges
-    constexpr int patience = 24;    // iterations; four times as many unless it only creeps
+    constexpr int patience = 24;  // iterations; four times as many unless it only creeps
     const double now = merit(scene_);
     // Newton's method is done in far fewer. What goes on must then gain more than one edit of the mesh would.
     constexpr int long_enough = 200;
@@ -213,7 +215,7 @@ void refuse_rising_bubbles(const Scene& scene, const Case& setup) {
 
 void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Timers& timers) {
   constexpr int most_iterations = 6000;
-  constexpr int most_rounds = 4;
+  constexpr int most_rounds = 12;
   if (setup.liquid.surface_tension(0.0) == 0.0 && setup.gravity(0.0).isZero(0.0)) return;
   refuse_rising_bubbles(scene, setup);
   const auto settling = timers.time("settle");
@@ -233,8 +235,8 @@ void settle(Scene& scene, const Case& setup, const StopCheck& stop_if_asked, Tim
           "found no equilibrium in {} iterations of settling: {} keeps moving, and the energy keeps falling",
           iterations, settler.what_moves()));
     }
-    settler.polish(stop_if_asked);
-    if (!settler.mend()) break;
+    const bool is_still = settler.polish(stop_if_asked);
+    if (!settler.mend() && is_still) break;
   }
   settler.close_reservoirs();
   scene.targets.assign(scene.volumes.size(), {});
