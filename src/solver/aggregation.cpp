@@ -48,8 +48,8 @@ Aggregates aggregate_by_cells(const SymmetricMatrix& matrix, const std::vector<I
 }
 
 Aggregates aggregate_by_strength(const SymmetricMatrix& matrix) {
-  constexpr double strong = 0.25;  // of the strongest entry in the row
-  const std::vector<char> smooth = find_smooth_rows(matrix, 0.55);
+  constexpr double strong = 0.25;                                   // of the strongest entry in the row
+  const std::vector<char> smooth = find_smooth_rows(matrix, 0.45);  // the end of a chain has a half
   std::vector<double> strongest(matrix.rows(), 0.0);
   matrix.lower().for_each([&](int row, int column, double value) {
     strongest[row] = std::max(strongest[row], -value);
