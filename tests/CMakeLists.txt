@@ -61,6 +61,7 @@ target_include_directories(test_membrane PRIVATE ${PROJECT_SOURCE_DIR}/src)  # f
 meniscus_tests(sph 1 3)
 target_link_libraries(test_sph PRIVATE $<TARGET_NAME_IF_EXISTS:meniscus_thrust>)
 meniscus_tests(cellular 1 3)
+target_include_directories(test_cellular PRIVATE ${PROJECT_SOURCE_DIR}/src)  # for the roots
 meniscus_tests(app 1 2)
 add_subdirectory(stress)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "roots.hpp"
 #include "vectorised.hpp"
 
 namespace meniscus::cellular {
@@ -65,7 +66,7 @@ void Census::count_row(int j, Span span) {
     deepest[i] = greater(deepest[i], h);
     if constexpr (is_shallow_water) {
       const double fall = positive_part(b[i] - lesser(lesser(b[i - 1], b[i + 1]), lesser(south[i], north[i])));
-      const double signal = (std::abs(qx[i]) + std::abs(qy[i])) * per_depth + std::sqrt(4.0 * g * (h + fall));
+      const double signal = (std::abs(qx[i]) + std::abs(qy[i])) * per_depth + rough_root(4.0 * g * (h + fall));
       tally.signal[lane] = greater(tally.signal[lane], choose(h > film, signal, 0.0));
       fastest[i] = greater(fastest[i], choose(h > wet, squared_speed, 0.0));
       arrival[i] = lesser(arrival[i], choose(h > wet, time, never));

@@ -3,10 +3,9 @@
 // What the shallow-water scheme does at one cell or one face.
 
 #include <array>
-#include <bit>
 #include <cmath>
-#include <cstdint>
 
+#include "roots.hpp"
 #include "tile.hpp"
 #include "vectorised.hpp"
 
@@ -115,7 +114,7 @@ Meeting meeting_of(const Water& left, const Water& right, double step, double g)
   const double h_left = positive_part(left.h - positive_part(step));
   const double h_right = positive_part(right.h + negative_part(step));
   const auto wave_speed = [g](double h, double held) {
-    return std::sqrt(g * (walls == Walls::near ? greater(h, held) : h));
+    return rough_root(g * (walls == Walls::near ? greater(h, held) : h));
   };
   return {h_left, h_right, wave_speed(h_left, held_back<walls>(left, step)),
           wave_speed(h_right, held_back<walls>(right, -step))};
@@ -163,30 +162,17 @@ struct Facing {
   }
 };
 
-/// x^(-1/3) to 4%, for a positive x, by a third of its exponent.
-inline double rough_inverse_cube_root(double x) {
-  const std::uint64_t third = (std::bit_cast<std::uint64_t>(x) >> 32U) * 0x55555555U;
-  return std::bit_cast<double>(0x553ef0ff289dd796U - third);
-}
+struct Fraction {
+  double numerator;
+  double denominator;
+};
 
-/// From an estimate r of x^(-1/3), one with the fourth power of its error: the series of r (1 - e)^(-1/3), where
-/// e = 1 - x r^3.
-inline double refined_inverse_cube_root(double x, double r) {
-  const double e = 1.0 - (x * r) * (r * r);
-  return r + (r * e) * ((1.0 / 3.0 + 2.0 / 9.0 * e) + 14.0 / 81.0 * (e * e));
+/// The share u' / u of the speed that Manning's friction leaves in a backward Euler step,
+/// u' + dt g n^2 |u'| u' / h^(4/3) = u. Its inverse d solves d^2 - d = dt g n^2 |u| / h^(4/3), the `stiffness`. A step
+/// of Newton's method brings that to 2e-10.
+inline Fraction friction_factor(double stiffness) {
+  const double d = 0.5 + rough_root(0.25 + stiffness);
+  return {2.0 * d - 1.0, square(d) + stiffness};
 }
-
-/// h^(-1/3) to 2e-5 after one round, and to rounding after two.
-template <int rounds>
-double inverse_cube_root(double h) {
-  const double x = greater(h, 1e-30);
-  double r = rough_inverse_cube_root(x);
-  for (int round = 0; round < rounds; ++round) r = refined_inverse_cube_root(x, r);
-  return r;
-}
-
-/// By what Manning's friction divides the speed in a backward Euler step, u' + dt g n^2 |u'| u' / h^(4/3) = u.
-/// `stiffness` is dt g n^2 |u| / h^(4/3).
-inline double friction_divisor(double stiffness) { return 0.5 + std::sqrt(0.25 + stiffness); }
 
 }  // namespace meniscus::cellular

@@ -193,7 +193,7 @@ class ShallowWater final : public Rules {
                b = tile_(bed, j), top = lasting_(top_speed, j), g = g_](Cell i) {
                 const double highest =
                     greater(greater(greater(here[i - 1], here[i + 1]), greater(south[i], north[i])), here[i]);
-                top[i] = std::sqrt(positive_part(highest - 2.0 * g * b[i]));
+                top[i] = root_from_below(positive_part(highest - 2.0 * g * b[i]));
               });
   }
 
@@ -209,10 +209,11 @@ class ShallowWater final : public Rules {
     if (!has_friction_) return;
     const auto stiffness = [=, n = tile_(manning, j), drag = 0.5 * dt_ * g_](Cell i) {
       const double r = inverse_cube_root<1>(h[i]);
-      return std::array{drag * square(n[i]) * std::sqrt(square(u[i]) + square(v[i])) * square(r * r)};
+      return std::array{drag * square(n[i]) * rough_root(square(u[i]) + square(v[i])) * square(r * r)};
     };
     for_cells(span, soon(j + 1, manning), stiffness, [=](Cell i, const std::array<double, 1>& found) {
-      const double factor = 1.0 / friction_divisor(found[0]);
+      const Fraction kept = friction_factor(found[0]);
+      const double factor = kept.numerator / kept.denominator;
       u[i] *= factor;
       v[i] *= factor;
     });
@@ -362,10 +363,10 @@ class ShallowWater final : public Rules {
     };
     const auto slow = [=, top = lasting_(top_speed, j)](Cell i, const std::array<double, 2>& measured) {
       const auto [q, stiffness] = measured;
-      const double divisor = has_friction ? friction_divisor(stiffness) : 1.0;
+      const Fraction kept = has_friction ? friction_factor(stiffness) : Fraction{1.0, 1.0};
       const double most = h[i] * top[i];
-      const bool is_too_fast = q > most * divisor;
-      const double factor = choose(is_too_fast, most, 1.0) / choose(is_too_fast, q, divisor);
+      const bool is_too_fast = q * kept.numerator > most * kept.denominator;
+      const double factor = choose(is_too_fast, most, kept.numerator) / choose(is_too_fast, q, kept.denominator);
       qx[i] *= factor;
       qy[i] *= factor;
     };
