@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "meniscus/core/sorting.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -21,8 +23,7 @@ std::vector<int> outermost_in_cells(const std::vector<Vec3>& points, double cell
   }
   std::vector<int> kept;
   for (const auto& [cell, best] : extremes) kept.insert(kept.end(), best.begin(), best.end());
-  std::ranges::sort(kept);
-  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  sort_without_repeats(kept);
   return kept;
 }
 

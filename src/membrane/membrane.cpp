@@ -19,6 +19,9 @@
 namespace meniscus::membrane {
 namespace {
 
+/// The liquid moves about a cell in a step, so the work shifts slowly.
+constexpr int steps_between_balances = 4;
+
 class Membrane : public Model {
  public:
   Membrane(const Case& setup, const Communicator& ranks, Timers& timers)
@@ -61,7 +64,7 @@ void Membrane::start(const StopCheck& stop_if_asked) {
     // The grid must hold the surface even if it runs away, for the frame that shows where.
     fit_height(*state_, setup_.domain.bounds().max().z());
     settle(state_->scene, setup_, stop_if_asked, timers_);
-    take_stock();
+    fit_height(*state_, even_partition_.ranks().max(top_of(state_->scene.surface)));
   }
   set_going(*state_, primed, timers_);
   take_stock();
@@ -80,7 +83,7 @@ void Membrane::advance(double time, double dt) {
   if (const double cells = dt * crossing_rate_; cells > longest_trace) {
     throw StepError(fmt::format("the flow crosses more than {} cells in a step ({:.3g})", longest_trace, cells));
   }
-  rebalance(state);
+  if (state.control.steps_taken() % steps_between_balances == 0) rebalance(state);
   Outcome outcome = guarded_step(time, dt);
 
   state.flow = std::move(outcome.flow);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "meniscus/core/disjoint_sets.hpp"
+#include "meniscus/core/sorting.hpp"
 
 namespace meniscus {
 namespace {
@@ -48,8 +49,7 @@ class CommonPieces {
   CommonPieces(const std::vector<Link>& links, int anchors) {
     for (int anchor = 0; anchor < anchors; ++anchor) names_.push_back(name_of_anchor(anchor));
     for (const Link& link : links) names_.insert(names_.end(), link.begin(), link.end());
-    std::ranges::sort(names_);
-    names_.erase(std::unique(names_.begin(), names_.end()), names_.end());
+    sort_without_repeats(names_);
     DisjointSets sets(names_.size());
     for (const auto& [one, other] : links) sets.unite(place_of(one), place_of(other));
     for (int k = 0; k < std::ssize(names_); ++k)

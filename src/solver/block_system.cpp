@@ -76,7 +76,7 @@ Solution BlockSystem::solve(const SolverSettings& settings, Timers& timers) && {
   system.set_up(std::exchange(cells_, {}));
   const double loose = sizes.has_penalty ? 0.0 : settings.loose_tolerance;
   const Goal goal{round_off * sizes.right_side, settings.tolerance * sizes.residual, loose * sizes.residual};
-  Solution solution = solve_by_krylov(system, residual, settings.prefix, goal, settings.tolerance);
+  Solution solution = solve_by_krylov(system, std::move(residual), settings.prefix, goal, settings.tolerance);
   for (std::size_t row = 0; row < scale.size(); ++row) {
     solution.values[row] = (solution.values[row] + guess_[row]) * scale[row];
   }

@@ -2,14 +2,10 @@
 
 #include <utility>
 
+#include "meniscus/core/sorting.hpp"
+
 namespace meniscus {
 namespace {
-
-template <class Number>
-void sort_without_repeats(std::vector<Number>& numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-}
 
 /// Tidies the lists of `places`, and returns room for their values.
 Mail<double> make_parcels(Mail<int>& places) {

@@ -113,13 +113,13 @@ Progress solve_in_short_cycles(KSP solver, Vec right_side, Vec x) {
 
 }  // namespace
 
-Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residual, const std::string& prefix,
+Solution solve_by_krylov(ScaledSystem& system, std::vector<double> residual, const std::string& prefix,
                          const Goal& goal, double tolerance) {
   constexpr Unknown many_unknowns = 100'000;
   const Numbering& numbering = system.numbering();
   const bool is_users = has_petsc_options(prefix + "pc_") || has_petsc_options(prefix + "ksp_");
   Shell shell{system};
-  const OwnedVec right_side = view(residual, numbering);
+  const OwnedVec right_side = to_petsc(std::exchange(residual, {}), numbering);
   const OwnedMat matrix = is_users ? system.to_petsc() : make_matrix(shell, right_side);
 
   Owned<KSP, KSPDestroy> solver;
@@ -152,7 +152,7 @@ Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residu
                                 KSPConvergedReasons[progress.reason]));
   }
   const ValuesToRead values(correction);
-  return {{values.data(), values.data() + residual.size()}, static_cast<int>(progress.iterations)};
+  return {{values.data(), values.data() + numbering.count()}, static_cast<int>(progress.iterations)};
 }
 
 }  // namespace meniscus

@@ -15,7 +15,7 @@ struct Goal {
 
 /// Solves S A S x = residual. With options of the user's, it runs until the residual has fallen by `tolerance`. Throws
 /// StepError if it does not converge. Collective.
-Solution solve_by_krylov(ScaledSystem& system, const std::vector<double>& residual, const std::string& prefix,
+Solution solve_by_krylov(ScaledSystem& system, std::vector<double> residual, const std::string& prefix,
                          const Goal& goal, double tolerance);
 
 }  // namespace meniscus

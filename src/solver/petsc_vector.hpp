@@ -2,6 +2,8 @@
 
 #include <petscvec.h>
 
+#include <algorithm>
+
 #include "meniscus/parallel/communicator.hpp"
 #include "meniscus/solver/numbering.hpp"
 #include "meniscus/solver/owned.hpp"
@@ -29,15 +31,20 @@ class VecValues {
 using ValuesToRead = VecValues<const double, VecGetArrayRead, VecRestoreArrayRead>;
 using ValuesToWrite = VecValues<double, VecGetArrayWrite, VecRestoreArrayWrite>;
 
-/// A PETSc vector over `values`, which must outlive it. Collective.
-inline OwnedVec view(const std::vector<double>& values, const Numbering& numbering) {
+/// A PETSc vector with a copy of `values`. Its layout comes from the numbering, so the ranks need not tell each other
+/// their sizes.
+inline OwnedVec to_petsc(const std::vector<double>& values, const Numbering& numbering) {
+  const Communicator& ranks = numbering.ranks();
+  std::vector<Unknown> firsts(ranks.size() + 1, numbering.total());
+  for (int rank = 0; rank < ranks.size(); ++rank) firsts[rank] = numbering.first(0, rank);
   OwnedVec vector;
-  MPI_Comm handle = numbering.ranks().handle();
-  if (numbering.ranks().size() == 1) {
-    check(VecCreateSeqWithArray(handle, 1, numbering.count(), values.data(), vector.address()));
-  } else {
-    check(VecCreateMPIWithArray(handle, 1, numbering.count(), numbering.total(), values.data(), vector.address()));
-  }
+  check(VecCreate(ranks.handle(), vector.address()));
+  Owned<PetscLayout, PetscLayoutDestroy> layout;
+  check(PetscLayoutCreateFromRanges(PetscObjectComm(reinterpret_cast<PetscObject>(Vec(vector))), firsts.data(),
+                                    PETSC_COPY_VALUES, 1, layout.address()));
+  check(VecSetLayout(vector, layout));
+  check(VecSetType(vector, VECSTANDARD));
+  std::ranges::copy(values, ValuesToWrite(vector).data());
   return vector;
 }
 

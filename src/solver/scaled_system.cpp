@@ -103,7 +103,7 @@ void ScaledSystem::multiply_correction(double* y) {
 
 OwnedMat ScaledSystem::to_petsc() const {
   OwnedMat matrix = matrix_.to_petsc();
-  const OwnedVec scale = view(scale_, numbering());
+  const OwnedVec scale = meniscus::to_petsc(scale_, numbering());
   check(MatDiagonalScale(matrix, scale, scale));
   check(MatSetOption(matrix, MAT_SYMMETRIC, PETSC_TRUE));
   return matrix;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "meniscus/core/sorting.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -72,8 +74,7 @@ class CrossingSearch {
   }
 
   std::vector<TrianglePair> pairs() && {
-    std::sort(pairs_.begin(), pairs_.end());
-    pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
+    sort_without_repeats(pairs_);
     return std::move(pairs_);
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "meniscus/core/sorting.hpp"
+
 namespace meniscus {
 namespace {
 
@@ -34,8 +36,7 @@ Mesh join_by_id(const std::vector<Vertex>& vertices, const std::vector<NamedTria
   for (const NamedTriangle& triangle : triangles) {
     wanted.insert(wanted.end(), triangle.corners.begin(), triangle.corners.end());
   }
-  std::sort(wanted.begin(), wanted.end());
-  wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+  sort_without_repeats(wanted);
   Mail<Id> requests;
   for (const Id id : wanted) requests[keeper(id)].push_back(id);
   Mail<Vertex> replies;
@@ -123,10 +124,7 @@ void Surface::find_lent_vertices(const std::vector<char>& is_owned) {
       }
     }
   }
-  for (auto& [rank, vertices] : lent_) {
-    std::sort(vertices.begin(), vertices.end());
-    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
-  }
+  for (auto& [rank, vertices] : lent_) sort_without_repeats(vertices);
 }
 
 void Surface::collect_flags(std::vector<char>& by_vertex) const {

@@ -20,6 +20,16 @@ class Runs : public ScratchTest {
     return run_command(options, ranks);
   }
 
+  /// Runs a case whole, and again with a stop at some time.
+  void expect_to_resume_to_the_bit(const fs::path& path, const std::string& stop) const {
+    EXPECT_EQ(run("whole", {}, path), ExitCode::finished);
+    EXPECT_EQ(run("broken", {"--set", "time.end=" + stop}, path), ExitCode::finished);
+    EXPECT_EQ(run("broken", {"--restart"}, path), ExitCode::finished);
+    for (const char* table : {"diagnostics.csv", "bodies.csv", "probes.csv"}) {
+      EXPECT_EQ(text_of(scratch / "broken" / table), text_of(scratch / "whole" / table));
+    }
+  }
+
   Series column(const std::string& table, const std::string& name) const {
     std::istringstream rows(text_of(scratch / table));
     std::string row;
@@ -43,47 +53,21 @@ class Runs : public ScratchTest {
   }
 };
 
-TEST_F(Runs, ResumeToTheBit) {
-  EXPECT_EQ(run("whole"), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--set", "time.end=1 ms"}), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--restart"}), ExitCode::finished);
-  for (const char* table : {"diagnostics.csv", "bodies.csv", "probes.csv"}) {
-    EXPECT_EQ(text_of(scratch / "broken" / table), text_of(scratch / "whole" / table));
-  }
-}
+TEST_F(Runs, ResumeToTheBit) { expect_to_resume_to_the_bit(bead, "1 ms"); }
 
 TEST_F(Runs, ResumeToTheBitAsTheLiquidRisesInATallTank) {
-  const fs::path toss = source / "tests/membrane/toss.yaml";
-  EXPECT_EQ(run("whole", {}, toss), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, toss), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--restart"}, toss), ExitCode::finished);
-  EXPECT_EQ(text_of(scratch / "broken/diagnostics.csv"), text_of(scratch / "whole/diagnostics.csv"));
+  expect_to_resume_to_the_bit(source / "tests/membrane/toss.yaml", "3 ms");
 }
 
 TEST_F(Runs, ResumeToTheBitWithAHingedSheetAndLinesThatStick) {
-  const fs::path flap = source / "tests/membrane/flap.yaml";
-  EXPECT_EQ(run("whole", {}, flap), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, flap), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--restart"}, flap), ExitCode::finished);
-  EXPECT_EQ(text_of(scratch / "broken/bodies.csv"), text_of(scratch / "whole/bodies.csv"));
+  expect_to_resume_to_the_bit(source / "tests/membrane/flap.yaml", "3 ms");
 }
 
-TEST_F(Runs, ResumeToTheBitInMidStroke) {
-  const fs::path stroke = source / "tests/membrane/stroke.yaml";
-  EXPECT_EQ(run("whole", {}, stroke), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--set", "time.end=3 ms"}, stroke), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--restart"}, stroke), ExitCode::finished);
-  for (const char* table : {"diagnostics.csv", "bodies.csv", "probes.csv"}) {
-    EXPECT_EQ(text_of(scratch / "broken" / table), text_of(scratch / "whole" / table));
-  }
-}
+TEST_F(Runs, ResumeToTheBitInMidStroke) { expect_to_resume_to_the_bit(source / "tests/membrane/stroke.yaml", "3 ms"); }
 
 TEST_F(Runs, ResumeToTheBitWithSoapAndAir) {
   const fs::path bubble = source / "tests/membrane/format_6/bubble.yaml";
-  EXPECT_EQ(run("whole", {}, bubble), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--set", "time.end=2 ms"}, bubble), ExitCode::finished);
-  EXPECT_EQ(run("broken", {"--restart"}, bubble), ExitCode::finished);
-  EXPECT_EQ(text_of(scratch / "broken/diagnostics.csv"), text_of(scratch / "whole/diagnostics.csv"));
+  expect_to_resume_to_the_bit(bubble, "2 ms");
   EXPECT_EQ(run("stored", {"--restart", bubble.parent_path() / "step_10.h5"}, bubble), ExitCode::finished);
   for (const char* name : {"gas_volume", "surfactant", "surface_energy"}) {
     EXPECT_NEAR(column("stored/diagnostics.csv", name).back() / column("whole/diagnostics.csv", name).back(), 1.0, 1e-3)

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "membrane/cut_cells/fluxes.hpp"
+#include "membrane/scene.hpp"
 #include "membrane/solids.hpp"
 #include "membrane/thin_walls/parts.hpp"
+#include "meniscus/core/error.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -96,6 +98,13 @@ void find_nodes_and_links(const Grid& grid, Coupling& coupling) {
   coupling.main_links = static_cast<int>(coupling.links.size());
 }
 
+/// A surface that crosses itself leaves some cell far more than full, or less than empty.
+std::optional<std::string> find_crossing(const Grid& grid, const CutVolumes& volumes) {
+  constexpr double worst_misfit = 0.75;
+  if (volumes.misfit < worst_misfit) return std::nullopt;
+  return "the surface crosses itself near " + place_text(grid.metric().centre(volumes.misfit_cell));
+}
+
 }  // namespace
 
 CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& domain) {
@@ -137,9 +146,13 @@ Coupling couple(const Grid& grid, const Surface& surface, const Case& setup) {
   }
 
   Coupling coupling;
-  coupling.fluxes = find_fluxes(grid, surface, scraps);
+  std::optional<Fluxes> fluxes = find_fluxes(grid, surface, scraps);
   coupling.patches = std::move(patches).finish();
   coupling.volumes = integrator.finish();
+  const std::optional<std::string> fault =
+      fluxes ? find_crossing(grid, coupling.volumes) : "an edge of the surface has grown several cells long";
+  if (const auto first = grid.ranks().first_finding(fault)) throw StepError(*first);
+  coupling.fluxes = std::move(fluxes).value();
   find_nodes_and_links(grid, coupling);
   split_parts(coupling, grid, surface, scraps, integrator);
   return coupling;

@@ -125,7 +125,7 @@ struct Coupling {
   std::vector<Push> pushes(const Surface& surface, const NodeField& pressure) const;
 };
 
-/// Throws StepError if an edge reaches past the grid's halo. Collective.
+/// Throws StepError if an edge reaches past the grid's halo, or the surface crosses itself. Collective.
 Coupling couple(const Grid& grid, const Surface& surface, const Case& setup);
 /// Its volumes alone. Collective.
 CutVolumes cut_volumes(const Grid& grid, const Surface& surface, const Domain& domain);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "meniscus/core/error.hpp"
 #include "meniscus/core/quad.hpp"
 
 namespace meniscus::membrane {
@@ -90,27 +89,25 @@ void append_fluxes(const Grid& grid, const CellBox& box, const Quad* sums, bool 
 
 }  // namespace
 
-Fluxes find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
+std::optional<Fluxes> find_fluxes(const Grid& grid, const Surface& surface, const Scraps& scraps) {
   const Fans fans(surface.mesh(), scraps);
   const Rectangle& reachable = grid.stored();
   Fluxes fluxes(surface.mesh().vertices.size(), 6 * scraps.all.size());
   std::vector<Quad> sums;
-  bool out_of_reach = false;
   for (const int v : surface.owned_vertices()) {
     fluxes.begin(v);
     for (const bool wet : {false, true}) {
       const std::span<const Wedge> fan = fans.at(v, wet);
       if (fan.empty()) continue;
       const CellBox box = cells_under(fan, grid);
-      out_of_reach |=
-          !reachable.contains(box.min()[0], box.min()[1]) || !reachable.contains(box.max()[0], box.max()[1]);
-      if (out_of_reach) break;
+      if (!reachable.contains(box.min()[0], box.min()[1]) || !reachable.contains(box.max()[0], box.max()[1])) {
+        return std::nullopt;
+      }
       sums.resize(std::max<std::size_t>(sums.size(), (box.sizes().array() + 1).prod()));
       vectorised([&] { return sum_fan(fan, scraps, box, grid.lattice().cells, sums.data()); });
       append_fluxes(grid, box, sums.data(), wet, fluxes);
     }
   }
-  if (grid.ranks().any(out_of_reach)) throw StepError("an edge of the surface has grown several cells long");
   return fluxes;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "membrane/contact_lines/line_edges.hpp"
 #include "membrane/droplets/droplets.hpp"
@@ -14,38 +15,37 @@ namespace {
 
 constexpr double nowhere = -std::numeric_limits<double>::infinity();
 
-/// What is reported of all the ranks' vertices and droplets.
+/// What is reported of all the ranks' triangles and droplets.
 struct Totals {
   double droplets = 0.0;
-  Piece spray;
+  Piece liquid;
   double spray_energy = 0.0;  ///< kinetic, per density
   double spray_speed = 0.0;   ///< the highest
   Energy energy;
   Bounds extent = {Vec3::Zero(), Vec3::Zero()};
 };
 
-/// `energy` is this rank's part. The spray's centroid is left as a moment. Collective.
-Totals find_totals(const Scene& scene, const Energy& energy) {
-  enum Sum { moment = 0, count = 3, volume, area, kinetic, surface, potential, bodies, gas, sums };
+/// From this rank's parts of the `measures` and the `energy`. Collective.
+Totals find_totals(const Scene& scene, const Measures& measures, const Energy& energy) {
+  enum Sum { moment = 0, volume = 3, free_area, wet_area, count, kinetic, surface, potential, bodies, gas, sums };
   Eigen::Matrix<double, sums, 1> sum;
-  sum << Eigen::Matrix<double, surface, 1>::Zero(), energy.surface, energy.potential, energy.bodies, energy.gas;
+  sum << measures.moment, measures.volume, measures.free_area,
+      std::accumulate(measures.wet_areas.begin(), measures.wet_areas.end(), 0.0), 0.0, 0.0, energy.surface,
+      energy.potential, energy.bodies, energy.gas;
   Eigen::Matrix<double, 7, 1> most;  // how far the liquid reaches down and up each axis, and a droplet's speed
   most << Vec6::Constant(nowhere), 0.0;
   const auto reach = [&](const Vec3& x) { most.head<6>() = most.head<6>().cwiseMax(stacked(-x, x)); };
   for (const int v : scene.surface.owned_vertices()) reach(scene.surface.mesh().vertices[v].position);
-  const Mesh spray = spray_mesh(scene.droplets);
-  for (const Vertex& vertex : spray.vertices) reach(vertex.position);
-  for (const Triangle& triangle : spray.triangles) sum[area] += area_vector(spray.positions(triangle)).norm();
+  for (const Vertex& vertex : spray_mesh(scene.droplets).vertices) reach(vertex.position);
   for (const Droplet& droplet : scene.droplets) {
     sum[count] += 1.0;
-    sum[volume] += droplet.volume;
     sum[kinetic] += 0.5 * droplet.volume * droplet.velocity.squaredNorm();
-    sum.segment<3>(moment) += droplet.volume * droplet.position;
     most[6] = std::max(most[6], droplet.velocity.norm());
   }
   scene.surface.ranks().sum_and_max_each({sum.data(), sums}, {most.data(), 7});
+  const Vec3 centroid = sum[volume] > 0.0 ? Vec3(sum.segment<3>(moment) / sum[volume]) : Vec3::Zero();
   Totals totals{sum[count],
-                {sum[volume], sum.segment<3>(moment), sum[area]},
+                {sum[volume], centroid, sum[free_area], sum[wet_area]},
                 sum[kinetic],
                 most[6],
                 {sum[surface], sum[potential], sum[bodies], sum[gas]}};
@@ -128,15 +128,8 @@ Report make_report(const State& state, const Case& setup) {
   const Scene& scene = state.scene;
   const Loads loads = loads_at(setup, state.time);
   const Measures measures = measure(setup, scene);
-  const Totals totals = find_totals(scene, find_energy({setup, scene, loads}, measures));
-  Piece all = totals.spray;
-  for (const Piece& piece : measure_pieces(scene.surface, scene.volumes.size())) {
-    all.volume += piece.volume;
-    all.centroid += piece.volume * piece.centroid;
-    all.free_area += piece.free_area;
-    all.wet_area += piece.wet_area;
-  }
-  if (all.volume > 0.0) all.centroid /= all.volume;
+  const Totals totals = find_totals(scene, measures, find_energy({setup, scene, loads}, measures));
+  const Piece& all = totals.liquid;
   const Bounds& bounds = totals.extent;
 
   Report report;

@@ -13,7 +13,7 @@ namespace {
 
 // A trial step from rest gives the pressure and the forces at time 0. What has settled is held, so that it feels the
 // whole of a force that settling left unbalanced; any step then gives the same answer, and a long one gives it sooner.
-void take_trial_step(State& state, const Case& setup, Timers& timers) {
+void take_trial_step(State& state, const Case& setup, double tolerance, Timers& timers) {
   Case inviscid = setup;
   inviscid.liquid.viscosity = 0.0;
   inviscid.air.exponent = 1e9;  // so that each pocket finds the pressure that leaves its volume at rest
@@ -31,7 +31,7 @@ void take_trial_step(State& state, const Case& setup, Timers& timers) {
   const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
   const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
   const Equations equations(step, scene, state.flow, coupling, mouths, arrivals, {});
-  const Answer answer = solve(equations, std::move(strain), {1e-7});
+  const Answer answer = solve(equations, std::move(strain), {tolerance});
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
   Flow flow = extend_flow(equations, answer, step.weights.dt);
 
@@ -60,9 +60,10 @@ void find_initial_forces(State& state, const Case& setup, Timers& timers) {
     const Vec3 force = one.liquid_force.head<3>();
     return (force - other.liquid_force.head<3>()).norm() <= 1e-3 * force.norm() + 1e-5 * tension * one.feature_radius();
   };
-  for (int trial = 0; trial < most_trials; ++trial) {
+  if (!setup.bodies.empty()) take_trial_step(state, setup, 1e-4, timers);
+  for (int trial = 1; trial < most_trials; ++trial) {
     const std::vector<RigidBody> before = state.scene.bodies;
-    take_trial_step(state, setup, timers);
+    take_trial_step(state, setup, 1e-7, timers);
     if (std::ranges::equal(state.scene.bodies, before, has_the_same_force)) return;
   }
 }

@@ -32,7 +32,7 @@ double stiffness_of_motion(const Equations& equations, const Answer& answer, con
 }  // namespace
 
 Activity measure_activity(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies,
-                          double last_step) {
+                          double last_step, double distortion) {
   const Kinematics& kinematics = equations.kinematics;
   const double dt = equations.step.weights.dt;
   const double earlier_dt = last_step > 0.0 ? last_step : dt;
@@ -59,10 +59,11 @@ Activity measure_activity(const Equations& equations, const Answer& answer, cons
     along[energy] += mass * next * next;
   }
   sum(stiffness, 0) = stiffness_of_motion(equations, answer, bodies);
-  equations.step.grid.ranks().sum_each({sum.data(), static_cast<std::size_t>(sum.size())});
+  equations.step.grid.ranks().sum_and_max_each({sum.data(), static_cast<std::size_t>(sum.size())}, {&distortion, 1});
 
   Activity activity{sum.row(energy).sum(), sum.row(uu).sum(), sum.row(uj).sum(),
                     answer.viscous_power,  sum(stiffness, 0), sum(one, 0)};
+  activity.distortion = distortion;
   for (int axis = 0; bodies.empty() && axis < 3 && sum(one, axis) > 0.0; ++axis) {
     activity.stirring -= square(sum(u, axis)) / sum(one, axis);
     activity.jerk -= sum(u, axis) * sum(j, axis) / sum(one, axis);

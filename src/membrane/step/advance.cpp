@@ -44,16 +44,12 @@ Arrivals advect(const Step& step, const State& before, const Coupling& coupling,
   return arrivals;
 }
 
-/// The most by which the solve moved neighbours against each other. Throws StepError if a shorter step is called for.
-double check_distortion(const Step& step, const Surface& predicted, const Surface& moved) {
+/// The most by which the solve moved this rank's neighbours against each other.
+double distortion_by_solve(const Surface& predicted, const Surface& moved) {
   const auto shift = [&](int v) -> Vec3 {
     return moved.mesh().vertices[v].position - predicted.mesh().vertices[v].position;
   };
-  const double most = predicted.ranks().max(distortion(predicted, shift, [](const auto&...) { return 1.0; }));
-  if (most > 1.0 && !step.setup.time.step && step.weights.dt > wave_step(step.setup)) {
-    throw StepError("the surface turns too suddenly for so long a step");
-  }
-  return most;
+  return distortion(predicted, shift, [](const auto&...) { return 1.0; });
 }
 
 /// A cautious step cuts the cells where the surface starts. Its kinetic energy would so lack that of a running front,
@@ -143,7 +139,9 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
 
   // Move: x = x^ + tau (v - D).
   Scene scene = move(equations, answer, bodies);
-  const double distortion = check_distortion(step, predicted.surface, scene.surface);
+  Activity activity = measure_activity(equations, answer, bodies, state.last_step,
+                                       distortion_by_solve(predicted.surface, scene.surface));
+  if (is_too_sudden(setup, dt, activity)) throw StepError("the surface turns too suddenly for so long a step");
   book_corrections(equations, answer, bodies, steering, scene, account);
   take_delivery(step, mouths, answer.inflows, answer.pressure, scene, account);
 
@@ -156,9 +154,7 @@ Outcome advance(const State& state, const Case& setup, double time, double dt, M
   FlowSummary summary = summarise(state.grid, coupling, answer.velocities, flow.velocity, setup.liquid.density);
   if (manner == Manner::cautious) catch_up(summary, step, coupling, scene, flow);
   const Ledger ledger = close_books(step, state, scene, summary, answer.viscous_power, account);
-  Activity activity = measure_activity(equations, answer, bodies, state.last_step);
   activity.dissipation += account.line_power;
-  activity.distortion = distortion;
   return {std::move(flow),
           std::move(scene),
           summary,

@@ -1,7 +1,6 @@
 #include "membrane/step/stages.hpp"
 
 #include "membrane/state.hpp"
-#include "meniscus/core/error.hpp"
 
 namespace meniscus::membrane {
 namespace {
@@ -21,17 +20,9 @@ NodeField pressure_at_nodes(const Grid& grid, const Flow& flow, const Coupling& 
 }  // namespace
 
 Coupling cut(const Step& step, const Surface& surface) {
-  constexpr double worst_misfit = 0.75;
   const auto clipping = step.timers.time("clip");
   require_headroom(step.grid, surface);
-  Coupling coupling = couple(step.grid, surface, step.setup);
-  std::optional<std::string> finding;
-  if (!(coupling.volumes.misfit < worst_misfit)) {
-    const Vec3 place = step.grid.metric().centre(coupling.volumes.misfit_cell);
-    finding = "the surface crosses itself near " + place_text(place);
-  }
-  if (const auto first = step.grid.ranks().first_finding(finding)) throw StepError(*first);
-  return coupling;
+  return couple(step.grid, surface, step.setup);
 }
 
 Equations::Equations(const Step& of, const Scene& predicted, const Flow& earlier, const Coupling& cells,

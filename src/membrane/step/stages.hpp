@@ -62,8 +62,8 @@ void book_corrections(const Equations& equations, const Answer& answer, const st
 /// The new fields, carried a few cells beyond the liquid. No flow is taken to change within less than `time_scale`.
 Flow extend_flow(const Equations& equations, const Answer& answer, double time_scale);
 
-/// All but its crossing rate and distortion. `last_step` is the length of the step before this one.
+/// All but its crossing rate. `last_step` is the length of the step before this one, and `distortion` this rank's.
 Activity measure_activity(const Equations& equations, const Answer& answer, const std::vector<RigidBody>& bodies,
-                          double last_step);
+                          double last_step, double distortion);
 
 }  // namespace meniscus::membrane

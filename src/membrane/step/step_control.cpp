@@ -68,6 +68,10 @@ double flow_time_scale(const Case& setup, double dt, double crossing_rate) {
   return std::max(dt, std::min(4.0 * wave_step(setup), 1.0 / crossing_rate));
 }
 
+bool is_too_sudden(const Case& setup, double dt, const Activity& activity) {
+  return activity.distortion > 1.0 && !setup.time.step && dt > wave_step(setup);
+}
+
 StepControl::StepControl(const Case& setup, double crossing_rate)
     : step_(std::min(shortest_step(setup), 0.5 / crossing_rate)) {}
 

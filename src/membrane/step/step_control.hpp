@@ -29,6 +29,9 @@ double shortest_step(const Case& setup);
 /// livelier.
 double flow_time_scale(const Case& setup, double dt, double crossing_rate);
 
+/// Whether an automatic step should be taken again, shorter.
+bool is_too_sudden(const Case& setup, double dt, const Activity& activity);
+
 /// Chooses the automatic step: 60 to a period of whatever holds the energy, and little over a cell's travel.
 class StepControl {
  public:
@@ -39,6 +42,8 @@ class StepControl {
 
   /// It lands on the corners of the case's tables in time, and follows their sines.
   double suggestion(const Case& setup, double time) const;
+  /// Since the start, or the latest corner.
+  int steps_taken() const { return static_cast<int>(steps_taken_); }
   void record(const Case& setup, double time, double dt, const Activity& activity);
 
  private:

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "meniscus/core/sorting.hpp"
 #include "meniscus/particles/target.hpp"
 #include "solid_surface.hpp"
 
@@ -112,8 +113,7 @@ class DistanceTable {
   const Distances& view() const { return view_; }
 
   void sample(std::vector<int> numbers) {
-    std::sort(numbers.begin(), numbers.end());
-    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+    sort_without_repeats(numbers);
     std::vector<Double3> points;
     for (const int number : numbers) tiles_.write(number, std::array{plan(number, points)});
     add_nodes(points);
