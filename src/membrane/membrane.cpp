@@ -86,8 +86,9 @@ void Membrane::advance(double time, double dt) {
   if (state.control.steps_taken() % steps_between_balances == 0) rebalance(state);
   Outcome outcome = guarded_step(time, dt);
 
-  state.flow = std::move(outcome.flow);
-  state.scene = std::move(outcome.scene);
+  // These are copied, since arrays that stay in one place do not break up the heap.
+  state.flow = outcome.flow;
+  state.scene = outcome.scene;
   state.summary = outcome.summary;
   state.iterations = outcome.iterations;
   state.time = time + dt;

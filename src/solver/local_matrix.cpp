@@ -69,7 +69,7 @@ LocalMatrix LocalMatrix::plus(const LocalMatrix& other, int width) const {
 }
 
 void LocalMatrix::subtract_product(std::span<const double> x, std::span<double> y) const {
-  for (int r = 0, end = rows(); r < end; ++r) y[r] -= row(r).dot(x.data());
+  for (int r = 0, end = rows(); r < end; ++r) y[r] = row(r).residual(y[r], x.data());
 }
 
 void LocalMatrix::subtract_transposed_product(std::span<const double> x, std::span<double> y) const {

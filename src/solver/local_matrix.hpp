@@ -15,17 +15,16 @@ struct LocalRow {
   const double* values;
   Count count;
 
-  /// In two sums, so that each addition need not wait for the last. The last entry comes last: in a sweep its unknown
-  /// is mostly the newest.
-  double dot(const double* x) const {
-    double even = 0.0;
+  /// b - row . x. In two sums, so that each addition need not wait for the last. The last entry comes last: in a sweep
+  /// its unknown is mostly the newest.
+  double residual(double b, const double* x) const {
     double odd = 0.0;
     int e = 0;
     for (; e + 1 < count; e += 2) {
-      even += values[e] * x[columns[e]];
-      odd += values[e + 1] * x[columns[e + 1]];
+      b -= values[e] * x[columns[e]];
+      odd -= values[e + 1] * x[columns[e + 1]];
     }
-    return e < count ? even + odd + values[e] * x[columns[e]] : even + odd;
+    return e < count ? b + odd - values[e] * x[columns[e]] : b + odd;
   }
   void add_to(double* y, double factor) const {
     for (int e = 0; e < count; ++e) y[columns[e]] += values[e] * factor;

@@ -14,7 +14,7 @@ namespace {
 void sweep_forward(const LocalMatrix& lower, const double* inverse, const double* b, double* x, double* r) {
   for (int row = 0, rows = lower.rows(); row < rows; ++row) {
     lower.with_row(row, [&](const auto& entries) {
-      const double solved = x[row] = (b[row] - entries.dot(x)) * inverse[row];
+      const double solved = x[row] = entries.residual(b[row], x) * inverse[row];
       r[row] = 0.0;
       entries.add_to(r, -solved);
     });
@@ -25,7 +25,7 @@ void sweep_forward(const LocalMatrix& lower, const double* inverse, const double
 void sweep_backward(const LocalMatrix& lower, const double* inverse, double* b, double* x) {
   for (int row = lower.rows() - 1; row >= 0; --row) {
     lower.with_row(row, [&](const auto& entries) {
-      const double solved = x[row] = (b[row] - entries.dot(x)) * inverse[row];
+      const double solved = x[row] = (b[row] + entries.residual(0.0, x)) * inverse[row];  // b is the newest
       entries.add_to(b, -solved);
     });
   }
@@ -33,7 +33,7 @@ void sweep_backward(const LocalMatrix& lower, const double* inverse, double* b, 
 
 /// Both in turn, with no level between them: x = (D + L^T)^-1 D (D + L)^-1 b, which takes half the products.
 void sweep_both_ways(const LocalMatrix& lower, const double* inverse, const double* b, double* x) {
-  for (int row = 0, rows = lower.rows(); row < rows; ++row) x[row] = (b[row] - lower.row(row).dot(x)) * inverse[row];
+  for (int row = 0, rows = lower.rows(); row < rows; ++row) x[row] = lower.row(row).residual(b[row], x) * inverse[row];
   for (int row = lower.rows() - 1; row >= 0; --row) {
     for (int e = lower.starts[row]; e < lower.starts[row + 1]; ++e) {
       x[lower.columns[e]] -= inverse[lower.columns[e]] * lower.values[e] * x[row];

@@ -13,7 +13,7 @@ namespace {
 
 // A trial step from rest gives the pressure and the forces at time 0. What has settled is held, so that it feels the
 // whole of a force that settling left unbalanced; any step then gives the same answer, and a long one gives it sooner.
-void take_trial_step(State& state, const Case& setup, double tolerance, Timers& timers) {
+void take_trial_step(State& state, const Case& setup, const Coupling& coupling, double tolerance, Timers& timers) {
   Case inviscid = setup;
   inviscid.liquid.viscosity = 0.0;
   inviscid.air.exponent = 1e9;  // so that each pocket finds the pressure that leaves its volume at rest
@@ -26,12 +26,10 @@ void take_trial_step(State& state, const Case& setup, double tolerance, Timers& 
   const Loads loads = loads_at(setup, 0.0);
   const Step step{inviscid, state.grid, loads, {(setup.time.settle ? 10.0 : 1.0) * wave_step(setup), 0.0}, 0.0, timers};
   if (setup.surfactant) foresee_soap(scene, step);
-  Coupling coupling = cut(step, scene.surface);
-  std::unique_ptr<const Strain> strain = find_strain(step, scene, coupling);
   const std::vector<Mouth> mouths = find_mouths(step, scene, coupling);
   const Arrivals arrivals = advect(state.grid, state.flow, step.weights, coupling, scene, mouths);
   const Equations equations(step, scene, state.flow, coupling, mouths, arrivals, {});
-  const Answer answer = solve(equations, std::move(strain), {tolerance});
+  const Answer answer = solve(equations, nullptr, {tolerance});
   const std::vector<RigidBody> bodies = accelerate_bodies(equations, answer);
   Flow flow = extend_flow(equations, answer, step.weights.dt);
 
@@ -53,25 +51,24 @@ void take_trial_step(State& state, const Case& setup, double tolerance, Timers& 
 
 // Slivers beside a curved solid lean towards their last pressure, of which the first trial has none. In a narrow gap
 // that would be felt, so the trials go on until the bodies' forces stand.
-void find_initial_forces(State& state, const Case& setup, Timers& timers) {
+void find_initial_forces(State& state, const Case& setup, const Coupling& coupling, Timers& timers) {
   constexpr int most_trials = 10;
   const double tension = setup.liquid.surface_tension(0.0);
   const auto has_the_same_force = [tension](const RigidBody& one, const RigidBody& other) {
     const Vec3 force = one.liquid_force.head<3>();
     return (force - other.liquid_force.head<3>()).norm() <= 1e-3 * force.norm() + 1e-5 * tension * one.feature_radius();
   };
-  if (!setup.bodies.empty()) take_trial_step(state, setup, 1e-4, timers);
+  if (!setup.bodies.empty()) take_trial_step(state, setup, coupling, 1e-4, timers);
   for (int trial = 1; trial < most_trials; ++trial) {
     const std::vector<RigidBody> before = state.scene.bodies;
-    take_trial_step(state, setup, 1e-7, timers);
+    take_trial_step(state, setup, coupling, 1e-7, timers);
     if (std::ranges::equal(state.scene.bodies, before, has_the_same_force)) return;
   }
 }
 
-void set_initial_flow(State& state, const Case& setup) {
+void set_initial_flow(State& state, const Case& setup, const Coupling& coupling) {
   if (std::ranges::all_of(setup.initial, [](const InitialLiquid& part) { return part.velocity.isZero(0.0); })) return;
   const InitialShapes liquid(setup);
-  const Coupling coupling = couple(state.grid, state.scene.surface, setup);
   std::vector<double> velocities;
   velocities.reserve(coupling.links.size());
   for (const Link& link : coupling.links) {
@@ -88,9 +85,11 @@ void set_initial_flow(State& state, const Case& setup) {
 
 void set_going(State& state, const Case& setup, Timers& timers) {
   if (setup.surfactant) apply_first_soap(state.scene, setup);
-  find_initial_forces(state, setup, timers);
+  Coupling coupling = couple(state.grid, state.scene.surface, setup);
+  coupling.volumes.moments = {};  // which only viscosity needs
+  find_initial_forces(state, setup, coupling, timers);
   set_in_motion(state.scene, setup);
-  set_initial_flow(state, setup);
+  set_initial_flow(state, setup, coupling);
 }
 
 }  // namespace meniscus::membrane

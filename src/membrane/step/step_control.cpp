@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "meniscus/model/loads.hpp"
 
@@ -9,6 +10,7 @@ namespace meniscus::membrane {
 namespace {
 
 constexpr double turn = 2.0 * pi / 60.0;  // of an oscillation in a step
+constexpr double growth = 1.5;            // from one step to the next
 constexpr double longest_travel = 1.2;    // cells
 constexpr double linear_travel = 0.1;     // cells in a step, up to which a wave counts as small
 
@@ -31,6 +33,15 @@ double leeway(const Case& setup, double omega) {
     (wave_frequency(setup, k) < omega ? low : high) = k;
   }
   return 0.4 * low * dx / turn;
+}
+
+/// How much longer a step may be while the energy rises to a new `peak`. An error goes with the amplitude times the
+/// square of the step, and counts against the amplitude that the motion will have once it has crossed a cell.
+double haste(const Activity& activity, double peak, double dt) {
+  constexpr double most = 2.0;
+  if (activity.energy <= peak) return 1.0;
+  const double gain = (activity.energy - peak) / (dt * activity.crossing_rate);
+  return std::min(std::pow(1.0 + gain / activity.energy, 0.25), most);
 }
 
 /// A body on a spring may swing faster than any wave.
@@ -101,9 +112,9 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
     *this = StepControl(setup, activity.crossing_rate);  // the past says nothing of what the table does next
     return;
   }
-  peak_energy_ = std::max(peak_energy_, activity.energy);
+  const double earlier_peak = std::exchange(peak_energy_, std::max(peak_energy_, activity.energy));
   if (++steps_taken_ < 3.0) {
-    step_ = std::min({shortest, 1.25 * dt, travel_limit});
+    step_ = std::min({shortest, growth * dt, travel_limit});
     return;
   }
   // The means span ten steps, or the last third of the run if that is less, so as to forget how it started.
@@ -121,10 +132,10 @@ void StepControl::record(const Case& setup, double time, double dt, const Activi
   const double of_surface = frequency(mean_.stiffness, mean_.energy + negligible + 10.0 * dt * mean_.dissipation);
   // tau^2 K acts as a false inertia, which must stay small beside the true inertia or the friction.
   const double for_accuracy = std::min(turn / of_motion, 0.25 / of_surface);
-  const double for_ripples =
-      std::fmin(leeway(setup, std::min(of_motion, of_surface)) * for_accuracy, linear_travel / activity.crossing_rate);
+  const double stretch = leeway(setup, std::min(of_motion, of_surface)) * haste(activity, earlier_peak, dt);
+  const double for_ripples = std::fmin(stretch * for_accuracy, linear_travel / activity.crossing_rate);
   step_ = std::min(
-      {1.25 * dt, travel_limit, std::max({std::min(shortest, spring_step(setup)), for_accuracy, for_ripples})});
+      {growth * dt, travel_limit, std::max({std::min(shortest, spring_step(setup)), for_accuracy, for_ripples})});
 }
 
 }  // namespace meniscus::membrane
