@@ -244,7 +244,23 @@ time: {end: 5 ms, settle: true})");
   EXPECT_LT(study.most("max_speed"), 1e-4);
 }
 
-// Wilhelmy's pull, and Archimedes's push on the rod's end.
+// The line jumps from one of the groove's edges to the next, late in the search.
+TEST(Settling, LeavesAGroovedWheelStillFromAnyTilt) {
+  for (const int tilt : {29, 31, 50}) {
+    const Study study(pool(12 * mm, 0.5 * mm) + fmt::format(R"(
+bodies:
+  - name: wheel
+    shape: {{lathe: {{profile: [[0, 0], [2.5 mm, 0], [2.5 mm, 0.7 mm], [1.5 mm, 0.7 mm], [1.5 mm, 1.2 mm],
+                              [2.5 mm, 1.2 mm], [2.5 mm, 1.9 mm], [0, 1.9 mm]]}}}}
+    density: 500
+    position: [6 mm, 6 mm, 5 mm]
+    rotation: {{axis: [1, 0, 0], angle: {}}}
+time: {{end: 2 ms, settle: true}})",
+                                                            tilt));
+    EXPECT_LT(study.most("max_speed"), 1e-3) << tilt;
+  }
+}
+
 TEST(Settling, LetsARoundBodyTiltEveryWay) {
   const Study study(pool(8 * mm, 0.5 * mm) + R"(
 bodies:
@@ -255,6 +271,7 @@ time: {end: 0, settle: true})");
   EXPECT_NEAR(study.body.back().torque.y() / -20e-9, 1.0, 0.01);
 }
 
+// Wilhelmy's pull, and Archimedes's push on the rod's end.
 TEST(Reports, SplitARodsForceAndGiveItsLineAndItsAngle) {
   Simulation simulation(case_of(pool(10 * mm, 0.5 * mm) + R"(
 bodies: [{name: rod, shape: {cylinder: {radius: 1 mm, length: 6 mm}}, contact_angle: 50, position: [5 mm, 5 mm, 6 mm], lock: all}]
