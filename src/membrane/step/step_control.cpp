@@ -9,10 +9,11 @@
 namespace meniscus::membrane {
 namespace {
 
-constexpr double turn = 2.0 * pi / 60.0;  // of an oscillation in a step
-constexpr double growth = 1.5;            // from one step to the next
-constexpr double longest_travel = 1.2;    // cells
-constexpr double linear_travel = 0.1;     // cells in a step, up to which a wave counts as small
+constexpr double turn = 2.0 * pi / 60.0;   // of an oscillation in a step
+constexpr double growth = 1.5;             // from one step to the next
+constexpr double longest_travel = 1.2;     // cells
+constexpr double usual_distortion = 0.45;  // edges; a whole one is too sudden
+constexpr double linear_travel = 0.1;      // cells in a step, up to which a wave counts as small
 
 /// Times this close together are the same.
 double instant(const Case& setup) { return 1e-3 * wave_step(setup); }
@@ -106,7 +107,7 @@ double StepControl::suggestion(const Case& setup, double time) const {
 void StepControl::record(const Case& setup, double time, double dt, const Activity& activity) {
   const double shortest = shortest_step(setup);
   // What the prediction misses grows with the square of the step. A neck or a film that collapses shows only in that.
-  const double for_mesh = std::max(0.5 * wave_step(setup), dt * std::sqrt(0.3 / activity.distortion));
+  const double for_mesh = std::max(0.5 * wave_step(setup), dt * std::sqrt(usual_distortion / activity.distortion));
   const double travel_limit = std::min(longest_travel / activity.crossing_rate, for_mesh);
   if (next_corner_of_loads(setup, time + instant(setup)) < time + dt + instant(setup)) {
     *this = StepControl(setup, activity.crossing_rate);  // the past says nothing of what the table does next
