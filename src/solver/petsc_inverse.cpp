@@ -33,10 +33,11 @@ class DefaultOptions {
 
 void choose_method(const std::string& prefix, BlockMethod::Kind kind, DefaultOptions& options) {
   using Kind = BlockMethod::Kind;
+  // In SI a small body's inertia, or a sliver's aperture, is below the least pivot that PETSc takes.
+  for (const char* part : {"", "sub_"}) options.set(prefix + part + "pc_factor_zeropivot", "0");
   if (kind == Kind::direct) {
     options.set(prefix + "pc_type", "bjacobi");
     options.set(prefix + "sub_pc_type", "lu");
-    options.set(prefix + "sub_pc_factor_zeropivot", "0");  // a small body's inertia in SI is below the default
     return;
   }
   options.set(prefix + "pc_type", "hypre");

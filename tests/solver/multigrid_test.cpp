@@ -18,10 +18,10 @@ class Poisson {
   explicit Poisson(const Index3& cells, int wall = 0)
       : cells_(cells), wall_(wall), numbering_(ranks_, {(slab(ranks_.rank() + 1) - slab(ranks_.rank())) * section()}) {}
 
-  /// Checks the answer, and returns the iterations.
-  int solve(Kind kind) const {
+  /// Checks the answer, and returns the iterations. Every entry is a multiple of the `unit`.
+  int solve(Kind kind, double unit = 1.0) const {
     BlockSystem system(numbering_);
-    for (Unknown row = numbering_.first(); numbering_.is_mine(row); ++row) add_row(system, row);
+    for (Unknown row = numbering_.first(); numbering_.is_mine(row); ++row) add_row(system, row, unit);
     Timers timers;
     const Solution solution = std::move(system).solve({"poisson_", {{"cells", kind, 1.0}}, {0}, 1e-10}, timers);
     double error = 0.0;
@@ -41,22 +41,22 @@ class Poisson {
   }
   double exact(Unknown row) const { return std::cos(3.0 * cell(row)[0] / cells_[0]) + 0.1 * std::sin(1.7 * row); }
 
-  void add_row(BlockSystem& system, Unknown row) const {
+  void add_row(BlockSystem& system, Unknown row, double unit) const {
     const Index3 here = cell(row);
     const Index3 strides = {section(), cells_[2], 1};
     system.locate(row, here);
     for (int axis = 0; axis < 3; ++axis) {
       if (here[axis] == 0 || (axis == 0 && here[0] == wall_)) continue;
       const Unknown other = row - strides[axis];
-      system.add(row, row, 1.0);
-      system.add(other, other, 1.0);
-      system.add_pair(row, other, -1.0);
-      system.add_to_right_side(row, exact(row) - exact(other));
-      system.add_to_right_side(other, exact(other) - exact(row));
+      system.add(row, row, unit);
+      system.add(other, other, unit);
+      system.add_pair(row, other, -unit);
+      system.add_to_right_side(row, unit * (exact(row) - exact(other)));
+      system.add_to_right_side(other, unit * (exact(other) - exact(row)));
     }
     if (here[2] < cells_[2] - 1) return;
-    system.add(row, row, 1.0);
-    system.add_to_right_side(row, exact(row));
+    system.add(row, row, unit);
+    system.add_to_right_side(row, unit * exact(row));
   }
 
   Communicator ranks_ = Communicator::world();
@@ -94,6 +94,13 @@ TEST(Multigrid, GivesWayToThePreconditionerThatAnOptionNames) {
   EXPECT_LT(poisson.solve(Kind::lattice_aggregation), 2 * own);
   check(PetscOptionsClearValue(nullptr, "-poisson_cells_pc_type"));
   EXPECT_EQ(poisson.solve(Kind::lattice_aggregation), own);
+}
+
+TEST(Multigrid, GivesWayToFactorsOfAnySize) {
+  check(PetscOptionsSetValue(nullptr, "-poisson_cells_pc_type", Communicator::world().size() == 1 ? "lu" : "bjacobi"));
+  const Poisson poisson({8, 8, 8});
+  EXPECT_NEAR(poisson.solve(Kind::lattice_aggregation, 1e-20), poisson.solve(Kind::lattice_aggregation), 1);
+  check(PetscOptionsClearValue(nullptr, "-poisson_cells_pc_type"));
 }
 
 }  // namespace
