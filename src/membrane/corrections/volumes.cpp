@@ -53,30 +53,22 @@ class Shifter {
     return shift(distances, [&](const Vertex& vertex) { return scene_.air.pocket_at(vertex); });
   }
 
-  /// The same for the liquid's. A piece takes it from the open air, if it faces any. Returns whether more than
-  /// round-off may be left: a shift misses by about its share of a cell.
+  /// The same for the liquid's. A piece takes it from the open air, if it faces any.
   bool shift_pieces(const std::vector<Piece>& pieces) {
     std::vector<double> distances;
-    bool may_miss = !scene_.air.empty();
     for (std::size_t p = 0; p < pieces_; ++p) {
-      const double missing = scene_.volumes[p] - pieces[p].volume;
-      const double cell = domain_.resolution(pieces[p].centroid);
-      distances.push_back(
-          distance(missing, scene_.volumes[p], gains_[p] > 0.0 ? gains_[p] : gains_[pieces_ + p], cell));
-      may_miss |= missing * distances.back() > 0.1 * round_off * scene_.volumes[p] * cell;
+      distances.push_back(distance(scene_.volumes[p] - pieces[p].volume, scene_.volumes[p],
+                                   gains_[p] > 0.0 ? gains_[p] : gains_[pieces_ + p],
+                                   domain_.resolution(pieces[p].centroid)));
     }
-    const auto piece_of = [&](const Vertex& vertex) {
+    return shift(distances, [&](const Vertex& vertex) {
       return scene_.air.pocket_at(vertex) == no_pocket || gains_[vertex.piece] == 0.0 ? vertex.piece : -1;
-    };
-    return shift(distances, piece_of) && may_miss;
+    });
   }
 
  private:
-  static constexpr double round_off = 1e-12;  // of a volume
-
   static double distance(double missing, double volume, double gain, double cell) {
-    return gain > 0.0 && std::abs(missing) > round_off * volume ? std::clamp(missing / gain, -0.1 * cell, 0.1 * cell)
-                                                                : 0.0;
+    return gain > 0.0 && std::abs(missing) > 1e-12 * volume ? std::clamp(missing / gain, -0.1 * cell, 0.1 * cell) : 0.0;
   }
 
   /// `group(vertex)` is its place in the list, or negative.
