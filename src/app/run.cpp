@@ -146,11 +146,16 @@ class Run {
     return options_.earlier == Earlier::overwrite ? recorder_.open_empty() : recorder_.open_anew();
   }
 
-  std::optional<std::string> reason_to_stop() const {
-    std::optional<std::string> reason;
-    if (budget_.is_spent(options_.job.seconds())) reason = "the wall time is nearly up";
-    if (take_stop_signal()) reason = "a signal asked for it";
-    return ranks_.first_finding(reason);
+  /// In the same reduction it notes whether the clock calls for a checkpoint.
+  std::optional<std::string> reason_to_stop() {
+    enum Alarm { signal, wall_time, checkpoint_time };
+    std::array alarms = {take_stop_signal() ? 1.0 : 0.0, budget_.is_spent(options_.job.seconds()) ? 1.0 : 0.0,
+                         since_checkpoint_.seconds() > seconds_between_checkpoints ? 1.0 : 0.0};
+    ranks_.max_each(alarms);
+    is_overdue_ = alarms[checkpoint_time] > 0.0;
+    if (alarms[signal] > 0.0) return "a signal asked for it";
+    if (alarms[wall_time] > 0.0) return "the wall time is nearly up";
+    return std::nullopt;
   }
 
   bool must_stop() {
@@ -169,7 +174,7 @@ class Run {
     if (simulation_.is_finished()) return false;
     const std::optional<double>& interval = simulation_.setup().output.checkpoint_every;
     if (interval) return passes_multiple(before, simulation_.moment(), *interval);
-    return ranks_.any(since_checkpoint_.seconds() > seconds_between_checkpoints);
+    return is_overdue_;
   }
 
   void checkpoint() {
@@ -246,6 +251,7 @@ class Run {
   Stopwatch since_checkpoint_;
   std::string petsc_options_ = petsc_options_in_force();
   Summary summary_;
+  bool is_overdue_ = false;  ///< a checkpoint, when the last step began
   bool has_resumed_ = false;
   bool has_touched_folder_ = false;
   bool was_interrupted_ = false;

@@ -151,10 +151,15 @@ Coupling couple(const Grid& grid, const Surface& surface, const Case& setup) {
   coupling.volumes = integrator.finish();
   const std::optional<std::string> fault =
       fluxes ? find_crossing(grid, coupling.volumes) : "an edge of the surface has grown several cells long";
-  if (const auto first = grid.ranks().first_finding(fault)) throw StepError(*first);
-  coupling.fluxes = std::move(fluxes).value();
   find_nodes_and_links(grid, coupling);
-  split_parts(coupling, grid, surface, scraps, integrator);
+  std::optional<Suspects> suspects = find_suspects(coupling, grid, scraps);
+  std::array on_any_rank = {fault ? 1.0 : 0.0, suspects ? 1.0 : 0.0};
+  grid.ranks().max_each(on_any_rank);
+  if (on_any_rank[0] > 0.0) throw StepError(grid.ranks().first_finding(fault).value());
+  coupling.fluxes = std::move(fluxes).value();
+  if (on_any_rank[1] == 0.0) return coupling;
+  split_parts(coupling, grid, surface, scraps, integrator,
+              suspects ? std::move(*suspects) : grid.cell_field<std::uint8_t>());
   return coupling;
 }
 

@@ -31,7 +31,7 @@ class Splitter {
         divisions_(grid.cell_field<Division>()) {}
 
   /// Divides the nodes that `suspects` marks; its halo is filled. Collective.
-  void divide(const CellField<std::uint8_t>& suspects, const Scraps& scraps, const VolumeIntegrator& integrator) {
+  void divide(const Suspects& suspects, const Scraps& scraps, const VolumeIntegrator& integrator) {
     std::vector<Index3> wanted;
     std::set<Column> columns;
     grid_.for_each_cell(
@@ -282,10 +282,9 @@ CellField<std::uint8_t> find_facings(const Grid& grid, const Scraps& scraps) {
 }  // namespace
 
 // Liquid can be parted only where the surface faces two opposite ways.
-void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, const Scraps& scraps,
-                 const VolumeIntegrator& integrator) {
+std::optional<Suspects> find_suspects(const Coupling& coupling, const Grid& grid, const Scraps& scraps) {
   const CellField<std::uint8_t> facings = find_facings(grid, scraps);
-  CellField<std::uint8_t> suspects = grid.cell_field<std::uint8_t>();
+  Suspects suspects = grid.cell_field<std::uint8_t>();
   std::array<int, 8> steps;
   for (int octant = 0; octant < 8; ++octant)
     steps[octant] = grid.index(around({0, 0, 0}, octant)) - grid.index({0, 0, 0});
@@ -296,7 +295,11 @@ void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, c
     suspects[node.cell] = ways & (ways >> 1U) & 0b010101U;
     any |= suspects[node.cell] != 0;
   }
-  if (!grid.ranks().any(any)) return;
+  return any ? std::optional(std::move(suspects)) : std::nullopt;
+}
+
+void split_parts(Coupling& coupling, const Grid& grid, const Surface& surface, const Scraps& scraps,
+                 const VolumeIntegrator& integrator, Suspects suspects) {
   grid.fill_halo(suspects, 1);
   Splitter splitter(coupling, grid, surface);
   splitter.divide(suspects, scraps, integrator);
