@@ -124,6 +124,16 @@ class Wire final : public Shape {
   std::vector<Ball> balls_;
 };
 
+/// Appends all but the first of some points, less those within `tolerance` of the chord that then passes them.
+void append_thinned(std::span<const Vec3> points, double tolerance, std::vector<Vec3>& kept) {
+  const Vec3 step = points.back() - points.front();
+  const Segment chord{points.front(), step.normalized(), step.norm()};
+  const auto is_near = [&](const Vec3& point) { return (point - chord.at(chord.along(point))).norm() <= tolerance; };
+  if (points.size() <= 2 || std::ranges::all_of(points, is_near)) return kept.push_back(points.back());
+  append_thinned(points.first(points.size() / 2 + 1), tolerance, kept);
+  append_thinned(points.subspan(points.size() / 2), tolerance, kept);
+}
+
 /// The segments between points that differ, measured from the first point.
 std::vector<Segment> segments_through(const std::vector<Vec3>& points) {
   std::vector<Segment> segments;
@@ -140,10 +150,13 @@ std::shared_ptr<const Shape> make_wire(double radius, const std::vector<Vec3>& p
   std::vector<Segment> segments = segments_through(points);
   if (segments.empty()) return make_sphere(radius);
 
-  // The area of an offset surface is dV/dr.
+  // The area of an offset surface is dV/dr, which does not need every point of a finely drawn curve.
   const double dr = 1e-4 * radius;
+  std::vector<Vec3> fewer = {points.front()};
+  append_thinned(points, dr, fewer);
+  const std::vector<Segment> chords = fewer.size() > 2 ? segments_through(fewer) : segments;
   const double area =
-      (wire_moments(segments, radius + dr).volume - wire_moments(segments, radius - dr).volume) / (2.0 * dr);
+      (wire_moments(chords, radius + dr).volume - wire_moments(chords, radius - dr).volume) / (2.0 * dr);
   const Moments moments = wire_moments(segments, radius);
   for (Segment& segment : segments) segment.start -= moments.centroid();
   return std::make_shared<Wire>(radius, std::move(segments), moments.mass_properties(area));

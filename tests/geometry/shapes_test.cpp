@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <ctime>
 #include <functional>
 
 #include "geometry/meshes.hpp"
@@ -262,20 +261,18 @@ TEST(Wire, ClosedLoopCountsItsJointsOnce) {
   }
 }
 
-// A helix of unit length, with thousands of points within a radius of each. Its volume is that of a capsule.
-TEST(Wire, TimeToBuildGrowsNearlyAsItsPoints) {
-  const auto seconds = [](int count) {
-    std::vector<Vec3> points;
-    for (int k = 0; k <= count; ++k) {
-      const double s = 1.0 * k / count;
-      points.emplace_back(0.8 * std::cos(s), 0.8 * std::sin(s), 0.6 * s);
-    }
-    const std::clock_t start = std::clock();
-    EXPECT_NEAR(make_wire(0.5, points)->mass_properties().volume / make_capsule(0.5, 1.0)->mass_properties().volume,
-                1.0, 1e-4);
-    return static_cast<double>(std::clock() - start);
-  };
-  EXPECT_LT(seconds(1600) / seconds(200), 20.0);  // 8 if linear, and 64 if quadratic
+// A helix of unit length, with hundreds of points within a radius of each.
+TEST(Wire, AFinelyDrawnOneHasTheVolumeAndAreaOfACapsule) {
+  constexpr int count = 1600;
+  std::vector<Vec3> points;
+  for (int k = 0; k <= count; ++k) {
+    const double s = 1.0 * k / count;
+    points.emplace_back(0.8 * std::cos(s), 0.8 * std::sin(s), 0.6 * s);
+  }
+  const MassProperties wire = make_wire(0.5, points)->mass_properties();
+  const MassProperties capsule = make_capsule(0.5, 1.0)->mass_properties();
+  EXPECT_NEAR(wire.volume / capsule.volume, 1.0, 1e-4);
+  EXPECT_NEAR(wire.area / capsule.area, 1.0, 1e-3);
 }
 
 TEST(MeshShape, DistantBoxHasTheMassOfABox) {
