@@ -48,10 +48,9 @@ target_compile_options(meniscus_particles PUBLIC -fno-math-errno -Wno-psabi)  # 
 meniscus_layer(bodies meniscus_geometry)
 meniscus_layer(model meniscus_parallel meniscus_bodies)
 share_unit(membrane output energy contact_lines)
-share_unit(step corrections ledger droplets)
+share_unit(step corrections ledger droplets air soap)
 share_unit(thin_walls cut_cells start)
 share_unit(system flow ports)
-share_unit(air soap)
 meniscus_layer(membrane meniscus_grid meniscus_surface meniscus_solver meniscus_model)
 target_include_directories(meniscus_membrane PRIVATE src)  # its folders include each other
 meniscus_layer(sph meniscus_model meniscus_particles)
@@ -66,14 +65,18 @@ set_source_files_properties(src/cellular/census.cpp src/cellular/local_rules.cpp
                             PROPERTIES COMPILE_OPTIONS "${kernel_options}" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(src/app/version.cpp PROPERTIES COMPILE_DEFINITIONS MENISCUS_VERSION="${PROJECT_VERSION}")
 
-# A precompiled header serves only units with its own options, which MPI, OpenMP and HDF5 change.
+# A precompiled header serves only units with its own options, which MPI, OpenMP and HDF5 change. GCC also gives them
+# its level of optimisation.
 target_precompile_headers(meniscus_parallel PRIVATE ${common_headers})
-foreach(folder solver input grid surface model membrane cellular app)
+foreach(folder solver grid surface model membrane cellular)
   target_precompile_headers(meniscus_${folder} REUSE_FROM meniscus_parallel)
 endforeach()
-# These folders have no loops that gain from -O3.
-foreach(folder mesh_files map_files input io app)
+# These folders have no loops that gain from more.
+foreach(folder mesh_files map_files bodies)
   target_compile_options(meniscus_${folder} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
+foreach(folder input io app)
+  target_compile_options(meniscus_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
 # All the layers as one target, for other projects.

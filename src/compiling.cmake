@@ -9,6 +9,9 @@ endif()
 
 # With -fPIC and interposition a kernel's AVX2 copy could not take in what it calls, and would pass it vectors wrongly.
 set(common_options -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND common_options --param=ggc-min-heapsize=1000000)  # KiB that GCC may fill before it collects garbage
+endif()
 set(common_headers <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string> <variant>
                    <vector> <fmt/format.h> <Eigen/Core> <Eigen/Geometry>)
 
