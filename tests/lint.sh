@@ -32,6 +32,6 @@ sed -E 's/ -include [^ ]*cmake_pch.hxx//' build/compile_commands.json >build/lin
 /usr/bin/python3 -c 'import json, sys; print(*(unit["file"] for unit in json.load(sys.stdin)), sep="\0", end="\0")' \
   <build/compile_commands.json | grep --null-data --invert-match cmake_pch |
   xargs --null --max-args 1 --max-procs "$(parallel_compilers)" clang-tidy -p build/lint --config-file .clang-tidy \
-    --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+    --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-unused-command-line-argument 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d' || status=1
 exit $status
